@@ -1,0 +1,119 @@
+"""From the bots that a user names to the bots in the seats."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gemsim.bots.base import Bot, CompiledBot
+from gemsim.bots.greedy import Greedy
+from gemsim.bots.python import PythonBot, describe_failure, is_python_bot
+from gemsim.bots.uniform import Random
+from gemsim.engine.moves import Move
+from gemsim.engine.ruleset import Ruleset
+from gemsim.errors import BotError, GemsimError, one_of, shown
+from gemsim.play.game import Game
+
+BUILT_IN: dict[str, type[CompiledBot]] = {bot.kind: bot for bot in (Random, Greedy)}
+DEFAULT_BOT = "greedy"
+
+
+def as_bot(bot: object) -> Bot:
+    """The bot that a name, a built-in bot, a function or an object stands for."""
+    if isinstance(bot, Bot):
+        return bot
+    if isinstance(bot, str):
+        return BUILT_IN[one_of("bot", bot, BUILT_IN)]()
+    if is_python_bot(bot):
+        return PythonBot(bot)
+    raise GemsimError(
+        f"{shown(bot)} is not a bot. Use a name ({', '.join(BUILT_IN)}), a function of "
+        "(view, rng), or an object with a method choose(view, rng)."
+    )
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """The distinct bots of a run, their unique names, and each seat's index into both."""
+
+    bots: tuple[Bot, ...]
+    names: tuple[str, ...]
+    seats: tuple[int, ...]
+
+    @classmethod
+    def of(cls, bots: Any, players: Any, ruleset: Ruleset) -> "Lineup":
+        """One bot for each seat, or one bot for all of them."""
+        given = list(bots) if isinstance(bots, list | tuple) else [bots]
+        if not given:
+            raise GemsimError("bots is empty. Give one bot for each seat, or one for all.")
+        if len(given) == 1:
+            return cls.seating([as_bot(given[0])] * ruleset.check_players(players))
+        if players is not None and ruleset.check_players(players) != len(given):
+            raise GemsimError(
+                f"players={players} does not fit {len(given)} bots. "
+                "Give one bot for each seat, or one for all."
+            )
+        ruleset.check_players(len(given))
+        return cls.seating([as_bot(bot) for bot in given])
+
+    @classmethod
+    def seating(cls, seated: list[Bot]) -> "Lineup":
+        """The line-up with these bots in this order."""
+        distinct = [bot for at, bot in enumerate(seated) if bot not in seated[:at]]
+        names = unique_names([bot.name for bot in distinct])
+        return cls(tuple(distinct), tuple(names), tuple(map(distinct.index, seated)))
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether games can be played without returning to Python."""
+        return all(isinstance(bot, CompiledBot) for bot in self.bots)
+
+    def describe(self) -> list[dict[str, Any]]:
+        """The bots as `run.json` records them."""
+        return [
+            {"name": name, "kind": bot.kind, "parameters": bot.parameters()}
+            for name, bot in zip(self.names, self.bots, strict=True)
+        ]
+
+
+def unique_names(names: list[str]) -> list[str]:
+    """`names`, with those that are shared numbered: `mine_1`, `mine_2`."""
+    counts, taken, unique = Counter(names), set(names), []
+    for name in names:
+        numbered = (f"{name}_{number}" for number in range(1, 2 * len(names) + 1))
+        unique.append(name if counts[name] == 1 else next(n for n in numbered if n not in taken))
+        taken.add(unique[-1])
+    return unique
+
+
+def suggest(game: Game, bot: object, seed: int) -> Move:
+    """The move that `bot` chooses in `game`."""
+    player, view = as_bot(bot), game.view(seed=seed)
+    if game.is_over:
+        raise GemsimError("The game is over, so there is no move to suggest.")
+    rng = np.random.default_rng(seed)
+    if isinstance(player, CompiledBot):
+        return player(view, rng)
+    assert isinstance(player, PythonBot)
+    chooser = player.fresh()
+    try:
+        answer = chooser(view, rng)
+    except Exception as error:
+        raise bot_error(f"The bot {player.name!r} {describe_failure(error)}", game) from error
+    try:
+        return game._find(answer)
+    except GemsimError as error:
+        raise bot_error(f"The bot {player.name!r} {describe_illegal(error)}", game) from None
+
+
+def describe_illegal(error: GemsimError) -> str:
+    """What was wrong with a bot's answer."""
+    return f"returned no legal move: {error}"
+
+
+def bot_error(message: str, game: Game) -> BotError:
+    """The error for a bot that failed in `game`."""
+    error = BotError(message)
+    error.game = game
+    return error

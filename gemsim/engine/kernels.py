@@ -1,0 +1,103 @@
+"""A game's compiled code, built or loaded on first use."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from gemsim.engine import hooks
+from gemsim.engine.desk import Desk, Mind
+from gemsim.engine.loop import Batch, Fixture, play_games
+from gemsim.engine.records import Record, dtype_of
+from gemsim.engine.spec import GameSpec
+from gemsim.engine.state import BaseRules, BaseState, MoveList
+from gemsim.notebook import tell
+
+Function = Callable[..., int]
+
+_HOOKS = (hooks.setup, hooks.legal, hooks.apply, hooks.hidden, hooks.follow_up, hooks.priority)
+_lock = threading.RLock()
+_by_game: dict[str, "Kernels"] = {}
+
+
+def kernels_of(spec: GameSpec) -> "Kernels":
+    """The one `Kernels` of a game in this process."""
+    with _lock:
+        if spec.identity not in _by_game:
+            _by_game[spec.identity] = Kernels(spec)
+        return _by_game[spec.identity]
+
+
+class Kernels:
+    """The record layouts and compiled functions of one game.
+
+    The functions skip Numba's type check, which costs more than a move, so callers must pass
+    contiguous arrays of exactly these layouts.
+    """
+
+    def __init__(self, spec: GameSpec) -> None:
+        self._spec = spec
+        self._records: dict[type, type] = {BaseState: spec.state, BaseRules: spec.rules}
+        self._built: dict[Function, Any] = {}
+        self._announced: set[str] = set()
+        self.state = self._dtype(BaseState)
+        self.rules = self._dtype(BaseRules)
+        self.desk = self._dtype(Desk)
+        self.batch = self._dtype(Batch)
+        self.fixture = self._dtype(Fixture)
+        self.mind = self._dtype(Mind)
+
+    def on_desk(self, function: Function) -> Function:
+        """One of the `do_` functions of `desk.py`, compiled."""
+        built = self._built.get(function) or self._build(
+            function, "rules", [self._array(self.desk), self._type(np.dtype(np.int64))]
+        )
+        return built.entry_point  # type: ignore[no-any-return]
+
+    def loop(self) -> Function:
+        """`play_games`, compiled."""
+        rows = self._array(np.dtype(np.int32), 2)
+        arguments = [*map(self._array, (self.batch, self.fixture, self.mind)), rows, rows]
+        return self._build(play_games, "rules", arguments).entry_point  # type: ignore[no-any-return]
+
+    def bot_address(self, choose: Function, name: str) -> int:
+        """Where `choose(view, rules, moves, mind)` lies in memory, compiled."""
+        layouts = (self.state, self.rules, self._dtype(MoveList), self.mind)
+        built = self._build(choose, f"{name} bot", [*map(self._type, layouts)], from_python=False)
+        return int(built.library.get_pointer_to_function(built.fndesc.llvm_func_name))
+
+    def _dtype(self, record: type[Record]) -> np.dtype[Any]:
+        return dtype_of(record, self._records)
+
+    @staticmethod
+    def _type(dtype: np.dtype[Any]) -> Any:
+        import numba  # Slow to import, and reading a stored run does not need it.
+
+        return numba.from_dtype(dtype)
+
+    def _array(self, dtype: np.dtype[Any], dimensions: int = 1) -> Any:
+        return self._type(dtype)[(*[slice(None)] * (dimensions - 1), slice(None, None, 1))]
+
+    @cached_property
+    def _compiler(self) -> Any:
+        from gemsim.engine.compiler import Compiler
+
+        own = {hook: getattr(self._spec, hook.__name__) or hook for hook in _HOOKS}
+        return Compiler(self._spec.name, own, self._records)
+
+    def _build(
+        self, function: Function, what: str, arguments: Sequence[Any], *, from_python: bool = True
+    ) -> Any:
+        with _lock:
+            if function not in self._built:
+                self._built[function] = self._compiler.build(
+                    function, arguments, lambda: self._announce(what), from_python=from_python
+                )
+            return self._built[function]
+
+    def _announce(self, what: str) -> None:
+        if what not in self._announced:
+            self._announced.add(what)
+            tell(f"Compiling the {what} for {self._spec.name} (first use only)...")

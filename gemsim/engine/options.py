@@ -1,0 +1,165 @@
+"""Declaring a game's options, and turning a user's values into checked ones."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Strict, ValidationError
+
+from gemsim.errors import GemsimError, did_you_mean, one_of, shown, whole
+
+MAX_POINTS = 10_000
+
+
+def plain(value: Any) -> Any:
+    """`value` without NumPy's types, and 3.0 as 3, as a pandas column would hand them over."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value
+
+
+def number_among(value: Any) -> Any:
+    """Prepare a value for a choice of numbers, where True would otherwise pass for 1."""
+    value = plain(value)
+    return value if type(value) is int else None
+
+
+Whole = Annotated[int, Strict(), BeforeValidator(plain)]
+Flag = Annotated[bool, Strict(), BeforeValidator(plain)]
+
+
+def checked_points(what: str, value: Any) -> int:
+    """A number of points within the limit."""
+    return whole(what, plain(value), -MAX_POINTS, MAX_POINTS)
+
+
+def option(
+    default: Any,
+    description: str,
+    *,
+    low: int | None = None,
+    high: int | None = None,
+    allowed: str | None = None,
+) -> Any:
+    """Declare an option. `allowed` puts into words what its type and range do not."""
+    extra: dict[str, Any] = {"allowed": allowed, "low": low, "high": high}
+    limits: dict[str, Any] = {} if allowed else {"ge": low, "le": high}
+    return Field(default, description=description, json_schema_extra=extra, **limits)
+
+
+def points(
+    default: Any, description: str, *, low: int = -MAX_POINTS, allowed: str | None = None
+) -> Any:
+    """Declare an option that is counted in points."""
+    return option(default, description, low=low, high=MAX_POINTS, allowed=allowed)
+
+
+@dataclass(frozen=True)
+class OptionInfo:
+    """An option's declaration, for messages, docs and controls."""
+
+    name: str
+    default: Any
+    description: str
+    allowed: str
+    low: int | None
+    high: int | None
+    choices: tuple[Any, ...]
+
+
+class Options(BaseModel):
+    """Base of a game's options. A validator reports a fault by raising `GemsimError`."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", validate_default=True)
+
+    @classmethod
+    def declared(cls) -> dict[str, OptionInfo]:
+        """Every option, by name."""
+        defaults = cls().to_dict()
+        found = {}
+        for name, field in cls.model_fields.items():
+            extra: Any = field.json_schema_extra
+            choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+            choices = (True, False) if field.annotation is bool else choices
+            allowed = extra["allowed"] or (
+                " or ".join(map(repr, choices))
+                if choices
+                else f"a whole number from {extra['low']:,} to {extra['high']:,}"
+            )
+            found[name] = OptionInfo(
+                name,
+                defaults[name],
+                field.description or "",
+                allowed,
+                extra["low"],
+                extra["high"],
+                choices,
+            )
+        return found
+
+    @classmethod
+    def resolve(cls, preset: Mapping[str, Any], rules: object) -> Self:
+        """The defaults, overridden by `preset` and then by the user's `rules`.
+
+        A name such as `star_bonus.red` sets one entry of a mapping or a list.
+        """
+        if rules is None:
+            rules = {}
+        if not isinstance(rules, Mapping):
+            raise GemsimError(f"rules must map option names to values, not {shown(rules)}.")
+        values, nested = dict(preset), []
+        for key, value in rules.items():
+            name, dot, entry = key.partition(".") if isinstance(key, str) else (key, "", "")
+            one_of("option", name, cls.model_fields)
+            if dot:
+                nested.append((name, entry, value))
+            elif isinstance(value, Mapping) and isinstance(values.get(name), Mapping):
+                values[name] = {**values[name], **value}
+            else:
+                values[name] = value
+        options = cls._validated(values)
+        for name, entry, value in nested:
+            options = cls._validated({**options.to_dict(), name: options._set(name, entry, value)})
+        return options
+
+    @classmethod
+    def _validated(cls, values: Mapping[str, Any]) -> Self:
+        try:
+            return cls(**values)
+        except ValidationError as error:
+            info = cls.declared()[str(error.errors()[0]["loc"][0])]
+            value = values[info.name]
+            hint = did_you_mean(value, [text for text in info.choices if isinstance(text, str)])
+            raise GemsimError(
+                f"{info.name} must be {info.allowed}, not {shown(value)}.{hint}"
+            ) from None
+
+    def _set(self, name: str, entry: str, value: object) -> object:
+        entries = self.entries(name)
+        if not entries:
+            raise GemsimError(f"{name} has no entries, so {name}.{entry} cannot be set.")
+        spellings = {key.casefold(): key for key in entries}
+        entries[one_of(f"entry of {name}", spellings.get(entry.casefold(), entry), entries)] = value
+        return list(entries.values()) if isinstance(getattr(self, name), tuple) else entries
+
+    def entries(self, name: str) -> dict[str, Any]:
+        """The parts of an option that can be set one by one. A list's count from 1."""
+        value = getattr(self, name)
+        if isinstance(value, tuple):
+            return {str(place): item for place, item in enumerate(value, 1)}
+        return dict(value) if isinstance(value, Mapping) else {}
+
+    def check_players(self, players: int) -> None:
+        """Raise if these options cannot serve that many players."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every option's value, as JSON would hold it."""
+        return self.model_dump(mode="json")
+
+    def changes(self) -> dict[str, Any]:
+        """The values that differ from the defaults."""
+        defaults = type(self)().to_dict()
+        return {name: value for name, value in self.to_dict().items() if value != defaults[name]}

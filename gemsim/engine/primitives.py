@@ -1,0 +1,27 @@
+"""Operations that exist only in compiled code. `intrinsics.py` gives them their machine code."""
+
+from typing import Any, TypeVar
+
+from gemsim.engine.records import Record
+
+R = TypeVar("R", bound=Record)
+
+
+def blank(record: type[R]) -> R:
+    """An uninitialised record on the stack. It is gone when the calling function returns."""
+    raise TypeError("blank() works only in compiled code")
+
+
+def copy_of(record: R) -> R:
+    """A copy on the stack. Each call site owns one slot, which a loop reuses."""
+    raise TypeError("copy_of() works only in compiled code")
+
+
+def overwrite(target: R, source: R) -> None:
+    """Make `target` equal to `source`."""
+    raise TypeError("overwrite() works only in compiled code")
+
+
+def call_at(address: int, arguments: tuple[Any, ...]) -> int:
+    """Call the compiled function at `address`, passing on any exception that it raises."""
+    raise TypeError("call_at() works only in compiled code")

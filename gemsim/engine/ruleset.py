@@ -1,0 +1,204 @@
+"""A game under chosen options, as pure functions over immutable states."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gemsim.engine import desk
+from gemsim.engine.chance import Purpose, derive
+from gemsim.engine.kernels import Function, kernels_of
+from gemsim.engine.moves import Move, MoveBook
+from gemsim.engine.options import Options
+from gemsim.engine.records import bytes_of, shared_record, struct_of
+from gemsim.engine.spec import GameSpec
+from gemsim.engine.state import NOTHING
+from gemsim.errors import (
+    GemsimError,
+    IllegalMoveError,
+    UnreadableMoveError,
+    did_you_mean,
+    is_whole,
+    one_of,
+    shown,
+)
+
+MAX_MOVE_TEXT = 300
+
+
+class Event(NamedTuple):
+    """A change of score, as in the `events` table."""
+
+    ply: int
+    round: int
+    seat: int
+    source: str
+    detail: str | None
+    points: int
+
+
+def chance_of(seed: int) -> int:
+    """The chance stream with which the deal `seed` begins."""
+    return int(derive(seed, Purpose.CHANCE)[0])
+
+
+class _Workspace(threading.local):
+    """Each thread's own `Desk`, as an array for Numba and as a struct."""
+
+    def __init__(self, dtype: np.dtype[Any], rules: bytes) -> None:
+        self.array, self.desk = shared_record(dtype)
+        self.state = bytes_of(self.desk.state)
+        bytes_of(self.desk.rules)[:] = rules
+
+
+class Ruleset:
+    """One game with its options fixed. A state is the `bytes` of the game's state record."""
+
+    def __init__(self, spec: GameSpec, options: Options) -> None:
+        self.spec = spec
+        self.options = options
+        self.kernels = kernels_of(spec)
+        self.moves = MoveBook(self._describe)
+        self.details = list(spec.details(options)) if spec.details else []
+        self.struct = struct_of(self.kernels.state)
+        rules = struct_of(self.kernels.rules)()
+        rules.move_limit = spec.move_limit
+        for at, column in enumerate(spec.columns):
+            rules.blank_notes[at] = NOTHING if column.labels else 0
+        spec.pack(options, rules)
+        self.packed = bytes(rules)
+
+    @classmethod
+    def of(cls, spec: GameSpec, preset: object, rules: object) -> "Ruleset":
+        """The game under a preset and a user's changes to it."""
+        values = spec.presets[one_of(f"{spec.name} preset", preset, spec.presets)]
+        return cls(spec, spec.options.resolve(values, rules))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Ruleset, (self.spec, self.options)
+
+    def __deepcopy__(self, _memo: object) -> "Ruleset":
+        return self
+
+    def check_players(self, players: Any) -> int:
+        """A player count that the game and these options allow. None means the smallest."""
+        counts = self.spec.players
+        if players is None:
+            players = counts[0]
+        if not is_whole(players) or players not in counts:
+            allowed = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else str(counts[0])
+            noun = "player" if counts[-1] == 1 else "players"
+            raise GemsimError(f"{self.spec.name} is for {allowed} {noun}, not {shown(players)}.")
+        self.options.check_players(int(players))
+        return int(players)
+
+    def read(self, state: bytes) -> Any:
+        """A copy of `state` with named fields."""
+        return self.struct.from_buffer_copy(state)
+
+    def with_stream(self, state: bytes, stream: int) -> bytes:
+        """`state` with other luck to come."""
+        fields = self.read(state)
+        fields.stream = stream
+        return bytes(fields)
+
+    def start(self, players: int, seed: int) -> tuple[bytes, list[Event]]:
+        """The first state of a deal, and its `start` events."""
+        empty = bytes(self.struct(players=players, stream=chance_of(seed)))
+        return self._call(desk.do_start, empty)[0], self._events(-1, 0)
+
+    def legal_codes(self, state: bytes) -> list[int]:
+        """The codes of the legal moves."""
+        count = self._call(desk.do_list, state)[1]
+        return self._workspace.desk.moves.codes[:count]  # type: ignore[no-any-return]
+
+    def step(self, state: bytes, move: Move) -> tuple[bytes, list[Event]]:
+        """The state after a legal move, and the move's events."""
+        before = self.read(state)
+        return self.after(state, move), self._events(before.ply, before.round)
+
+    def after(self, state: bytes, move: Move, *, whole_turn: bool = False) -> bytes:
+        """The state after a legal move, and with `whole_turn` after its best follow-ups too."""
+        return self._call(desk.do_turn if whole_turn else desk.do_step, state, move._code)[0]
+
+    def hide(self, state: bytes, seat: int, *, guess: bool = False) -> tuple[bytes, int]:
+        """`state` with what `seat` cannot see sorted or guessed, and how many items that is."""
+        return self._call(desk.do_guess if guess else desk.do_hide, state, seat)
+
+    def consult(self, state: bytes, mind: Any) -> Move:
+        """The move that a compiled bot chooses."""
+        bytes_of(self._workspace.desk.mind)[:] = bytes(mind)
+        return self.moves[self._call(desk.do_consult, state)[1]]
+
+    def find(self, wanted: object, codes: Sequence[int]) -> Move:
+        """The move among the legal `codes` that `wanted`, a move or its text, stands for.
+
+        Text is compared with the legal moves and never decoded, so it cannot reach an index.
+        """
+        if type(wanted) is Move and wanted._code in codes and self.moves[wanted._code] is wanted:
+            return wanted
+        legal = [self.moves[code] for code in codes]
+        texts = [str(move) for move in legal]
+        if not isinstance(wanted, Move | str):
+            raise UnreadableMoveError(
+                f"A move is a Move or its text, not {shown(wanted)}.{_examples(texts)}"
+            )
+        text = str(wanted)
+        if text in texts:
+            return legal[texts.index(text)]
+        folded = _folded(text) if len(text) <= MAX_MOVE_TEXT else ""
+        for move in legal:
+            if _folded(str(move)) == folded:
+                return move
+        forms = self.spec.notation.forms
+        if not any(re.fullmatch(pattern, folded) for pattern in forms.values()):
+            raise UnreadableMoveError(
+                f"Cannot read {shown(text)} as a {self.spec.name} move."
+                f"{did_you_mean(text, texts, 0.8)} Moves look like: {', '.join(map(repr, forms))}."
+            )
+        if not legal:
+            raise IllegalMoveError(f"{shown(text)} cannot be played: the game is over.")
+        raise IllegalMoveError(f"{shown(text)} is not legal here.{_examples(texts)}")
+
+    @cached_property
+    def _workspace(self) -> _Workspace:
+        return _Workspace(self.kernels.desk, self.packed)
+
+    def _call(self, function: Function, state: bytes, argument: int = 0) -> tuple[bytes, int]:
+        workspace = self._workspace
+        workspace.state[:] = state
+        result = self.kernels.on_desk(function)(workspace.array, argument)
+        return workspace.state.tobytes(), result
+
+    def _events(self, ply: int, round_: int) -> list[Event]:
+        log = self._workspace.desk.log
+        return [
+            Event(
+                ply,
+                round_,
+                log.seats[at],
+                self.spec.sources[log.sources[at]],
+                None if log.details[at] == NOTHING else self.details[log.details[at]],
+                log.points[at],
+            )
+            for at in range(log.count)
+        ]
+
+    def _describe(self, code: int) -> Move:
+        notation = self.spec.notation
+        text, fields = notation.describe(code, self.options)
+        return Move(text, code, dict.fromkeys(notation.move_fields) | fields)
+
+
+def _folded(text: str) -> str:
+    text = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    return re.sub(r" ?([/-]) ?", r"\1", text)
+
+
+def _examples(texts: Sequence[str], most: int = 8) -> str:
+    more = f" and {len(texts) - most} more" if len(texts) > most else ""
+    return f" Legal moves: {', '.join(map(repr, texts[:most]))}{more}." if texts else ""

@@ -1,0 +1,87 @@
+"""The game interface: all that gemsim knows about a game."""
+
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from gemsim.engine.options import Options
+from gemsim.engine.pool import Pool
+from gemsim.engine.reading import Entry
+from gemsim.engine.state import BaseRules, BaseState, Log, MoveList
+
+Labels = Callable[[Any], Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Column:
+    """One of a game's own columns in the move log, filled through `log.notes`.
+
+    A column with `labels` (a function of the options) holds names, and is null unless a move sets
+    it. Any other holds numbers, and is 0 unless a move sets it.
+    """
+
+    name: str
+    labels: Labels | None = None
+
+
+@dataclass(frozen=True)
+class Notation:
+    """How a game's moves and positions read.
+
+    Attributes:
+        describe: `(code, options)` to a move's text and its named fields.
+        move_fields: The names of all those fields.
+        forms: For each kind of move, an example and a pattern that lower-case text of that kind
+            matches. They tell unreadable text from an illegal move.
+        fields: For each of the game's own keys in a position, `(state, options)` to its value.
+        derived: More fields of a `View`, which follow from the position and are no part of it.
+        load: `(position, state, options)` checks those keys and writes them to the state.
+    """
+
+    describe: Callable[[int, Any], tuple[str, dict[str, Any]]]
+    move_fields: tuple[str, ...]
+    forms: Mapping[str, str]
+    fields: Mapping[str, Callable[[Any, Any], Any]]
+    load: Callable[[Entry, Any, Any], None]
+    derived: Mapping[str, Callable[[Any, Any], Any]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameSpec:
+    """One game. `hooks.py` documents the functions from `setup` to `priority`, which are compiled.
+
+    Attributes:
+        version: Raised whenever a corrected rule changes how a seed or a move plays.
+        players: The player counts allowed.
+        options: The options, as the user gives them. `pack(options, r)` writes them to a record.
+        sources: The names of score events, by number. `details` names their details.
+        components: `(state, options)` to counts that no move may change.
+        typical_moves: A rough length of a game, for sizing batches.
+        move_limit: The engine ends a game after this many moves.
+    """
+
+    name: str
+    summary: str
+    version: int
+    players: range
+    state: type[BaseState]
+    rules: type[BaseRules]
+    options: type[Options]
+    presets: Mapping[str, Mapping[str, Any]] = field(default_factory=lambda: {"default": {}})
+    pack: Callable[[Any, Any], None]
+    setup: Callable[[Any, Any, Log], None]
+    legal: Callable[[Any, Any, MoveList], None]
+    apply: Callable[[Any, Any, int, Log], None]
+    hidden: Callable[[Any, int, Pool], None] | None = None
+    follow_up: Callable[[Any, Any], int] | None = None
+    priority: Callable[[Any, Any, int], int] | None = None
+    notation: Notation
+    sources: tuple[str, ...]
+    details: Labels | None = None
+    columns: tuple[Column, ...] = ()
+    components: Callable[[Any, Any], Mapping[str, int]] | None = None
+    typical_moves: int = 100
+    move_limit: int = 200_000
+    # Survives pickling, so that a worker compiles a game once however many batches it is sent.
+    identity: str = field(default_factory=lambda: uuid.uuid4().hex, init=False)

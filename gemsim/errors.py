@@ -1,0 +1,84 @@
+"""The errors that a user can cause, and the checks that word them."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral
+from typing import Any
+
+MAX_SEED = 2**53 - 1  # Larger numbers lose digits in JSON and in spreadsheets.
+
+
+class GemsimError(Exception):
+    """Something given to gemsim cannot be used. The message says what would work."""
+
+
+class UnreadableMoveError(GemsimError):
+    """The text is not a move of this game."""
+
+
+class IllegalMoveError(GemsimError):
+    """The text is a move, but not one that the position allows."""
+
+
+class BotError(GemsimError):
+    """A bot raised an exception or returned a move that is not legal.
+
+    Attributes:
+        game: The `Game` as it stood when the bot was asked.
+    """
+
+    game: Any = None
+
+
+def shown(value: object, limit: int = 80) -> str:
+    """`value` as it appears in a message, cut short if it is long."""
+    try:
+        text = repr(value)
+    except (ValueError, RecursionError):  # Python refuses to print huge or very deep values.
+        text = f"<a huge {type(value).__name__}>"
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def did_you_mean(name: object, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """A sentence that offers the nearest known name, or nothing if none is near."""
+    if not isinstance(name, str):
+        return ""
+    spellings = {option.casefold(): option for option in known}
+    close = get_close_matches(name.strip().casefold()[:200], spellings, n=1, cutoff=cutoff)
+    return f" Did you mean {spellings[close[0]]!r}?" if close else ""
+
+
+def unknown(what: str, name: object, known: Iterable[str]) -> GemsimError:
+    """The error for a name that is not among `known`."""
+    known = list(known)
+    return GemsimError(
+        f"Unknown {what} {shown(name)}.{did_you_mean(name, known)} Choose from: {', '.join(known)}."
+    )
+
+
+def one_of(what: str, name: object, known: Iterable[str]) -> str:
+    """`name`, checked to be among `known`."""
+    known = list(known)
+    if not isinstance(name, str) or name not in known:
+        raise unknown(what, name, known)
+    return str(name)
+
+
+def is_whole(value: object) -> bool:
+    """Whether `value` is an integer of any kind, and no truth value."""
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
+def whole(what: str, value: Any, low: int, high: int) -> int:
+    """`value` as an `int`, checked to lie from `low` to `high`."""
+    if is_whole(value) and low <= value <= high:
+        return int(value)
+    allowed = f"a whole number from {low:,} to {high:,}" if low < high else f"{low:,}"
+    raise GemsimError(f"{what} must be {allowed}, not {shown(value)}.")
+
+
+def flag(what: str, value: object) -> bool:
+    """`value` as a `bool`. Text such as "false" is refused, since it would count as true."""
+    if type(value).__name__ not in ("bool", "bool_"):
+        raise GemsimError(f"{what} must be True or False, not {shown(value)}.")
+    return bool(value)

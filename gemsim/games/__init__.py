@@ -1,0 +1,1 @@
+"""The built-in games. Each package exports its `SPEC`."""

@@ -1,0 +1,134 @@
+"""Moves and positions of gems, as text."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from gemsim.engine.reading import Entry, impossible
+from gemsim.engine.spec import Notation
+from gemsim.engine.state import NOTHING, Outcome
+from gemsim.errors import GemsimError
+from gemsim.games.gems.deck import MAX_CARDS, MAX_COLOURS, parse_card
+from gemsim.games.gems.options import GemsOptions
+from gemsim.games.gems.rules import (
+    MATCH,
+    Kind,
+    Side,
+    State,
+    bottom_gem,
+    card_of,
+    decode,
+    is_match,
+    top_gem,
+)
+
+
+def _names(cards: Iterable[int], options: GemsOptions) -> list[str]:
+    colours = options.colour_names
+    return [f"{colours[top_gem(card)]}/{colours[bottom_gem(card)]}" for card in cards]
+
+
+def _describe(move: int, options: GemsOptions) -> tuple[str, dict[str, Any]]:
+    kind, subject, choice = decode(move)
+    if kind == Kind.TAKE:
+        card, side = _names([subject], options)[0], Side(choice).name.lower()
+        top, bottom = card.split("/")
+        return f"take {card} {side}", {"card": card, "top": top, "bottom": bottom, "side": side}
+    first, last, on_top = subject + 1, subject + MATCH, subject + 1 + choice
+    return f"collect {first}-{last} top {on_top}", {"first": first, "last": last, "on_top": on_top}
+
+
+def _players(s: State, options: GemsOptions) -> list[dict[str, Any]]:
+    owners = list(zip(options.colour_names, s.figurine_owner, strict=False))
+    return [
+        {
+            "row": _names(s.rows[seat][: s.row_size[seat]], options),
+            "pile_at": s.pile_at[seat],
+            "pile_size": s.pile_size[seat],
+            "figurines": [colour for colour, owner in owners if owner == seat],
+        }
+        for seat in range(s.players)
+    ]
+
+
+def components(s: State, _options: GemsOptions) -> dict[str, int]:
+    """Covered pile cards have no identity, so only the total can be counted."""
+    held = sum(s.row_size[seat] + s.pile_size[seat] - 1 for seat in range(s.players))
+    return {"cards": s.deck_size + s.market_size + held}
+
+
+def _cards(entry: Entry, options: GemsOptions, fewest: int, most: int) -> list[int]:
+    cards = []
+    for item in entry.items(fewest, most):
+        try:
+            gems = parse_card(item.value)
+        except GemsimError as error:
+            raise GemsimError(f"{item}: {error}.") from None
+        cards.append(card_of(*(Entry(g, item.path).index_in(options.colour_names) for g in gems)))
+    return cards
+
+
+def _load(position: Entry, s: State, options: GemsOptions) -> None:
+    s.starter = position["starter"].whole(0, s.players - 1)
+    deck = _cards(position["deck"], options, 0, MAX_CARDS)
+    market = _cards(position["market"], options, 0, s.players)
+    s.deck_size, s.market_size = len(deck), len(market)
+    s.deck[: len(deck)] = deck[::-1]
+    s.market[: len(market)] = market
+    s.figurine_owner[:] = [NOTHING] * MAX_COLOURS
+    seen = Counter(deck + market)
+    for seat, player in enumerate(position["players"].items(s.players, s.players)):
+        seen.update(_load_player(player, seat, s, options))
+    _check_box(seen, s, options)
+
+    dealt = len(options.deck) - s.players - len(deck)
+    s.round = position.get("round", max(1, -(-dealt // s.players))).whole(1, MAX_CARDS)
+    if s.outcome == Outcome.FINISHED and (deck or market):
+        raise impossible("to_move is null, but cards remain to be placed")
+    if s.outcome == Outcome.PLAYING and not market and not s.collecting:
+        raise impossible("the market is empty and the mover has no match, so no move is legal")
+
+
+def _load_player(player: Entry, seat: int, s: State, options: GemsOptions) -> list[int]:
+    player.only(("row", "pile_at", "pile_size", "figurines"))
+    row = _cards(player["row"], options, 1, MAX_CARDS)
+    s.row_size[seat] = len(row)
+    s.rows[seat][: len(row)] = row
+    s.pile_at[seat] = player["pile_at"].whole(0, len(row) - 1)
+    s.pile_size[seat] = player["pile_size"].whole(1, MAX_CARDS)
+    for colour in player["figurines"].indexes_in(options.colour_names, MAX_COLOURS):
+        if s.figurine_owner[colour] != NOTHING:
+            raise impossible(f"the {options.colour_names[colour]} figurine is held twice")
+        s.figurine_owner[colour] = seat
+    if any(map(is_match, row, row[1:], row[2:])):
+        if seat != s.to_move or s.outcome != Outcome.PLAYING:
+            raise impossible(f"seat {seat} has an uncollected match, but is not to move")
+        s.collecting = True
+    return row
+
+
+def _check_box(seen: Counter[int], s: State, options: GemsOptions) -> None:
+    box = Counter(card_of(*gems) for gems in options.deck)
+    for card in seen - box:
+        name = _names([card], options)[0]
+        raise impossible(f"it has {seen[card]} of the card {name}, and the deck has {box[card]}")
+    total = components(s, options)["cards"]
+    if total > len(options.deck):
+        raise impossible(f"it has {total} cards with the piles, and the deck has {box.total()}")
+
+
+NOTATION = Notation(
+    describe=_describe,
+    move_fields=("card", "top", "bottom", "side", "first", "last", "on_top"),
+    forms={
+        "take red/blue left": r"take [^/]+/[^/]+ (left|right)",
+        "collect 3-5 top 4": r"collect \d+-\d+ top \d+",
+    },
+    fields={
+        "starter": lambda s, _: s.starter,
+        "deck": lambda s, options: _names(s.deck[: s.deck_size][::-1], options),
+        "market": lambda s, options: _names(s.market[: s.market_size], options),
+        "players": _players,
+    },
+    load=_load,
+)

@@ -1,0 +1,129 @@
+"""The options of gems."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from pydantic import ValidationInfo, field_validator, model_validator
+
+from gemsim.engine.options import Options, Whole, checked_points, option, plain, points
+from gemsim.errors import GemsimError, one_of, shown
+from gemsim.files import as_path
+from gemsim.games.gems.deck import (
+    COLOURS,
+    MAX_CARDS,
+    MAX_COLOURS,
+    canonical,
+    ordered_colours,
+    parse_card,
+)
+from gemsim.games.gems.deck_file import read_deck
+
+MAX_PLAYERS = 6
+CARDS_PER_PLAYER = 3  # The fewest that a deck may hold.
+FIGURINE_POINTS = 5
+
+
+class GemsOptions(Options):
+    """What a designer can change in gems."""
+
+    colours: Whole = option(6, "Colours in the standard deck.", low=2, high=MAX_COLOURS)
+    copies: Whole = option(2, "Copies of each card in the standard deck.", low=1, high=64)
+    cards: tuple[str, ...] | None = option(
+        None,
+        "Your own deck, in place of `colours` and `copies`.",
+        allowed="a list of cards such as 'red/blue', or the path of a CSV or XLSX file",
+    )
+    card_points: Whole = points(1, "Points for each card in a pile.")
+    figurine_points: int | dict[str, int] = points(
+        FIGURINE_POINTS,
+        "Points for a figurine. In a mapping, unnamed colours keep 5.",
+        allowed="a whole number within ±10,000, or a mapping from colour to such a number",
+    )
+    next_starter: Literal["last", "same", "next"] = option(
+        "last", "Who starts a round: the last taker, the same seat, or the seat after the starter."
+    )
+
+    @field_validator("cards", mode="before")
+    @classmethod
+    def _read_cards(cls, value: Any) -> Any:
+        value = plain(value)
+        if value is None:
+            return None
+        if isinstance(value, str | os.PathLike):
+            source, cards = str(value), read_deck(as_path("cards", value))
+        elif isinstance(value, list | tuple):
+            source, cards = "cards", list(value)
+        else:
+            raise ValueError(value)
+        try:
+            if len(cards) > MAX_CARDS:
+                raise GemsimError(f"a deck has at most {MAX_CARDS} cards, not {len(cards):,}")
+            return canonical([parse_card(card) for card in cards])
+        except GemsimError as error:
+            raise GemsimError(f"{source}: {error}.") from None
+
+    @field_validator("figurine_points", mode="before")
+    @classmethod
+    def _read_figurine_points(cls, value: Any, info: ValidationInfo) -> Any:
+        if not isinstance(value, Mapping):
+            return checked_points("figurine_points", value)
+        if not {"cards", "colours"} <= info.data.keys():
+            return FIGURINE_POINTS  # The deck itself is wrong, and is what gets reported.
+        names = _colour_names(info.data["cards"], info.data["colours"])
+        spellings = {name.casefold(): name for name in names}
+        found: dict[str, int] = {}
+        for key, amount in value.items():
+            name = spellings.get(str(key).strip().casefold()) or one_of("colour", key, names)
+            if name in found:
+                raise GemsimError(f"figurine_points names the colour {shown(name)} twice.")
+            found[name] = checked_points(f"figurine_points.{name}", amount)
+        return {name: found[name] for name in names if name in found}
+
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        size = self.colours**2 * self.copies
+        if self.cards is None and size > MAX_CARDS:
+            raise GemsimError(
+                f"A deck has at most {MAX_CARDS} cards, but colours={self.colours} and "
+                f"copies={self.copies} make {size}. Use at most "
+                f"copies={MAX_CARDS // self.colours**2}."
+            )
+        return self
+
+    @cached_property
+    def colour_names(self) -> tuple[str, ...]:
+        """The deck's colours, in order."""
+        return _colour_names(self.cards, self.colours)
+
+    @cached_property
+    def deck(self) -> tuple[tuple[int, int], ...]:
+        """Every card as the numbers of its top and bottom colour, sorted."""
+        if self.cards is None:
+            gems = range(self.colours)
+            return tuple((top, low) for top in gems for low in gems for _ in range(self.copies))
+        number = self.colour_names.index
+        return tuple((number(top), number(low)) for top, low in map(parse_card, self.cards))
+
+    def entries(self, name: str) -> dict[str, Any]:
+        """A figurine's points can be set colour by colour."""
+        if name != "figurine_points":
+            return {}
+        if isinstance(self.figurine_points, int):
+            return dict.fromkeys(self.colour_names, self.figurine_points)
+        return dict.fromkeys(self.colour_names, FIGURINE_POINTS) | self.figurine_points
+
+    def check_players(self, players: int) -> None:
+        """The deck must be large enough."""
+        if len(self.deck) < CARDS_PER_PLAYER * players:
+            raise GemsimError(
+                f"{players} players need a deck of at least {CARDS_PER_PLAYER * players} cards, "
+                f"and this one has {len(self.deck)}."
+            )
+
+
+def _colour_names(cards: tuple[str, ...] | None, colours: int) -> tuple[str, ...]:
+    if cards is None:
+        return COLOURS[:colours]
+    return ordered_colours(gem for card in cards for gem in card.split("/"))

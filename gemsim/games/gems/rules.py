@@ -1,0 +1,309 @@
+"""The rules of gems. `docs/gems.md` says the same in words."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from gemsim.engine.chance import shuffle
+from gemsim.engine.hooks import FollowUp
+from gemsim.engine.pool import Pool, conceal
+from gemsim.engine.records import Grid, Ints
+from gemsim.engine.state import (
+    NOTHING,
+    BaseRules,
+    BaseState,
+    Log,
+    MoveList,
+    Outcome,
+    award,
+    award_always,
+    next_seat,
+    offer,
+    offer_if,
+)
+from gemsim.games.gems.deck import MAX_CARDS, MAX_COLOURS
+from gemsim.games.gems.options import MAX_PLAYERS, GemsOptions
+
+MATCH = 3  # Cards in a match.
+
+
+class Kind(IntEnum):
+    """The kinds of move."""
+
+    TAKE = 0
+    COLLECT = 1
+
+
+class Side(IntEnum):
+    """The ends of a row."""
+
+    LEFT = 0
+    RIGHT = 1
+
+
+class Starter(IntEnum):
+    """The values of `next_starter`."""
+
+    LAST = 0
+    SAME = 1
+    NEXT = 2
+
+
+class Source(IntEnum):
+    """Where points come from."""
+
+    START = 0
+    CARDS = 1
+    FIGURINE = 2
+
+
+class Note(IntEnum):
+    """The game's columns in the move log."""
+
+    COLOUR = 0
+    CARDS = 1
+    CHAIN = 2
+
+
+class Rules(BaseRules):
+    """The options as numbers."""
+
+    box: Annotated[Ints, "i1", (MAX_CARDS,)]
+    box_size: int
+    colours: int
+    card_points: int
+    figurine_points: Annotated[Ints, "i4", (MAX_COLOURS,)]
+    next_starter: int
+
+
+class State(BaseState):
+    """The table. The deck is drawn from its end."""
+
+    starter: int
+    collecting: bool  # The mover's row has a match.
+    chain: int  # Matches collected so far in this turn.
+    deck_size: int
+    market_size: int
+    market: Annotated[Ints, "i1", (MAX_PLAYERS,)]
+    figurine_owner: Annotated[Ints, "i1", (MAX_COLOURS,)]
+    row_size: Annotated[Ints, "i2", (MAX_PLAYERS,)]
+    pile_at: Annotated[Ints, "i2", (MAX_PLAYERS,)]
+    pile_size: Annotated[Ints, "i2", (MAX_PLAYERS,)]
+    deck: Annotated[Ints, "i1", (MAX_CARDS,)]
+    rows: Annotated[Grid, "i1", (MAX_PLAYERS, MAX_CARDS)]
+
+
+def pack(options: GemsOptions, r: Rules) -> None:
+    """Write the options to `r`."""
+    r.box_size = len(options.deck)
+    r.box[: r.box_size] = [card_of(*gems) for gems in options.deck]
+    r.colours = len(options.colour_names)
+    r.card_points = options.card_points
+    r.figurine_points[: r.colours] = list(options.entries("figurine_points").values())
+    r.next_starter = Starter[options.next_starter.upper()]
+
+
+def card_of(top: int, bottom: int) -> int:
+    """The number of the card that shows these colours."""
+    return top * MAX_COLOURS + bottom
+
+
+def top_gem(card: int) -> int:
+    """The colour of a card's top gem."""
+    return card // MAX_COLOURS
+
+
+def bottom_gem(card: int) -> int:
+    """The colour of a card's bottom gem."""
+    return card % MAX_COLOURS
+
+
+def encode(kind: int, subject: int, choice: int) -> int:
+    """A take is a card and a side. A collect is its first place and which card goes on top."""
+    return kind << 10 | subject << 2 | choice
+
+
+def decode(move: int) -> tuple[int, int, int]:
+    """The reverse of `encode`."""
+    return move >> 10, move >> 2 & 255, move & 3
+
+
+def setup(s: State, r: Rules, log: Log) -> None:
+    """Shuffle, give each player the base of their pile, and deal the first market."""
+    s.deck_size = r.box_size
+    for at in range(r.box_size):
+        s.deck[at] = r.box[at]
+    shuffle(s, s.deck[: s.deck_size])
+    s.figurine_owner[:] = NOTHING
+    for seat in range(s.players):
+        s.rows[seat, 0] = draw(s)
+        s.row_size[seat] = 1
+        s.pile_size[seat] = 1
+        award(s, log, seat, Source.START, r.card_points, NOTHING)
+    deal_market(s)
+
+
+def draw(s: State) -> int:
+    """Take the next card of the deck."""
+    s.deck_size -= 1
+    return s.deck[s.deck_size]
+
+
+def deal_market(s: State) -> None:
+    """One card for each player, or what is left."""
+    s.market_size = min(s.players, s.deck_size)
+    for at in range(s.market_size):
+        s.market[at] = draw(s)
+
+
+def same_tops(first: int, second: int, third: int) -> bool:
+    """Whether three cards show one top gem."""
+    return (top_gem(first) == top_gem(second)) & (top_gem(second) == top_gem(third))
+
+
+def same_bottoms(first: int, second: int, third: int) -> bool:
+    """Whether three cards show one bottom gem."""
+    return (bottom_gem(first) == bottom_gem(second)) & (bottom_gem(second) == bottom_gem(third))
+
+
+def is_match(first: int, second: int, third: int) -> bool:
+    """Whether three neighbouring cards are a match."""
+    return same_tops(first, second, third) | same_bottoms(first, second, third)
+
+
+def match_at(s: State, seat: int, first: int) -> bool:
+    """Whether a match starts at place `first` of a row."""
+    return is_match(s.rows[seat, first], s.rows[seat, first + 1], s.rows[seat, first + 2])
+
+
+def has_match(s: State, seat: int) -> bool:
+    """Whether a row has a match anywhere."""
+    found = False
+    for first in range(s.row_size[seat] - MATCH + 1):
+        found |= match_at(s, seat, first)
+    return found
+
+
+def legal(s: State, r: Rules, moves: MoveList) -> None:
+    """Collect a match if there is one. Otherwise take a card, counting equal cards once."""
+    if s.collecting:
+        for first in range(s.row_size[s.to_move] - MATCH + 1):
+            if match_at(s, s.to_move, first):
+                for on_top in range(MATCH):
+                    offer(moves, encode(Kind.COLLECT, first, on_top))
+        return
+    for at in range(s.market_size):
+        card = s.market[at]
+        is_first = market_place(s, card) == at
+        offer_if(moves, encode(Kind.TAKE, card, Side.LEFT), is_first)
+        offer_if(moves, encode(Kind.TAKE, card, Side.RIGHT), is_first)
+
+
+def market_place(s: State, card: int) -> int:
+    """Where the first copy of a card lies in the market."""
+    place = NOTHING
+    for at in range(s.market_size - 1, -1, -1):
+        if s.market[at] == card:
+            place = at
+    return place
+
+
+def apply(s: State, r: Rules, move: int, log: Log) -> None:
+    """Take or collect. The turn goes on for as long as the row has a match."""
+    kind, subject, choice = decode(move)
+    if kind == Kind.TAKE:
+        take(s, subject, choice)
+    else:
+        collect(s, r, subject, choice, log)
+    if not s.collecting:
+        end_turn(s, r)
+
+
+def take(s: State, card: int, side: int) -> None:
+    """Move a card from the market to one end of the mover's row."""
+    for at in range(market_place(s, card), s.market_size - 1):
+        s.market[at] = s.market[at + 1]
+    s.market_size -= 1
+    seat = s.to_move
+    size = s.row_size[seat]
+    s.row_size[seat] = size + 1
+    if side == Side.LEFT:
+        for at in range(size, 0, -1):
+            s.rows[seat, at] = s.rows[seat, at - 1]
+        s.rows[seat, 0] = card
+        s.pile_at[seat] += 1
+        first = 0
+    else:
+        s.rows[seat, size] = card
+        first = size + 1 - MATCH
+    s.collecting = size + 1 >= MATCH and match_at(s, seat, first)
+
+
+def collect(s: State, r: Rules, first: int, on_top: int, log: Log) -> None:
+    """Put the match that starts at `first` on the pile, and close the row."""
+    seat = s.to_move
+    row = s.rows[seat]
+    left, middle, right = row[first], row[first + 1], row[first + 2]
+    new_top = row[first + on_top]
+    banked = MATCH
+    if first <= s.pile_at[seat] < first + MATCH:
+        banked = MATCH - 1
+        s.pile_at[seat] = first
+    elif s.pile_at[seat] > first:
+        s.pile_at[seat] -= MATCH
+    s.row_size[seat] -= banked
+    for at in range(first, s.row_size[seat]):
+        row[at] = row[at + banked]
+    row[s.pile_at[seat]] = new_top
+    s.pile_size[seat] += banked
+
+    award(s, log, seat, Source.CARDS, banked * r.card_points, NOTHING)
+    by_tops = same_tops(left, middle, right)
+    if by_tops:
+        claim_figurine(s, r, top_gem(left), log)
+    if same_bottoms(left, middle, right):
+        claim_figurine(s, r, bottom_gem(left), log)
+    s.chain += 1
+    s.collecting = has_match(s, seat)
+    log.notes[Note.COLOUR] = top_gem(left) if by_tops else bottom_gem(left)
+    log.notes[Note.CARDS] = banked
+    log.notes[Note.CHAIN] = s.chain
+
+
+def claim_figurine(s: State, r: Rules, colour: int, log: Log) -> None:
+    """The first match in a colour wins its figurine."""
+    if s.figurine_owner[colour] == NOTHING:
+        s.figurine_owner[colour] = s.to_move
+        award_always(s, log, s.to_move, Source.FIGURINE, r.figurine_points[colour], colour)
+
+
+def end_turn(s: State, r: Rules) -> None:
+    """Pass the turn on, start the next round, or end the game."""
+    s.chain = 0
+    if s.market_size > 0:
+        s.to_move = next_seat(s, s.to_move)
+    elif s.deck_size > 0:
+        s.starter = next_starter(s, r)
+        s.to_move = s.starter
+        s.round += 1
+        deal_market(s)
+    else:
+        s.outcome = Outcome.FINISHED
+
+
+def next_starter(s: State, r: Rules) -> int:
+    """Who starts the next round, given that the mover takes this round's last card."""
+    if r.next_starter == Starter.LAST:
+        return s.to_move
+    if r.next_starter == Starter.NEXT:
+        return next_seat(s, s.starter)
+    return s.starter
+
+
+def hidden(s: State, seat: int, pool: Pool) -> None:
+    """Nobody knows the order of the deck."""
+    conceal(pool, s.deck[: s.deck_size])
+
+
+def follow_up(s: State, r: Rules) -> int:
+    """Which match is collected, and which card goes on top, decide how far a chain runs."""
+    return FollowUp.SCORING if s.collecting else FollowUp.NONE

@@ -1,0 +1,38 @@
+"""pavilion: draft tiles and build stars, with a wild colour each round."""
+
+from gemsim.engine.spec import Column, GameSpec
+from gemsim.games.pavilion import notation, rules
+from gemsim.games.pavilion.layout import COLOURS, SPACES, STARS
+from gemsim.games.pavilion.options import MAX_PLAYERS, PRESETS, PavilionOptions
+
+
+def _colours(_options: PavilionOptions) -> tuple[str, ...]:
+    return COLOURS
+
+
+def _details(_options: PavilionOptions) -> tuple[str, ...]:
+    return (*STARS, *(str(space + 1) for space in range(SPACES)))
+
+
+SPEC = GameSpec(
+    name="pavilion",
+    summary="Draft tiles and build stars, with a wild colour each round.",
+    version=1,
+    players=range(2, MAX_PLAYERS + 1),
+    state=rules.State,
+    rules=rules.Rules,
+    options=PavilionOptions,
+    presets=PRESETS,
+    pack=rules.pack,
+    setup=rules.setup,
+    legal=rules.legal,
+    apply=rules.apply,
+    hidden=rules.hidden,
+    follow_up=rules.follow_up,
+    notation=notation.NOTATION,
+    sources=tuple(source.name.lower() for source in rules.Source),
+    details=_details,
+    columns=(Column("colour", _colours), Column("tiles"), Column("wilds")),
+    components=notation.components,
+    typical_moves=150,
+)

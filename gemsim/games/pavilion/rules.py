@@ -1,0 +1,451 @@
+"""The rules of pavilion. `docs/pavilion.md` says the same in words."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from gemsim.engine.chance import shuffle
+from gemsim.engine.hooks import FollowUp
+from gemsim.engine.pool import Pool, conceal
+from gemsim.engine.records import Cube, Grid, Ints
+from gemsim.engine.state import (
+    NOTHING,
+    BaseRules,
+    BaseState,
+    Log,
+    MoveList,
+    Outcome,
+    award,
+    award_always,
+    next_seat,
+    offer,
+    offer_if,
+)
+from gemsim.games.pavilion.layout import (
+    CENTRE,
+    COLOUR_COUNT,
+    COLOURS,
+    FEATURE_COUNT,
+    FEATURE_KINDS,
+    FEATURE_SIZE,
+    FEATURES_BESIDE,
+    SPACES,
+    STAR_COUNT,
+    STARS,
+)
+from gemsim.games.pavilion.options import MAX_PLAYERS, MAX_ROUNDS, MAX_TILES, PavilionOptions
+
+MIDDLE = 0  # Among the places to draft from. The factories follow, from 1.
+MAX_PLACES = 2 * MAX_PLAYERS + 2
+NO_WILD = COLOUR_COUNT  # Tiles are counted by colour, with a last count that stays 0.
+COUNTS = COLOUR_COUNT + 1
+
+
+class Phase(IntEnum):
+    """What the mover is doing."""
+
+    DRAFT = 0
+    PLACE = 1
+    BONUS = 2
+    DISCARD = 3
+
+
+class Kind(IntEnum):
+    """The kinds of move."""
+
+    TAKE = 0
+    PLACE = 1
+    BONUS = 2
+    PASS = 3
+    DISCARD = 4
+
+
+class Source(IntEnum):
+    """Where points come from. The three features are in the order of `layout.Feature`."""
+
+    START = 0
+    PLACEMENT = 1
+    PILLAR = 2
+    STATUE = 3
+    WINDOW = 4
+    FIRST_PLAYER = 5
+    DISCARD = 6
+    STAR_BONUS = 7
+    NUMBER_BONUS = 8
+    LEFTOVER = 9
+
+
+class Note(IntEnum):
+    """The game's columns in the move log."""
+
+    COLOUR = 0
+    TILES = 1
+    WILDS = 2
+
+
+class Rules(BaseRules):
+    """The options as numbers."""
+
+    rounds: int
+    wild_order: Annotated[Ints, "i1", (MAX_ROUNDS,)]
+    tile_rewards: bool
+    reward: Annotated[Ints, "i4", (FEATURE_KINDS,)]
+    star_bonus: Annotated[Ints, "i4", (STAR_COUNT,)]
+    number_bonus: Annotated[Ints, "i4", (SPACES,)]
+    start_score: int
+    score_floor: int
+    first_player_penalty: int
+    keep_tiles: int
+    discard_penalty: int
+    tiles_per_colour: int
+    tiles_per_factory: int
+    supply_size: int
+
+
+class State(BaseState):
+    """The table. The bag is drawn from its end; all other tiles are counts by colour."""
+
+    phase: int
+    starter: int
+    token: int
+    owed: int
+    bag_size: int
+    on_offer: int  # Tiles on the factories and in the middle.
+    offers: Annotated[Grid, "i2", (MAX_PLACES, COUNTS)]
+    tower: Annotated[Ints, "i2", (COUNTS,)]
+    supply: Annotated[Ints, "i2", (COUNTS,)]
+    hands: Annotated[Grid, "i2", (MAX_PLAYERS, COUNTS)]
+    passed: Annotated[Ints, "i1", (MAX_PLAYERS,)]
+    boards: Annotated[Cube, "i1", (MAX_PLAYERS, STAR_COUNT, SPACES)]  # A colour, or NOTHING.
+    in_centre: Annotated[Grid, "i1", (MAX_PLAYERS, COLOUR_COUNT)]
+    surrounded: Annotated[Grid, "i1", (MAX_PLAYERS, FEATURE_COUNT)]  # Filled spaces round each.
+    bag: Annotated[Ints, "i1", (MAX_TILES,)]
+
+
+def pack(options: PavilionOptions, r: Rules) -> None:
+    """Write the options to `r`."""
+    r.rounds = len(options.wild_order)
+    r.wild_order[: r.rounds] = [COLOURS.index(w) if w else NO_WILD for w in options.wild_order]
+    r.tile_rewards = options.surround_reward == "tiles"
+    r.reward[:] = [options.pillar, options.statue, options.window]
+    r.star_bonus[:] = [options.star_bonus[star] for star in STARS]
+    r.number_bonus[:] = options.number_bonus
+    r.start_score = options.start_score
+    r.score_floor = options.score_floor
+    r.first_player_penalty = options.first_player_penalty
+    r.keep_tiles = options.keep_tiles
+    r.discard_penalty = options.discard_penalty
+    r.tiles_per_colour = options.tiles_per_colour
+    r.tiles_per_factory = options.tiles_per_factory
+    r.supply_size = options.supply_size if r.tile_rewards else 0
+
+
+def encode(kind: int, colour: int, where: int, space: int, wilds: int) -> int:
+    """A move's code. `where` is the place drafted from, or the star placed on."""
+    return kind << 13 | colour << 10 | where << 6 | space << 3 | wilds
+
+
+def decode(move: int) -> tuple[int, int, int, int, int]:
+    """The reverse of `encode`."""
+    return move >> 13, move >> 10 & 7, move >> 6 & 15, move >> 3 & 7, move & 7
+
+
+def factory_count(players: int) -> int:
+    """5, 7 or 9."""
+    return 2 * players + 1
+
+
+def wild_colour(s: State, r: Rules) -> int:
+    """This round's wild colour, or NO_WILD."""
+    return r.wild_order[s.round - 1]
+
+
+def total(counts: Ints) -> int:
+    """The tiles in a group."""
+    tiles = 0
+    for colour in range(COLOUR_COUNT):
+        tiles += counts[colour]
+    return tiles
+
+
+def setup(s: State, r: Rules, log: Log) -> None:
+    """Fill the bag, draw the supply, and begin the first round."""
+    s.tower[:COLOUR_COUNT] = r.tiles_per_colour
+    refill_bag(s)
+    top_up_supply(s, r)
+    for seat in range(s.players):
+        for star in range(STAR_COUNT):
+            s.boards[seat, star][:] = NOTHING
+        award(s, log, seat, Source.START, r.start_score, NOTHING)
+    begin_round(s, r)
+
+
+def refill_bag(s: State) -> None:
+    """Shuffle the tower into the empty bag."""
+    for colour in range(COLOUR_COUNT):
+        s.bag[s.bag_size : s.bag_size + s.tower[colour]] = colour
+        s.bag_size += s.tower[colour]
+        s.tower[colour] = 0
+    shuffle(s, s.bag[: s.bag_size])
+
+
+def draw_into(s: State, group: Ints, wanted: int) -> int:
+    """Draw tiles into a group, for as long as there are any. Returns how many were drawn."""
+    for drawn in range(wanted):
+        if s.bag_size == 0:
+            refill_bag(s)
+            if s.bag_size == 0:
+                return drawn
+        s.bag_size -= 1
+        group[s.bag[s.bag_size]] += 1
+    return wanted
+
+
+def top_up_supply(s: State, r: Rules) -> None:
+    """Bring the supply to its full size."""
+    draw_into(s, s.supply, r.supply_size - total(s.supply))
+
+
+def begin_round(s: State, r: Rules) -> None:
+    """Fill the factories. A draft without tiles is skipped."""
+    for factory in range(1, factory_count(s.players) + 1):
+        s.on_offer += draw_into(s, s.offers[factory], r.tiles_per_factory)
+    s.token = NOTHING
+    s.passed[:] = False
+    s.to_move = s.starter
+    s.phase = Phase.DRAFT if s.on_offer > 0 else Phase.PLACE
+
+
+def legal(s: State, r: Rules, moves: MoveList) -> None:
+    """The moves of the current phase."""
+    if s.phase == Phase.DRAFT:
+        offer_takes(s, wild_colour(s, r), moves)
+    elif s.phase == Phase.PLACE:
+        offer_placements(s, wild_colour(s, r), moves)
+        offer(moves, encode(Kind.PASS, 0, 0, 0, 0))
+    elif s.phase == Phase.BONUS:
+        offer_each_colour(Kind.BONUS, s.supply, moves)
+    else:
+        offer_each_colour(Kind.DISCARD, s.hands[s.to_move], moves)
+
+
+def offer_takes(s: State, wild: int, moves: MoveList) -> None:
+    """Any colour from any place, but wild only where nothing else lies."""
+    for place in range(factory_count(s.players) + 1):
+        tiles = s.offers[place]
+        only_wilds = total(tiles) == tiles[wild]
+        for colour in range(COLOUR_COUNT):
+            allowed = (tiles[colour] > 0) & ((colour != wild) | only_wilds)
+            offer_if(moves, encode(Kind.TAKE, colour, place, 0, 0), allowed)
+
+
+def offer_placements(s: State, wild: int, moves: MoveList) -> None:
+    """Each free space of a colour's star, and of the centre, with each way to pay for it."""
+    seat = s.to_move
+    hand = s.hands[seat]
+    for colour in range(COLOUR_COUNT):
+        if hand[colour] == 0:
+            continue
+        spare = 0 if colour == wild else hand[wild]
+        centre_open = not s.in_centre[seat, colour]
+        for space in range(min(SPACES, hand[colour] + spare)):
+            on_star = s.boards[seat, colour, space] == NOTHING
+            on_centre = centre_open & (s.boards[seat, CENTRE, space] == NOTHING)
+            cost = space + 1
+            for wilds in range(max(0, cost - hand[colour]), min(spare, cost - 1) + 1):
+                offer_if(moves, encode(Kind.PLACE, colour, colour, space, wilds), on_star)
+                offer_if(moves, encode(Kind.PLACE, colour, CENTRE, space, wilds), on_centre)
+
+
+def offer_each_colour(kind: int, group: Ints, moves: MoveList) -> None:
+    """One move for each colour in a group."""
+    for colour in range(COLOUR_COUNT):
+        offer_if(moves, encode(kind, colour, 0, 0, 0), group[colour] > 0)
+
+
+def apply(s: State, r: Rules, move: int, log: Log) -> None:
+    """Play a move of any phase."""
+    kind, colour, where, space, wilds = decode(move)
+    if kind == Kind.TAKE:
+        take(s, r, colour, where, log)
+        return
+    if kind == Kind.PLACE:
+        place_tile(s, r, colour, where, space, wilds, log)
+    elif kind == Kind.BONUS:
+        pick_bonus(s, r, colour, log)
+    elif kind == Kind.PASS:
+        s.passed[s.to_move] = True
+    else:
+        discard(s, r, colour, log)
+
+    if s.owed > 0:
+        s.phase = Phase.BONUS
+    elif s.passed[s.to_move] and total(s.hands[s.to_move]) > r.keep_tiles:
+        s.phase = Phase.DISCARD
+    else:
+        end_placing_turn(s, r, log)
+
+
+def note_tiles(log: Log, colour: int, tiles: int, wilds: int) -> None:
+    """Log the tiles that a move gains or spends: `tiles` of `colour`, and `wilds` besides."""
+    log.notes[Note.COLOUR] = colour
+    log.notes[Note.TILES] = tiles
+    log.notes[Note.WILDS] = wilds
+
+
+def floored(s: State, r: Rules, seat: int, points: int) -> int:
+    """What is really gained or lost, since no loss takes a score below the floor."""
+    return max(points, r.score_floor - s.scores[seat])
+
+
+def lose(s: State, r: Rules, log: Log, seat: int, source: int, points: int, detail: int) -> None:
+    """Charge a penalty, down to the floor."""
+    award(s, log, seat, source, floored(s, r, seat, -points), detail)
+
+
+def take(s: State, r: Rules, colour: int, place: int, log: Log) -> None:
+    """Draft all tiles of a colour and one wild. A factory's other tiles go to the middle."""
+    seat, wild, offered = s.to_move, wild_colour(s, r), s.offers[place]
+    tiles = 1 if colour == wild else offered[colour]
+    wilds = 0 if colour == wild else min(1, offered[wild])
+    move_tiles(offered, s.hands[seat], colour, tiles)
+    move_tiles(offered, s.hands[seat], wild, wilds)
+    s.on_offer -= tiles + wilds
+    note_tiles(log, colour, tiles, wilds)
+    if place != MIDDLE:
+        for other in range(COLOUR_COUNT):
+            move_tiles(offered, s.offers[MIDDLE], other, offered[other])
+    elif s.token == NOTHING:
+        s.token = seat
+        penalty = (tiles + wilds) * r.first_player_penalty
+        lose(s, r, log, seat, Source.FIRST_PLAYER, penalty, NOTHING)
+
+    s.to_move = next_seat(s, seat)
+    if s.on_offer == 0:
+        if s.token != NOTHING:
+            s.starter = s.token
+        s.to_move = s.starter
+        s.phase = Phase.PLACE
+
+
+def move_tiles(source: Ints, target: Ints, colour: int, count: int) -> None:
+    """Carry tiles of one colour from group to group."""
+    source[colour] -= count
+    target[colour] += count
+
+
+def place_tile(
+    s: State, r: Rules, colour: int, star: int, space: int, wilds: int, log: Log
+) -> None:
+    """Pay for a space, leave one tile on it, and score it and what it surrounds."""
+    seat = s.to_move
+    tiles = space + 1 - wilds
+    move_tiles(s.hands[seat], s.tower, wild_colour(s, r), wilds)
+    move_tiles(s.hands[seat], s.tower, colour, tiles - 1)
+    s.hands[seat, colour] -= 1
+    cover(s, seat, star, space, colour)
+    note_tiles(log, colour, tiles, wilds)
+    award(s, log, seat, Source.PLACEMENT, run_length(s.boards[seat, star], space), star)
+    for feature in FEATURES_BESIDE[star, space]:
+        if feature != NOTHING and s.surrounded[seat, feature] == FEATURE_SIZE[feature]:
+            pay_reward(s, r, feature, log)
+
+
+def cover(s: State, seat: int, star: int, space: int, colour: int) -> None:
+    """Put a tile on a space."""
+    s.boards[seat][star][space] = colour
+    if star == CENTRE:
+        s.in_centre[seat][colour] = True
+    for feature in FEATURES_BESIDE[star, space]:
+        if feature != NOTHING:
+            s.surrounded[seat][feature] += 1
+
+
+def run_length(star: Ints, space: int) -> int:
+    """The length of the unbroken run through `space`, counting that space as filled."""
+    ahead = 1
+    while ahead < SPACES and star[(space + ahead) % SPACES] != NOTHING:
+        ahead += 1
+    length = ahead
+    while length < SPACES and star[(space + SPACES - 1 - length + ahead) % SPACES] != NOTHING:
+        length += 1
+    return length
+
+
+def pay_reward(s: State, r: Rules, feature: int, log: Log) -> None:
+    """A surrounded feature pays points, or tiles up to as many as the supply holds."""
+    star, kind = divmod(feature, FEATURE_KINDS)
+    if r.tile_rewards:
+        s.owed = min(s.owed + r.reward[kind], total(s.supply))
+    else:
+        award(s, log, s.to_move, Source.PILLAR + kind, r.reward[kind], star)
+
+
+def pick_bonus(s: State, r: Rules, colour: int, log: Log) -> None:
+    """Take one tile owed. The supply is topped up after the last."""
+    move_tiles(s.supply, s.hands[s.to_move], colour, 1)
+    note_tiles(log, colour, 1, 0)
+    s.owed -= 1
+    if s.owed == 0:
+        top_up_supply(s, r)
+
+
+def discard(s: State, r: Rules, colour: int, log: Log) -> None:
+    """Give up one tile that cannot be kept."""
+    move_tiles(s.hands[s.to_move], s.tower, colour, 1)
+    note_tiles(log, colour, 1, 0)
+    lose(s, r, log, s.to_move, Source.DISCARD, r.discard_penalty, colour)
+
+
+def end_placing_turn(s: State, r: Rules, log: Log) -> None:
+    """Go to the next player who has not passed, or else end the round."""
+    s.phase = Phase.PLACE
+    for _ in range(s.players):
+        s.to_move = next_seat(s, s.to_move)
+        if not s.passed[s.to_move]:
+            return
+    if s.round < r.rounds:
+        s.round += 1
+        begin_round(s, r)
+    else:
+        for seat in range(s.players):
+            score_board(s, r, seat, log)
+        s.outcome = Outcome.FINISHED
+
+
+def score_board(s: State, r: Rules, seat: int, log: Log) -> None:
+    """At the end: full stars, then full sets of a number, then the tiles still held."""
+    for star in range(STAR_COUNT):
+        if filled_in_star(s, seat, star) == SPACES:
+            bonus = floored(s, r, seat, r.star_bonus[star])
+            award_always(s, log, seat, Source.STAR_BONUS, bonus, star)
+    for space in range(SPACES):
+        if filled_with_number(s, seat, space) == STAR_COUNT:
+            bonus = floored(s, r, seat, r.number_bonus[space])
+            award(s, log, seat, Source.NUMBER_BONUS, bonus, STAR_COUNT + space)
+    lose(s, r, log, seat, Source.LEFTOVER, total(s.hands[seat]) * r.discard_penalty, NOTHING)
+
+
+def filled_in_star(s: State, seat: int, star: int) -> int:
+    """The tiles on one star."""
+    filled = 0
+    for space in range(SPACES):
+        filled += s.boards[seat, star, space] != NOTHING
+    return filled
+
+
+def filled_with_number(s: State, seat: int, space: int) -> int:
+    """The stars on which one number is covered."""
+    filled = 0
+    for star in range(STAR_COUNT):
+        filled += s.boards[seat, star, space] != NOTHING
+    return filled
+
+
+def hidden(s: State, seat: int, pool: Pool) -> None:
+    """Nobody knows the order of the bag."""
+    conceal(pool, s.bag[: s.bag_size])
+
+
+def follow_up(s: State, r: Rules) -> int:
+    """Bonus picks and discards are compulsory, and their colours do not change the score."""
+    return FollowUp.NEUTRAL if s.phase >= Phase.BONUS else FollowUp.NONE

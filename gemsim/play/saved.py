@@ -1,0 +1,52 @@
+"""Opening the files that `Game.save` writes."""
+
+from gemsim.engine.reading import Entry
+from gemsim.engine.ruleset import Event
+from gemsim.engine.state import MAX_EVENTS
+from gemsim.errors import GemsimError
+from gemsim.files import PathLike, as_path, check_format, read_json
+from gemsim.play.game import SAVED_GAME_FORMAT, Game
+from gemsim.play.positions import MAX_SCORE, read_position
+
+
+def version_note(stored: object, current: int) -> str:
+    """A sentence for a stored game that no longer plays as it did, if the rules have changed."""
+    if stored == current:
+        return ""
+    return f" It was played under version {stored} of the rules, and this is version {current}."
+
+
+def load_game(path: PathLike) -> Game:
+    """The game that `Game.save` wrote, with its history. Every move is checked."""
+    file = as_path("path", path)
+    content = read_json(file)
+    if content.get("gemsim") != "saved game":
+        hint = " It looks like a position, which from_dict reads." if "to_move" in content else ""
+        raise GemsimError(f"{file} is not a saved gemsim game.{hint}")
+    check_format(str(file), content.get("format"), SAVED_GAME_FORMAT)
+    try:
+        return _replay(Entry(content, owner="saved game"))
+    except GemsimError as error:
+        raise GemsimError(f"{file}: {error}") from None
+
+
+def _replay(saved: Entry) -> Game:
+    ruleset, state = read_position(saved["start"].value, 0)
+    players = ruleset.read(state).players
+    pairs = (entry.items(2, 2) for entry in saved["start_points"].items(0, MAX_EVENTS))
+    events = [
+        Event(-1, 0, seat.whole(0, players - 1), "start", None, points.whole(-MAX_SCORE, MAX_SCORE))
+        for seat, points in pairs
+    ]
+    game = Game(ruleset, state, events)
+    note = version_note(saved["rules_version"].value, ruleset.spec.version)
+    for number, move in enumerate(saved["moves"].items(0, ruleset.spec.move_limit), 1):
+        try:
+            game.play(move.value)
+        except GemsimError as error:
+            raise GemsimError(f"move {number}: {error}{note}") from None
+    if game.scores != saved["scores"].value:
+        raise GemsimError(
+            f"its moves lead to the scores {game.scores}, not {saved['scores'].value}.{note}"
+        )
+    return game

@@ -1,0 +1,1 @@
+"""Runs: playing many games, storing them as Parquet, and replaying them."""

@@ -1,0 +1,97 @@
+"""The checked settings of a run, and how its games divide into parts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gemsim.bots.lineup import DEFAULT_BOT, Lineup
+from gemsim.engine.ruleset import Ruleset
+from gemsim.errors import MAX_SEED, flag, whole
+from gemsim.play.registry import ruleset_of
+from gemsim.runs.schedule import Schedule
+
+MAX_GAMES = 10**9
+MAX_REPEATS = 10**6
+
+# A part is a unit of memory, of progress and of work for one core.
+MOVES_PER_PART = 250_000
+SECONDS_PER_PART = 0.5
+FEWEST_PARTS = 16  # Unless they would be too quick to be worth a file each.
+SHORTEST_PART = 0.01
+
+
+@dataclass(frozen=True)
+class Job:
+    """Everything that decides the games of a run."""
+
+    ruleset: Ruleset
+    preset: str
+    lineup: Lineup
+    schedule: Schedule
+    games: int
+    log_moves: bool
+
+    @classmethod
+    def of(
+        cls,
+        game: str,
+        *,
+        bots: Any = None,
+        players: int | None = None,
+        games: int,
+        seed: int = 0,
+        preset: str = "default",
+        rules: Mapping[str, Any] | None = None,
+        rotate: bool = True,
+        repeats: int = 1,
+        log_moves: bool = True,
+    ) -> "Job":
+        """Check a user's settings."""
+        ruleset = ruleset_of(game, preset, rules)
+        lineup = Lineup.of(DEFAULT_BOT if bots is None else bots, players, ruleset)
+        schedule = Schedule(
+            whole("seed", seed, 0, MAX_SEED),
+            lineup.seats,
+            flag("rotate", rotate),
+            whole("repeats", repeats, 1, MAX_REPEATS),
+        )
+        games = whole("games", games, 1, MAX_GAMES)
+        return cls(ruleset, preset, lineup, schedule, games, flag("log_moves", log_moves))
+
+    @property
+    def players(self) -> int:
+        """The number of seats."""
+        return len(self.lineup.seats)
+
+    def parts(self) -> list[range]:
+        """The games of each part. They depend on the settings alone, never on the workers."""
+        bots, moves = self.lineup.bots, self.ruleset.spec.typical_moves
+        seconds = (
+            moves * sum(bots[at].seconds_per_move() for at in self.lineup.seats) / self.players
+        )
+        shared_out = max(self.games / FEWEST_PARTS, SHORTEST_PART / seconds)
+        size = max(1, int(min(MOVES_PER_PART / moves, SECONDS_PER_PART / seconds, shared_out)))
+        if size > self.schedule.games_per_deal:
+            size += -size % self.schedule.games_per_deal
+        return [range(at, min(at + size, self.games)) for at in range(0, self.games, size)]
+
+    def settings(self) -> dict[str, Any]:
+        """The settings as `run.json` records them."""
+        return {
+            "game": self.ruleset.spec.name,
+            "players": self.players,
+            "bots": [self.lineup.names[at] for at in self.lineup.seats],
+            "games": self.games,
+            "seed": self.schedule.seed,
+            "preset": self.preset,
+            "rules": self.ruleset.options.to_dict(),
+            "rotate": self.schedule.rotate,
+            "repeats": self.schedule.repeats,
+            "log_moves": self.log_moves,
+        }
+
+    def compile(self) -> None:
+        """Build the compiled code now, so that workers find it in the cache."""
+        self.ruleset.kernels.loop()
+        for bot in self.lineup.bots:
+            bot.mind(self.ruleset)

@@ -1,0 +1,98 @@
+"""`simulate`: play many games and store them."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gemsim.errors import flag
+from gemsim.files import PathLike, as_path, reporting
+from gemsim.notebook import progress_bar
+from gemsim.runs.failures import bot_failures
+from gemsim.runs.job import Job
+from gemsim.runs.playing import play
+from gemsim.runs.run import Run
+from gemsim.runs.store import Store, check_target, manifest_of
+from gemsim.runs.tables import encode
+from gemsim.runs.workers import as_finished, checked_jobs
+
+
+def simulate(
+    game: str,
+    bots: Any = None,
+    *,
+    games: int = 10_000,
+    players: int | None = None,
+    seed: int = 0,
+    preset: str = "default",
+    rules: Mapping[str, Any] | None = None,
+    out: PathLike | None = None,
+    overwrite: bool = False,
+    n_jobs: int | None = -1,
+    rotate: bool = True,
+    repeats: int = 1,
+    log_moves: bool = True,
+    progress: bool = True,
+) -> Run:
+    """Play seeded games between bots, and log them to Parquet.
+
+    Args:
+        game: `"gems"`, `"spider"` or `"pavilion"`.
+        bots: One for each seat, or one for all. A bot is a name such as `"greedy"`, one of
+            `gemsim.bots`, a function of `(view, rng)`, or an object with such a `choose` method.
+        games: How many games to play.
+        players: By default the number of bots, or with one bot the game's smallest count.
+        seed: The same settings and seed give the same tables.
+        preset: A named set of options.
+        rules: Options that override the preset.
+        out: The run's folder. Without it the run is temporary, until `run.save(path)`.
+        overwrite: Whether to replace an earlier run in `out`.
+        n_jobs: Workers, as in joblib. It does not affect the results.
+        rotate: Whether different bots play each deal once in each rotation of the seats.
+        repeats: How often each seating of a deal is played, with other luck for the bots.
+        log_moves: False keeps only the `games` and `seats` tables.
+        progress: Whether to show a progress bar.
+    """
+    job = Job.of(
+        game,
+        bots=bots,
+        players=players,
+        games=games,
+        seed=seed,
+        preset=preset,
+        rules=rules,
+        rotate=rotate,
+        repeats=repeats,
+        log_moves=log_moves,
+    )
+    folder = None if out is None else as_path("out", out)
+    n_jobs, overwrite = checked_jobs(n_jobs), flag("overwrite", overwrite)
+    if folder is not None:
+        check_target(folder, overwrite=overwrite)
+    job.compile()
+    with progress_bar(job.games, game, show=flag("progress", progress)) as bar:
+        return run_job(job, folder, overwrite=overwrite, n_jobs=n_jobs, bar=bar)
+
+
+def run_job(job: Job, folder: Path | None, *, overwrite: bool, n_jobs: int | None, bar: Any) -> Run:
+    """Play a job's games into `folder`, or into a temporary one."""
+    with reporting("make a temporary folder"):
+        target = folder or Path(tempfile.mkdtemp(prefix="gemsim-"))
+    store = Store.create(target, manifest_of(job), overwrite=overwrite)
+    tasks = [(job, part) for part in store.parts]
+    threads = job.lineup.is_compiled or len(tasks) == 1
+    try:
+        with bot_failures(job, folder):
+            for part, files in as_finished(_play_part, tasks, n_jobs, threads=threads):
+                store.write(part, files)
+                bar.update(len(part))
+    except BaseException:
+        if folder is None:
+            store.discard()
+        raise
+    return Run(store, job.lineup, temporary=folder is None)
+
+
+def _play_part(job: Job, part: range) -> tuple[range, dict[str, memoryview]]:
+    """Workers return finished files as bytes, so they need no access to the run's folder."""
+    return part, encode(job, play(job, part))
