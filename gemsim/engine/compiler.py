@@ -107,7 +107,7 @@ class Compiler:
         *,
         from_python: bool = True,
     ) -> Any:
-        """Numba's result for `function`, which returns an integer, from the cache if it is there."""
+        """Numba's result for `function`, which returns an integer, cached on disk."""
         options = {**_OPTIONS, "nogil": True, "no_cpython_wrapper": not from_python}
         copy = self._copy(function, repr(arguments))
         dispatcher = CPUDispatcher(copy, targetoptions=options)
@@ -179,7 +179,7 @@ class Compiler:
         if function not in self._helpers:
             # Symbols are global to the process, so each game's copy needs a name of its own.
             copy = _unlinked(function, f"{self._label}_{self._fingerprint(function, '')}")
-            options = {**_OPTIONS, "no_cpython_wrapper": True}
+            options = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
             self._helpers[function] = _Helper(copy, targetoptions=options)
             self._link(function, copy.__globals__)  # Last, since a function may call itself.
         return self._helpers[function]

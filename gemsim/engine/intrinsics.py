@@ -44,6 +44,13 @@ def _overwrite(_typing: Any, target: Any, source: Any) -> Any:
     return (types.void(target, source), emit) if target == source else None
 
 
+def _trailing_zeros(_typing: Any, _number: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
+
+    return types.int64(types.int64), emit
+
+
 def _call_at(_typing: Any, address: Any, arguments: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         convention, kinds = context.call_conv, tuple(arguments)
@@ -63,5 +70,6 @@ INTRINSICS: dict[Callable[..., Any], Any] = {
     primitives.blank: intrinsic(_blank),
     primitives.copy_of: intrinsic(_copy_of),
     primitives.overwrite: intrinsic(_overwrite),
+    primitives.trailing_zeros: intrinsic(_trailing_zeros),
     primitives.call_at: intrinsic(_call_at),
 }

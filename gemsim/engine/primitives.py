@@ -1,15 +1,15 @@
-"""Operations that exist only in compiled code. `intrinsics.py` gives them their machine code."""
+"""Operations that Numba cannot compile from Python. `intrinsics.py` gives their machine code."""
 
 from typing import Any, TypeVar
 
-from gemsim.engine.records import Record
+from gemsim.engine.records import Record, dtype_of, struct_of
 
 R = TypeVar("R", bound=Record)
 
 
 def blank(record: type[R]) -> R:
     """An uninitialised record on the stack. It is gone when the calling function returns."""
-    raise TypeError("blank() works only in compiled code")
+    return struct_of(dtype_of(record))()  # type: ignore[no-any-return]
 
 
 def copy_of(record: R) -> R:
@@ -20,6 +20,11 @@ def copy_of(record: R) -> R:
 def overwrite(target: R, source: R) -> None:
     """Make `target` equal to `source`."""
     raise TypeError("overwrite() works only in compiled code")
+
+
+def trailing_zeros(number: int) -> int:
+    """The place of the lowest bit that is set."""
+    return (number & -number).bit_length() - 1
 
 
 def call_at(address: int, arguments: tuple[Any, ...]) -> int:

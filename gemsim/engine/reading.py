@@ -1,4 +1,4 @@
-"""Checked access to the values of a position or a stored file, with errors that say where the fault lies."""
+"""Checked access to a position or a stored file, with errors that say where the fault lies."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import cloudpickle
 import numpy as np
 
 from gemsim.engine import desk
@@ -79,7 +80,8 @@ class Ruleset:
         return cls(spec, spec.options.resolve(values, rules))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Ruleset, (self.spec, self.options)
+        # A game's functions may be lambdas or come from a notebook cell, which pickle refuses.
+        return _unpacked, (cloudpickle.dumps((self.spec, self.options)),)
 
     def __deepcopy__(self, _memo: object) -> "Ruleset":
         return self
@@ -192,6 +194,10 @@ class Ruleset:
         notation = self.spec.notation
         text, fields = notation.describe(code, self.options)
         return Move(text, code, dict.fromkeys(notation.move_fields) | fields)
+
+
+def _unpacked(packed: bytes) -> Ruleset:
+    return Ruleset(*cloudpickle.loads(packed))
 
 
 def _folded(text: str) -> str:

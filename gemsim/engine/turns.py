@@ -5,7 +5,7 @@ from gemsim.engine.hooks import FollowUp
 from gemsim.engine.primitives import blank, copy_of, overwrite
 from gemsim.engine.state import MAX_NOTES, BaseRules, BaseState, Log, MoveList, Outcome
 
-# Follow-ups branch exponentially in contrived positions. Past these limits, the first one is played.
+# Follow-ups branch exponentially in contrived positions. Past these limits, the first is played.
 SEARCH_POSITIONS = 20_000
 SEARCH_DEPTH = 24
 

@@ -100,6 +100,12 @@ class Game(Standing):
         }
         write_json(as_path("path", path), content)
 
+    def __str__(self) -> str:
+        """The position in words, with hidden cards in sorted order."""
+        position = self.view().to_dict()
+        lines = [f"{key}: {position[key]}" for key in self._ruleset.spec.notation.fields]
+        return "\n".join([self._status(), *lines])
+
     def __repr__(self) -> str:
         return f"<Game of {self._status()}>"
 

@@ -1,6 +1,7 @@
 """A stored run, as tables and as games to replay."""
 
 import copy
+import html
 import warnings
 import weakref
 from typing import TYPE_CHECKING, Any
@@ -105,11 +106,24 @@ class Run:
         self._cleanup = None
         return self
 
-    def __repr__(self) -> str:
+    def _title(self) -> str:
         settings = self._store.settings
         count = f"{len(self):,}" if self.is_complete else f"{len(self):,} of {settings['games']:,}"
         bots = " v ".join(settings["bots"])
-        return f"<Run of {count} {settings['game']} games, {bots}, seed {settings['seed']}>"
+        return f"{count} {settings['game']} games, {bots}, seed {settings['seed']}"
+
+    def _overview(self) -> "pd.DataFrame":
+        means = self.seats.groupby("bot", observed=True)[["win_share", "score"]].mean()
+        return means.round({"win_share": 3, "score": 1})
+
+    def __str__(self) -> str:
+        return f"{self._title()}\n{self._overview()}"
+
+    def _repr_html_(self) -> str:
+        return f"<p><b>{html.escape(self._title())}</b></p>{self._overview().to_html()}"
+
+    def __repr__(self) -> str:
+        return f"<Run of {self._title()}>"
 
 
 def load(path: PathLike) -> Run:

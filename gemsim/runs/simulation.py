@@ -67,10 +67,11 @@ def simulate(
     )
     folder = None if out is None else as_path("out", out)
     n_jobs, overwrite = checked_jobs(n_jobs), flag("overwrite", overwrite)
+    progress = flag("progress", progress)
     if folder is not None:
         check_target(folder, overwrite=overwrite)
     job.compile()
-    with progress_bar(job.games, game, show=flag("progress", progress)) as bar:
+    with progress_bar(job.games, game, show=progress) as bar:
         return run_job(job, folder, overwrite=overwrite, n_jobs=n_jobs, bar=bar)
 
 

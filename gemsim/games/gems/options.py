@@ -56,7 +56,7 @@ class GemsOptions(Options):
         elif isinstance(value, list | tuple):
             source, cards = "cards", list(value)
         else:
-            raise ValueError(value)
+            raise ValueError  # Reported with what the option allows.
         try:
             if len(cards) > MAX_CARDS:
                 raise GemsimError(f"a deck has at most {MAX_CARDS} cards, not {len(cards):,}")

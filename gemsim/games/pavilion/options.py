@@ -59,7 +59,7 @@ class PavilionOptions(Options):
     def _read_wild_order(cls, value: Any) -> Any:
         value = plain(value)
         if not isinstance(value, list | tuple) or not 1 <= len(value) <= MAX_ROUNDS:
-            raise ValueError(value)
+            raise ValueError  # Reported with what the option allows.
         names = [
             _name("wild colour", "none" if w is None else w, (*COLOURS, "none")) for w in value
         ]
@@ -80,7 +80,7 @@ class PavilionOptions(Options):
     def _read_number_bonus(cls, value: Any) -> Any:
         value = plain(value)
         if not isinstance(value, list | tuple) or len(value) != SPACES:
-            raise ValueError(value)
+            raise ValueError  # Reported with what the option allows.
         return tuple(checked_points(f"number_bonus.{n}", v) for n, v in enumerate(value, 1))
 
     @model_validator(mode="after")

@@ -7,6 +7,7 @@ from gemsim.engine.chance import shuffle
 from gemsim.engine.hooks import FollowUp
 from gemsim.engine.pool import Pool, conceal
 from gemsim.engine.records import Cube, Grid, Ints
+from gemsim.engine.sets import EMPTY, first_of, just, rest_of
 from gemsim.engine.state import (
     NOTHING,
     BaseRules,
@@ -230,12 +231,23 @@ def legal(s: State, r: Rules, moves: MoveList) -> None:
 
 def offer_takes(s: State, wild: int, moves: MoveList) -> None:
     """Any colour from any place, but wild only where nothing else lies."""
+    takes = EMPTY
     for place in range(factory_count(s.players) + 1):
-        tiles = s.offers[place]
-        only_wilds = total(tiles) == tiles[wild]
-        for colour in range(COLOUR_COUNT):
-            allowed = (tiles[colour] > 0) & ((colour != wild) | only_wilds)
-            offer_if(moves, encode(Kind.TAKE, colour, place, 0, 0), allowed)
+        colours = colours_in(s.offers[place])
+        takes |= (
+            colours if colours == just(wild) else colours & ~just(wild)
+        ) << place * COLOUR_COUNT
+    while takes != EMPTY:
+        pair, takes = first_of(takes), rest_of(takes)
+        offer(moves, encode(Kind.TAKE, pair % COLOUR_COUNT, pair // COLOUR_COUNT, 0, 0))
+
+
+def colours_in(group: Ints) -> int:
+    """The set of colours that a group holds."""
+    colours = EMPTY
+    for colour in range(COLOUR_COUNT):
+        colours |= just(colour) if group[colour] > 0 else EMPTY
+    return colours
 
 
 def offer_placements(s: State, wild: int, moves: MoveList) -> None:

@@ -7,6 +7,7 @@ from gemsim.engine.chance import shuffle
 from gemsim.engine.pool import Pool, conceal
 from gemsim.engine.primitives import blank
 from gemsim.engine.records import Grid, Ints, Record
+from gemsim.engine.sets import EMPTY, first_of, just, rest_of
 from gemsim.engine.state import (
     NOTHING,
     BaseRules,
@@ -80,10 +81,9 @@ class State(BaseState):
 
 
 class Ends(Record):
-    """The columns, sorted by the rank that they show: `columns[start[rank]:start[rank + 1]]`."""
+    """For each rank, the set of columns that show that rank or a lower one."""
 
-    start: Annotated[Ints, "i1", (KING + 3,)]
-    columns: Annotated[Ints, "i1", (COLUMNS,)]
+    up_to: Annotated[Ints, "i4", (KING + 2,)]
 
 
 def pack(options: SpiderOptions, r: Rules) -> None:
@@ -180,28 +180,42 @@ def offer_card_moves(s: State, r: Rules, moves: MoveList) -> None:
     """Any tail of the run that ends a column goes on a card one rank higher, or into a gap."""
     ends = blank(Ends)
     sort_ends(s, ends)
-    for source in range(COLUMNS):
-        lowest = s.end_rank[source]
-        highest = lowest + s.end_run[source] - 1
-        for at in range(ends.start[lowest + 1], ends.start[min(highest + 2, KING + 1)]):
-            target = ends.columns[at]
-            offer(moves, encode(Kind.MOVE, s.end_rank[target] - lowest, source, target))
-        for at in range(ends.start[GAP + 1]):
-            for rank in range(KING if r.kings_only else lowest, highest + 1):
-                offer(moves, encode(Kind.MOVE, rank - lowest + 1, source, ends.columns[at]))
+    for half in (0, COLUMNS // 2):  # A set cannot hold all hundred pairs of columns.
+        pairs = EMPTY
+        for at in range(COLUMNS // 2):
+            pairs |= parents(s, ends, half + at) << at * COLUMNS
+        while pairs != EMPTY:
+            pair, pairs = first_of(pairs), rest_of(pairs)
+            source, target = half + pair // COLUMNS, pair % COLUMNS
+            count = s.end_rank[target] - s.end_rank[source]
+            offer(moves, encode(Kind.MOVE, count, source, target))
+    targets = ends.up_to[GAP]
+    while targets != EMPTY:
+        target, targets = first_of(targets), rest_of(targets)
+        for source in range(COLUMNS):
+            for count in range(fewest_for_gap(s, r, source), s.end_run[source] + 1):
+                offer(moves, encode(Kind.MOVE, count, source, target))
 
 
 def sort_ends(s: State, ends: Ends) -> None:
-    """Fill `ends` by a counting sort, which spares `offer_card_moves` a hundred comparisons."""
-    ends.start[:] = 0
+    """Fill `ends`, which spares comparing each column with each other."""
+    for rank in range(KING + 2):
+        ends.up_to[rank] = EMPTY
     for column in range(COLUMNS):
-        ends.start[s.end_rank[column]] += 1
+        ends.up_to[s.end_rank[column]] |= just(column)
     for rank in range(KING + 1):
-        ends.start[rank + 1] += ends.start[rank]
-    for column in range(COLUMNS - 1, -1, -1):
-        rank = s.end_rank[column]
-        ends.start[rank] -= 1
-        ends.columns[ends.start[rank]] = column
+        ends.up_to[rank + 1] |= ends.up_to[rank]
+
+
+def parents(s: State, ends: Ends, source: int) -> int:
+    """The set of columns whose last card is one rank above a card of the run that ends `source`."""
+    lowest = s.end_rank[source]
+    return ends.up_to[lowest + s.end_run[source]] & ~ends.up_to[lowest]
+
+
+def fewest_for_gap(s: State, r: Rules, source: int) -> int:
+    """How many cards must move together to fill a gap: enough to reach a King, or just one."""
+    return KING + 1 - s.end_rank[source] if r.kings_only else 1
 
 
 def apply(s: State, r: Rules, move: int, log: Log) -> None:
@@ -260,17 +274,14 @@ def ending(s: State, r: Rules) -> int:
 
 def can_move(s: State, r: Rules) -> bool:
     """Whether `offer_card_moves` would offer anything."""
+    ends = blank(Ends)
+    sort_ends(s, ends)
+    has_gap = ends.up_to[GAP] != EMPTY
+    found = False
     for source in range(COLUMNS):
-        lowest = s.end_rank[source]
-        highest = lowest + s.end_run[source] - 1
-        fills_gap = highest == KING or (lowest != GAP and not r.kings_only)
-        found = False
-        for target in range(COLUMNS):
-            rank = s.end_rank[target]
-            found |= ((lowest < rank) & (rank <= highest + 1)) | ((rank == GAP) & fills_gap)
-        if found:
-            return True
-    return False
+        found |= parents(s, ends, source) != EMPTY
+        found |= has_gap & (fewest_for_gap(s, r, source) <= s.end_run[source])
+    return found
 
 
 def hidden(s: State, seat: int, pool: Pool) -> None:

@@ -1,0 +1,133 @@
+"""The checker that every game passes."""
+
+import json
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from gemsim.errors import MAX_SEED, GemsimError, whole
+from gemsim.play.game import Game, deal, from_dict
+from gemsim.play.registry import ruleset_of
+from gemsim.play.saved import load_game
+
+CAREFUL_SHARE = 0.8  # Of the moves, played by `greedy`. Random play misses most scoring rules.
+
+
+class _Fault(Exception):  # noqa: N818
+    """What is wrong, before it is known where."""
+
+
+def check_game(
+    game: str,
+    *,
+    players: int | None = None,
+    preset: str = "default",
+    rules: Mapping[str, Any] | None = None,
+    games: int = 3,
+    seed: int = 0,
+) -> None:
+    """Play `games` games at each player count, and raise a `GemsimError` at the first fault.
+
+    At every move: no component appears or vanishes, moves and positions survive being written and
+    read, events add up to the scores, undo restores the position, and neither the order of hidden
+    cards nor future chance shows in the mover's view. Each finished game must save and load.
+    """
+    ruleset = ruleset_of(game, preset, rules)
+    rng = np.random.default_rng(whole("seed", seed, 0, MAX_SEED))
+    for count in ruleset.spec.players if players is None else [players]:
+        for _ in range(whole("games", games, 1, 10**6)):
+            deal_seed = int(rng.integers(MAX_SEED))
+            played = deal(ruleset, ruleset.check_players(count), deal_seed)
+            try:
+                _check_playthrough(played, rng)
+            except (_Fault, GemsimError) as fault:
+                moves = [str(move) for move in played.history]
+                raise GemsimError(
+                    f"{game} fails its check: {fault}\n"
+                    f"This was with players={count} and seed={deal_seed}, after the moves {moves}."
+                ) from None
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise _Fault(fault)
+
+
+def _components(game: Game) -> Mapping[str, int]:
+    count = game._ruleset.spec.components
+    return count(game._read(), game._ruleset.options) if count else {}
+
+
+def _differences(first: Mapping[str, Any], second: Mapping[str, Any]) -> str:
+    return "; ".join(
+        f"{key} is {first.get(key)} and then {second.get(key)}"
+        for key in {**first, **second}
+        if first.get(key) != second.get(key)
+    )
+
+
+def _require_same(first: Mapping[str, Any], second: Mapping[str, Any], fault: str) -> None:
+    if first != second:
+        raise _Fault(f"{fault}: {_differences(first, second)}.")
+
+
+def _check_playthrough(game: Game, rng: np.random.Generator) -> None:
+    components, totals, counted = _components(game), [0] * len(game.scores), 0
+    while True:
+        events = game.events
+        for event in events[counted:]:
+            totals[event.seat] += event.points
+        counted = len(events)
+        _require(totals == game.scores, f"events add up to {totals}, but scores are {game.scores}.")
+        _require_same(components, _components(game), "components appear or vanish")
+        position = game.to_dict()
+        twin = from_dict(json.loads(json.dumps(position)))
+        _require_same(position, twin.to_dict(), "a position changes when written and read")
+        if game.is_over:
+            break
+        _check_moves(game, twin)
+        _check_view(game, rng)
+        _check_step(game, twin, rng)
+    with tempfile.TemporaryDirectory() as folder:
+        game.save(Path(folder, "game.json"))
+        loaded = load_game(Path(folder, "game.json"))
+    _require_same(game.to_dict(), loaded.to_dict(), "a saved game loads differently")
+    _require(game.events == loaded.events, "a saved game loads with other score events.")
+
+
+def _check_moves(game: Game, twin: Game) -> None:
+    moves = game.legal_moves()
+    texts = [str(move) for move in moves]
+    repeated = [text for text in texts if texts.count(text) > 1]
+    _require(not repeated, f"two legal moves are both written {repeated[:1]}.")
+    _require(moves == twin.legal_moves(), "a position has other moves once written and read.")
+    _require(game.to_move in range(len(game.scores)), f"to_move is {game.to_move}.")
+    for move in (moves[0], moves[-1]):
+        _require(game._find(f" {str(move).upper()} ") is move, f"{move!r} does not read back.")
+
+
+def _check_view(game: Game, rng: np.random.Generator) -> None:
+    view = game.view()
+    other = view.sample(rng)
+    fault = "the mover can tell how the hidden cards lie"
+    _require_same(view.to_dict(), other.view().to_dict(), fault)
+    _require(game.legal_moves() == other.legal_moves(), f"{fault}, from the legal moves.")
+    _require_same(_components(game), _components(other), "dealing hidden cards afresh loses some")
+    move = view.legal_moves()[0]
+    _require_same(view.after(move).to_dict(), other.view().after(move).to_dict(), fault)
+
+
+def _check_step(game: Game, twin: Game, rng: np.random.Generator) -> None:
+    before, moves = game.to_dict(), game.legal_moves()
+    careful = rng.random() < CAREFUL_SHARE
+    seed = int(rng.integers(MAX_SEED))
+    move = game.suggest("greedy", seed=seed) if careful else moves[seed % len(moves)]
+    game.play(move)
+    game.undo()
+    _require_same(before, game.to_dict(), "undo does not restore the position")
+    game.play(move)
+    twin.play(str(move))
+    _require_same(game.to_dict(), twin.to_dict(), "a position plays on differently once read")

@@ -1,0 +1,45 @@
+import sys
+
+import pytest
+
+import gemsim
+from gemsim.cli import main
+from tests.helpers import assert_same_tables, simulate
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    """Run `gemsim ARGUMENTS`, and return its exit code and its output."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["gemsim", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, capsys.readouterr().out
+
+    return run
+
+
+def test_simulate_plays_what_the_function_plays(command, tmp_path):
+    arguments = "--bots greedy,random --games 50 --seed 3 --set copies=3 --set next_starter=same"
+    code, output = command("simulate", "gems", *arguments.split(), "--out", tmp_path)
+    rules = {"copies": 3, "next_starter": "same"}
+    expected = simulate("gems", ["greedy", "random"], seed=3, rules=rules)
+    assert code == 0
+    assert "50 gems games" in output
+    assert_same_tables(gemsim.load(tmp_path), expected)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("simulate gem", "Did you mean 'gems'?"),
+        ("simulate gems --set copies", "name=value"),
+        ("simulate gems --set copies=x", "copies must be"),
+        ("simulate spider --bots greedy,random", "1 player"),
+    ],
+)
+def test_a_mistake_is_one_line_and_a_failure(command, arguments, message):
+    code, _ = command(*arguments.split())
+    assert message in code
+    assert "\n" not in code
