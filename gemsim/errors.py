@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 MAX_SEED = 2**53 - 1  # Larger numbers lose digits in JSON and in spreadsheets.
@@ -75,6 +75,13 @@ def whole(what: str, value: Any, low: int, high: int) -> int:
         return int(value)
     allowed = f"a whole number from {low:,} to {high:,}" if low < high else f"{low:,}"
     raise GemsimError(f"{what} must be {allowed}, not {shown(value)}.")
+
+
+def number(what: str, value: Any, low: float, high: float) -> float:
+    """`value` as a `float`, checked to lie from `low` to `high`."""
+    if isinstance(value, Real) and not isinstance(value, bool) and low <= value <= high:  # type: ignore[operator]
+        return float(value)
+    raise GemsimError(f"{what} must be a number from {low:,} to {high:,}, not {shown(value)}.")
 
 
 def flag(what: str, value: object) -> bool:

@@ -1,6 +1,8 @@
-"""The bots. Each is also known by its name in lower case: `bots=["greedy", "random"]`."""
+"""The bots. Each is also known by its name in lower case: `bots=["heuristic", "random"]`."""
 
 from gemsim.bots.greedy import Greedy
+from gemsim.bots.heuristic import Heuristic
+from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
 
-__all__ = ["Greedy", "Random"]
+__all__ = ["Greedy", "Heuristic", "Random", "Search"]

@@ -33,10 +33,13 @@ class Bot(ABC):
         """What `run.json` records about this bot, beside its kind and name."""
 
     @abstractmethod
-    def seconds_per_move(self) -> float:
+    def seconds_per_move(self, ruleset: Ruleset) -> float:
         """A rough cost, for sizing the parts of a run."""
 
-    def mind(self, ruleset: Ruleset) -> Any:
+    def check(self, ruleset: Ruleset) -> None:  # noqa: B027
+        """Raise if the bot cannot play this game."""
+
+    def mind(self, ruleset: Ruleset, players: int) -> Any:
         """The bot as compiled code sees it. This compiles the bot if it needs compiling."""
         return struct_of(ruleset.kernels.mind)()
 
@@ -54,18 +57,21 @@ class CompiledBot(Bot):
         """The keyword arguments that make this bot again."""
         return {}
 
-    def mind(self, ruleset: Ruleset) -> Any:
+    def mind(self, ruleset: Ruleset, players: int) -> Any:
         """The bot's settings, and where its code lies."""
-        mind = super().mind(ruleset)
+        mind = self._settings(ruleset, players)
         mind.address = ruleset.kernels.bot_address(type(self).choose, self.kind)
         mind.blind = self.blind
         return mind
+
+    def _settings(self, ruleset: Ruleset, players: int) -> Any:
+        return super().mind(ruleset, players)
 
     def __call__(self, view: View, rng: np.random.Generator) -> Move:
         """Choose a move as a Python bot does, so that a Python bot can ask this one."""
         if view.is_over:
             raise GemsimError("The game is over, so there is no move to choose.")
-        mind = self.mind(view._ruleset)
+        mind = self.mind(view._ruleset, len(view.scores))
         mind.stream = stream_from(rng)
         return view._ruleset.consult(view._state, mind)
 
@@ -83,5 +89,6 @@ class CompiledBot(Bot):
 
     def __repr__(self) -> str:
         named = {} if self.name == self.kind else {"name": self.name}
-        arguments = ", ".join(f"{k}={v!r}" for k, v in (self.parameters() | named).items())
+        given = {key: value for key, value in (self.parameters() | named).items() if value}
+        arguments = ", ".join(f"{key}={value!r}" for key, value in given.items())
         return f"{type(self).__name__}({arguments})"

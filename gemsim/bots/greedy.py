@@ -3,8 +3,9 @@
 from gemsim.bots.base import CompiledBot
 from gemsim.engine import hooks
 from gemsim.engine.chance import below
-from gemsim.engine.desk import Mind
+from gemsim.engine.mind import Mind
 from gemsim.engine.primitives import copy_of
+from gemsim.engine.ruleset import Ruleset
 from gemsim.engine.state import BaseRules, BaseState, MoveList
 from gemsim.engine.turns import play_turn
 
@@ -37,6 +38,6 @@ class Greedy(CompiledBot):
     kind = "greedy"
     choose = choose
 
-    def seconds_per_move(self) -> float:
+    def seconds_per_move(self, ruleset: Ruleset) -> float:
         """It plays out each legal move once."""
         return 1e-6

@@ -8,23 +8,29 @@ import numpy as np
 
 from gemsim.bots.base import Bot, CompiledBot
 from gemsim.bots.greedy import Greedy
+from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.python import PythonBot, describe_failure, is_python_bot
+from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
 from gemsim.engine.moves import Move
 from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import BotError, GemsimError, one_of, shown
 from gemsim.play.game import Game
 
-BUILT_IN: dict[str, type[CompiledBot]] = {bot.kind: bot for bot in (Random, Greedy)}
+BUILT_IN: dict[str, type[CompiledBot]] = {
+    bot.kind: bot for bot in (Random, Greedy, Heuristic, Search)
+}
 DEFAULT_BOT = "greedy"
 
 
-def as_bot(bot: object) -> Bot:
+def as_bot(bot: object, ruleset: Ruleset) -> Bot:
     """The bot that a name, a built-in bot, a function or an object stands for."""
     if isinstance(bot, Bot):
+        bot.check(ruleset)
         return bot
     if isinstance(bot, str):
-        return BUILT_IN[one_of("bot", bot, BUILT_IN)]()
+        name = one_of("bot", bot, [*BUILT_IN, *ruleset.spec.strategy.styles])
+        return BUILT_IN[name]() if name in BUILT_IN else Heuristic(style=name)
     if is_python_bot(bot):
         return PythonBot(bot)
     raise GemsimError(
@@ -48,14 +54,14 @@ class Lineup:
         if not given:
             raise GemsimError("bots is empty. Give one bot for each seat, or one for all.")
         if len(given) == 1:
-            return cls.seating([as_bot(given[0])] * ruleset.check_players(players))
+            return cls.seating([as_bot(given[0], ruleset)] * ruleset.check_players(players))
         if players is not None and ruleset.check_players(players) != len(given):
             raise GemsimError(
                 f"players={players} does not fit {len(given)} bots. "
                 "Give one bot for each seat, or one for all."
             )
         ruleset.check_players(len(given))
-        return cls.seating([as_bot(bot) for bot in given])
+        return cls.seating([as_bot(bot, ruleset) for bot in given])
 
     @classmethod
     def seating(cls, seated: list[Bot]) -> "Lineup":
@@ -89,7 +95,7 @@ def unique_names(names: list[str]) -> list[str]:
 
 def suggest(game: Game, bot: object, seed: int) -> Move:
     """The move that `bot` chooses in `game`."""
-    player, view = as_bot(bot), game.view(seed=seed)
+    player, view = as_bot(bot, game._ruleset), game.view(seed=seed)
     if game.is_over:
         raise GemsimError("The game is over, so there is no move to suggest.")
     rng = np.random.default_rng(seed)

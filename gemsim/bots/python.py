@@ -12,6 +12,7 @@ import cloudpickle
 import numpy as np
 
 from gemsim.bots.base import Bot, checked_name
+from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import GemsimError, shown
 from gemsim.play.view import View
 
@@ -43,7 +44,7 @@ class PythonBot(Bot):
             if isinstance(value, simple) and not key.startswith("_") and key != "name"
         }
 
-    def seconds_per_move(self) -> float:
+    def seconds_per_move(self, ruleset: Ruleset) -> float:
         """A bot that looks one turn ahead takes about this long."""
         return 3e-5
 

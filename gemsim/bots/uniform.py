@@ -2,7 +2,8 @@
 
 from gemsim.bots.base import CompiledBot
 from gemsim.engine.chance import below
-from gemsim.engine.desk import Mind
+from gemsim.engine.mind import Mind
+from gemsim.engine.ruleset import Ruleset
 from gemsim.engine.state import BaseRules, BaseState, MoveList
 
 
@@ -18,6 +19,6 @@ class Random(CompiledBot):
     choose = choose
     blind = True
 
-    def seconds_per_move(self) -> float:
+    def seconds_per_move(self, ruleset: Ruleset) -> float:
         """About what the rules themselves cost."""
         return 1e-7

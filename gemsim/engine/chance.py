@@ -31,6 +31,7 @@ class Purpose(IntEnum):
     CHANCE = 2
     BOT = 3
     SEATING = 4
+    SIDE = 5  # Deals for tuning and for confirming, apart from those of a run.
 
 
 def mix(bits: Any) -> Any:

@@ -4,21 +4,14 @@ Each call takes a one-element array, which is far cheaper to pass to Numba than 
 """
 
 from collections.abc import Sequence
-from typing import Annotated
 
-from gemsim.engine.chance import Lucky, draw
+from gemsim.engine.chance import draw
 from gemsim.engine.hiding import hide
+from gemsim.engine.mind import Mind
 from gemsim.engine.primitives import call_at, overwrite
 from gemsim.engine.records import Record
 from gemsim.engine.state import BaseRules, BaseState, Log, MoveList
 from gemsim.engine.turns import list_moves, play_turn, start, step
-
-
-class Mind(Lucky):
-    """A bot as compiled code sees it."""
-
-    address: Annotated[int, "i8"]  # Of `choose(view, rules, moves, mind)`; 0 for a Python bot.
-    blind: bool  # It reads only the list of moves, so it needs no view.
 
 
 class Desk(Record):
@@ -32,20 +25,20 @@ class Desk(Record):
     mind: Mind
 
 
-def show(desk: Desk, guess: bool) -> None:
+def show(desk: Desk, mind: Mind, guess: bool) -> None:
     """Make `desk.seen` the state as the mover may know it, with chance from the bot's stream."""
     overwrite(desk.seen, desk.state)
-    desk.seen.stream = draw(desk.mind)
+    desk.seen.stream = draw(mind)
     hide(desk.seen, desk.state.to_move, guess)
 
 
-def consult(desk: Desk) -> int:
-    """The move from `desk.moves` that the compiled bot in `desk.mind` chooses."""
+def consult(desk: Desk, mind: Mind) -> int:
+    """The move from `desk.moves` that a compiled bot chooses."""
     if desk.moves.count == 1:
         return desk.moves.codes[0]
-    if not desk.mind.blind:
-        show(desk, True)
-    choice = call_at(desk.mind.address, (desk.seen, desk.rules, desk.moves, desk.mind))
+    if not mind.blind:
+        show(desk, mind, True)
+    choice = call_at(mind.address, (desk.seen, desk.rules, desk.moves, mind))
     return desk.moves.codes[choice]
 
 
@@ -91,4 +84,4 @@ def do_consult(desks: Sequence[Desk], _unused: int) -> int:
     """Return the code of the move that the compiled bot chooses."""
     desk = desks[0]
     list_moves(desk.state, desk.rules, desk.moves)
-    return consult(desk)
+    return consult(desk, desk.mind)

@@ -6,6 +6,7 @@ The engine calls these placeholders, and the compiler puts a game's own function
 
 from enum import IntEnum
 
+from gemsim.engine.mind import Appraisal, Mind
 from gemsim.engine.pool import Pool
 from gemsim.engine.state import BaseRules, BaseState, Log, MoveList
 
@@ -45,3 +46,22 @@ def follow_up(s: BaseState, r: BaseRules) -> int:
 def priority(s: BaseState, r: BaseRules, move: int) -> int:
     """What `greedy` ranks above score. A game whose moves can go in circles needs it."""
     return 0
+
+
+def measure(view: BaseState, r: BaseRules, moves: MoveList, mind: Mind, out: Appraisal) -> None:
+    """Write the features of each legal move to `out.features`, which starts at 0.
+
+    Clear `out.allowed` for a move that must not be chosen, but leave at least one. Features that
+    plan ahead may read `mind.weights` and `mind.effort`. Hidden cards in `view` are a guess.
+    """
+    raise NotImplementedError
+
+
+def merit(s: BaseState, r: BaseRules, seat: int) -> float:
+    """How well a seat has done so far. Tuning and search aim for it."""
+    return float(s.scores[seat])
+
+
+def outlook(s: BaseState, r: BaseRules, seat: int, mind: Mind) -> float:
+    """What a seat stands to add to its merit, where a search's play-out stops before the end."""
+    return 0.0

@@ -11,7 +11,9 @@ from gemsim.engine import primitives
 
 
 def _allocate(context: Any, builder: Any, record: Any) -> Any:
-    slot = cgutils.alloca_once(builder, context.get_data_type(record))
+    # Numba's own `alloca_once` zeroes the slot, which stalls LLVM on a large record.
+    with builder.goto_entry_block():
+        slot = builder.alloca(context.get_data_type(record))
     slot.align = 16
     return slot
 

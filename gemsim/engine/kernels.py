@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from gemsim.engine import hooks
-from gemsim.engine.desk import Desk, Mind
+from gemsim.engine.appraising import appraise, do_appraise, measure_points
+from gemsim.engine.desk import Desk
 from gemsim.engine.loop import Batch, Fixture, play_games
+from gemsim.engine.mind import Appraisal, Mind
 from gemsim.engine.records import Record, dtype_of
 from gemsim.engine.spec import GameSpec
 from gemsim.engine.state import BaseRules, BaseState, MoveList
@@ -48,6 +50,8 @@ class Kernels:
         self.batch = self._dtype(Batch)
         self.fixture = self._dtype(Fixture)
         self.mind = self._dtype(Mind)
+        self.appraisal = self._dtype(Appraisal)
+        self._addresses: dict[Function, int] = {}
 
     def on_desk(self, function: Function) -> Function:
         """One of the `do_` functions of `desk.py`, compiled."""
@@ -64,9 +68,26 @@ class Kernels:
 
     def bot_address(self, choose: Function, name: str) -> int:
         """Where `choose(view, rules, moves, mind)` lies in memory, compiled."""
-        layouts = (self.state, self.rules, self._dtype(MoveList), self.mind)
-        built = self._build(choose, f"{name} bot", [*map(self._type, layouts)], from_python=False)
-        return int(built.library.get_pointer_to_function(built.fndesc.llvm_func_name))
+        return self._address(choose, f"{name} bot")
+
+    def appraiser_address(self) -> int:
+        """Where `appraise` lies in memory, compiled."""
+        return self._address(appraise, "features", self.appraisal)
+
+    def appraiser(self) -> Function:
+        """`do_appraise`, compiled."""
+        built = self._built.get(do_appraise) or self._build(
+            do_appraise, "features", [self._array(self.desk), self._array(self.appraisal)]
+        )
+        return built.entry_point  # type: ignore[no-any-return]
+
+    def _address(self, function: Function, what: str, *more: np.dtype[Any]) -> int:
+        if function not in self._addresses:
+            layouts = (self.state, self.rules, self._dtype(MoveList), self.mind, *more)
+            built = self._build(function, what, [*map(self._type, layouts)], from_python=False)
+            name = built.fndesc.llvm_func_name
+            self._addresses[function] = int(built.library.get_pointer_to_function(name))
+        return self._addresses[function]
 
     def _dtype(self, record: type[Record]) -> np.dtype[Any]:
         return dtype_of(record, self._records)
@@ -84,7 +105,11 @@ class Kernels:
     def _compiler(self) -> Any:
         from gemsim.engine.compiler import Compiler
 
-        own = {hook: getattr(self._spec, hook.__name__) or hook for hook in _HOOKS}
+        own: dict[Any, Any] = {hook: getattr(self._spec, hook.__name__) or hook for hook in _HOOKS}
+        strategy = self._spec.strategy
+        own[hooks.measure] = strategy.measure or measure_points
+        own[hooks.merit] = strategy.merit or hooks.merit
+        own[hooks.outlook] = strategy.outlook or hooks.outlook
         return Compiler(self._spec.name, own, self._records)
 
     def _build(

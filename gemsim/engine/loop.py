@@ -10,7 +10,9 @@ from typing import Annotated, Any
 
 from numpy.typing import NDArray
 
-from gemsim.engine.desk import Desk, Mind, consult, show
+from gemsim.engine import hooks
+from gemsim.engine.desk import Desk, consult, show
+from gemsim.engine.mind import Mind
 from gemsim.engine.primitives import overwrite
 from gemsim.engine.records import Grid, Ints, Record
 from gemsim.engine.state import (
@@ -18,6 +20,7 @@ from gemsim.engine.state import (
     MAX_SEATS,
     MAX_SOURCES,
     NOTHING,
+    BaseRules,
     BaseState,
     Outcome,
     is_listed,
@@ -69,6 +72,7 @@ class Fixture(Record):
     moves: int
     outcome: int
     scores: Annotated[Ints, "i4", (MAX_SEATS,)]
+    merits: Annotated[Any, "f8", (MAX_SEATS,)]
     points: Annotated[Grid, "i4", (MAX_SEATS, MAX_SOURCES)]
 
 
@@ -110,7 +114,7 @@ def play_games(
             _record_events(batch, fixture, event_rows, -1, 0)
             batch.started = True
         elif s.outcome != Outcome.PLAYING:
-            _record_result(s, fixture)
+            _record_result(s, desk.rules, fixture)
             batch.game += 1
             batch.started = False
         else:
@@ -130,14 +134,13 @@ def _ask(desk: Desk, fixture: Fixture, mind: Mind) -> int:
     """A compiled bot's move. For a Python bot, NOTHING, with its view made ready."""
     seat = desk.state.to_move
     list_moves(desk.state, desk.rules, desk.moves)
-    overwrite(desk.mind, mind)
-    desk.mind.stream = fixture.streams[seat]
+    mind.stream = fixture.streams[seat]
     move = NOTHING
     if mind.address == 0:
-        show(desk, False)
+        show(desk, mind, False)
     else:
-        move = consult(desk)
-    fixture.streams[seat] = desk.mind.stream
+        move = consult(desk, mind)
+    fixture.streams[seat] = mind.stream
     return move
 
 
@@ -182,8 +185,9 @@ def _record_events(
             event_rows[EventColumn.POINTS, row] = log.points[at]
 
 
-def _record_result(s: BaseState, fixture: Fixture) -> None:
+def _record_result(s: BaseState, r: BaseRules, fixture: Fixture) -> None:
     fixture.moves = s.ply
     fixture.outcome = s.outcome
     for seat in range(s.players):
         fixture.scores[seat] = s.scores[seat]
+        fixture.merits[seat] = hooks.merit(s, r, seat)

@@ -3,16 +3,18 @@
 import re
 import threading
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import cloudpickle
 import numpy as np
+from numpy.typing import NDArray
 
 from gemsim.engine import desk
 from gemsim.engine.chance import Purpose, derive
 from gemsim.engine.kernels import Function, kernels_of
+from gemsim.engine.mind import NORMAL
 from gemsim.engine.moves import Move, MoveBook
 from gemsim.engine.options import Options
 from gemsim.engine.records import bytes_of, shared_record, struct_of
@@ -135,6 +137,22 @@ class Ruleset:
         """The move that a compiled bot chooses."""
         bytes_of(self._workspace.desk.mind)[:] = bytes(mind)
         return self.moves[self._call(desk.do_consult, state)[1]]
+
+    def weighing_mind(self, weights: Mapping[str, float]) -> Any:
+        """A mind that weighs the game's features so. This compiles them if they need it."""
+        mind = struct_of(self.kernels.mind)(effort=NORMAL, feature_count=len(weights))
+        mind.weights[: len(weights)] = [weights[f.name] for f in self.spec.strategy.features]
+        mind.appraiser = self.kernels.appraiser_address()
+        return mind
+
+    def appraise(self, state: bytes, mind: Any) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """A row of features for each legal move, and which moves a heuristic may choose."""
+        workspace, appraisals = self._workspace, np.empty(1, self.kernels.appraisal)
+        workspace.state[:] = state
+        bytes_of(workspace.desk.mind)[:] = bytes(mind)
+        count = self.kernels.appraiser()(workspace.array, appraisals)
+        features = appraisals["features"][0, :count, : mind.feature_count]
+        return features.astype(np.float64), appraisals["allowed"][0, :count].astype(bool)
 
     def find(self, wanted: object, codes: Sequence[int]) -> Move:
         """The move among the legal `codes` that `wanted`, a move or its text, stands for.

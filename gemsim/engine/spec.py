@@ -9,6 +9,7 @@ from gemsim.engine.options import Options
 from gemsim.engine.pool import Pool
 from gemsim.engine.reading import Entry
 from gemsim.engine.state import BaseRules, BaseState, Log, MoveList
+from gemsim.engine.strategy import Strategy
 
 Labels = Callable[[Any], Sequence[str]]
 
@@ -81,6 +82,7 @@ class GameSpec:
     details: Labels | None = None
     columns: tuple[Column, ...] = ()
     components: Callable[[Any, Any], Mapping[str, int]] | None = None
+    strategy: Strategy = field(default_factory=Strategy)
     typical_moves: int = 100
     move_limit: int = 200_000
     # Survives pickling, so that a worker compiles a game once however many batches it is sent.

@@ -54,7 +54,7 @@ class View(Standing):
         seat: The seat that is looking. It stays the same in the views that `after` returns.
     """
 
-    __slots__ = ("_first_guess", "_guess", "seat")
+    __slots__ = ("_features", "_first_guess", "_guess", "seat")
 
     def __init__(
         self, ruleset: Ruleset, state: bytes, seat: int, codes: list[int] | None = None
@@ -94,6 +94,18 @@ class View(Standing):
         ruleset, states = self._ruleset, (self._guess, self._first_guess)
         now, then = ((ruleset.read(s).stream, ruleset.hide(s, self.seat)[1]) for s in states)
         return now != then
+
+    def features(self, move: Move | str) -> Fields:
+        """What the `heuristic` bot weighs in a legal move, by name and before any weighting."""
+        ruleset, legal = self._ruleset, self._find(move)
+        if not hasattr(self, "_features"):
+            s = self._read()
+            weights = ruleset.spec.strategy.weights(ruleset.options, s.players)
+            mind = ruleset.weighing_mind(weights)
+            mind.stream = s.stream
+            rows = ruleset.appraise(self._state, mind)[0].tolist()
+            self._features = [dict(zip(weights, row, strict=True)) for row in rows]
+        return Fields(self._features[self._legal_codes().index(legal._code)])
 
     def sample(self, rng: np.random.Generator) -> "Game":
         """A full game that fits this view, with the hidden cards dealt at random."""

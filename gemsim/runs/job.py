@@ -67,7 +67,9 @@ class Job:
         """The games of each part. They depend on the settings alone, never on the workers."""
         bots, moves = self.lineup.bots, self.ruleset.spec.typical_moves
         seconds = (
-            moves * sum(bots[at].seconds_per_move() for at in self.lineup.seats) / self.players
+            moves
+            * sum(bots[at].seconds_per_move(self.ruleset) for at in self.lineup.seats)
+            / self.players
         )
         shared_out = max(self.games / FEWEST_PARTS, SHORTEST_PART / seconds)
         size = max(1, int(min(MOVES_PER_PART / moves, SECONDS_PER_PART / seconds, shared_out)))
@@ -94,4 +96,4 @@ class Job:
         """Build the compiled code now, so that workers find it in the cache."""
         self.ruleset.kernels.loop()
         for bot in self.lineup.bots:
-            bot.mind(self.ruleset)
+            bot.mind(self.ruleset, self.players)

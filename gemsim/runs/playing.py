@@ -66,7 +66,7 @@ class _Table:
         # A Python bot's error must be able to say how its game got there.
         self.batch.logging = job.log_moves or not job.lineup.is_compiled
 
-        minds = b"".join(bytes(bot.mind(ruleset)) for bot in job.lineup.bots)
+        minds = b"".join(bytes(bot.mind(ruleset, job.players)) for bot in job.lineup.bots)
         rows = len(self.fixtures) * ruleset.spec.typical_moves * 3 // 2 * self.batch.logging
         rows = (rows + MAX_EVENTS) | 16  # A power of two would put all columns in one cache set.
         self.arguments: list[NDArray[Any]] = [

@@ -1,0 +1,1 @@
+"""From runs to answers: estimates, comparisons, sweeps, tournaments and tuning."""

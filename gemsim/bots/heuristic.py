@@ -1,0 +1,104 @@
+"""The `heuristic` bot."""
+
+import math
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gemsim.bots.weighing import MAX_WEIGHT, WeighingBot
+from gemsim.engine.chance import below
+from gemsim.engine.mind import Appraisal, Mind
+from gemsim.engine.primitives import blank, call_at
+from gemsim.engine.ruleset import Ruleset
+from gemsim.engine.state import BaseRules, BaseState, MoveList
+from gemsim.errors import GemsimError, number, shown
+from gemsim.play.game import Game
+from gemsim.play.view import View, stream_from
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TIE = 1e-9  # Values this close are equal but for rounding.
+STEPS = 2**30
+
+
+def choose(view: BaseState, r: BaseRules, moves: MoveList, mind: Mind) -> int:
+    """The allowed move with the highest weighted sum of features. Ties fall at random."""
+    appraisal = blank(Appraisal)
+    call_at(mind.appraiser, (view, r, moves, mind, appraisal))
+    best, best_value, ties = 0, -math.inf, 0
+    for choice in range(moves.count):
+        if not appraisal.allowed[choice]:
+            continue
+        value = appraisal.values[choice]
+        if mind.noise > 0:  # Gumbel noise picks each move in proportion to exp(value / noise).
+            value -= mind.noise * math.log(-math.log((below(mind, STEPS) + 0.5) / STEPS))
+        if value > best_value + TIE:
+            best, best_value, ties = choice, value, 1
+        elif value >= best_value - TIE:
+            ties += 1
+            if below(mind, ties) == 0:
+                best = choice
+    return best
+
+
+class Heuristic(WeighingBot):
+    """Plays the move with the highest weighted sum of the game's features.
+
+    Args:
+        weights: Weights by feature name. The others stay as the style or the game has them.
+        style: One of the game's named ways of playing.
+        noise: In points. A move worth this much less than another is chosen 1/e as often.
+        name: What the bot is called in a run.
+    """
+
+    kind = "heuristic"
+    choose = choose
+
+    def __init__(
+        self,
+        *,
+        weights: Mapping[str, float] | None = None,
+        style: str | None = None,
+        noise: float = 0.0,
+        name: str | None = None,
+    ) -> None:
+        super().__init__(weights, style, name)
+        self._noise = number("noise", noise, 0, MAX_WEIGHT)
+
+    def parameters(self) -> dict[str, Any]:
+        """The keyword arguments that make this bot again."""
+        return super().parameters() | {"noise": self._noise}
+
+    def seconds_per_move(self, ruleset: Ruleset) -> float:
+        """What the game says of its features."""
+        return ruleset.spec.strategy.seconds_per_move
+
+    def _settings(self, ruleset: Ruleset, players: int) -> Any:
+        mind = super()._settings(ruleset, players)
+        mind.noise = self._noise
+        return mind
+
+    def explain(self, game: Game | View, *, seed: int = 0) -> "pd.DataFrame":
+        """Why the bot chooses what `game.suggest(bot, seed=seed)` returns.
+
+        There is a row for each legal move, the chosen one first, and a column for each feature's
+        part in `total`, which is before noise. A move that is not `considered` leads nowhere.
+        """
+        import pandas as pd
+
+        if not isinstance(game, Game | View):
+            raise GemsimError(f"explain takes a Game or a View, not {shown(game)}.")
+        view = game.view(seed=seed) if isinstance(game, Game) else game
+        ruleset, players, moves = view._ruleset, len(view.scores), view.legal_moves()
+        chosen = self(view, np.random.default_rng(seed))
+        weights, mind = self._weights_in(ruleset, players), self.mind(ruleset, players)
+        mind.stream = stream_from(np.random.default_rng(seed))
+        features, allowed = ruleset.appraise(view._state, mind)
+        parts = features * list(weights.values()) + 0.0  # Adding 0 clears the sign of -0.
+        table = pd.DataFrame(parts, pd.Index(map(str, moves), name="move"), list(weights))
+        table.insert(0, "total", parts.sum(axis=1))
+        table.insert(0, "considered", allowed)
+        table.insert(0, "chosen", [move is chosen for move in moves])
+        return table.sort_values(["chosen", "considered", "total"], ascending=False, kind="stable")

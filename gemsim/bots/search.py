@@ -1,0 +1,164 @@
+"""The `search` bot: play-outs of the heuristic's best moves, on sampled hidden cards.
+
+Every candidate is played out on the same samples, so luck cancels between them, and the worse half
+is dropped after each stage (sequential halving; Karnin, Koren and Somekh, 2013).
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from gemsim.bots import heuristic
+from gemsim.bots.weighing import WeighingBot
+from gemsim.engine import hooks
+from gemsim.engine.chance import draw
+from gemsim.engine.hiding import hide
+from gemsim.engine.mind import HASTY, Appraisal, Mind
+from gemsim.engine.primitives import blank, call_at, copy_of
+from gemsim.engine.records import Ints, Record
+from gemsim.engine.ruleset import Ruleset
+from gemsim.engine.state import NOTHING, BaseRules, BaseState, Log, MoveList, Outcome
+from gemsim.engine.turns import list_moves, step
+from gemsim.errors import whole
+
+MAX_CANDIDATES = 16
+MAX_ITERATIONS = 10**6
+
+
+class Race(Record):
+    """The candidates, best first, each with the sum of its results so far."""
+
+    count: int
+    choices: Annotated[Ints, "i4", (MAX_CANDIDATES,)]
+    totals: Annotated[Any, "f8", (MAX_CANDIDATES,)]
+
+
+def choose(view: BaseState, r: BaseRules, moves: MoveList, mind: Mind) -> int:
+    """The candidate that survives every stage."""
+    race = blank(Race)
+    enter_candidates(view, r, moves, mind, race)
+    stages, budget = math.ceil(math.log2(race.count)), mind.iterations
+    for stage in range(stages):
+        samples = budget // ((stages - stage) * race.count)
+        budget -= samples * race.count
+        for _ in range(samples):
+            world = copy_of(view)
+            world.stream = draw(mind)
+            hide(world, view.to_move, True)
+            luck = draw(mind)
+            for at in range(race.count):
+                player = copy_of(mind)
+                player.stream, player.effort = luck, HASTY
+                race.totals[at] += play_out(
+                    copy_of(world), r, moves.codes[race.choices[at]], player
+                )
+        rank(race)
+        race.count = (race.count + 1) // 2
+    return race.choices[0]
+
+
+def enter_candidates(
+    view: BaseState, r: BaseRules, moves: MoveList, mind: Mind, race: Race
+) -> None:
+    """Fill `race` with the heuristic's best moves, each with a head start for its value."""
+    appraisal = blank(Appraisal)
+    call_at(mind.appraiser, (view, r, moves, mind, appraisal))
+    race.count = 0
+    while race.count < mind.candidates:
+        best = NOTHING
+        for choice in range(moves.count):
+            if appraisal.allowed[choice] and (
+                best == NOTHING or appraisal.values[choice] > appraisal.values[best]
+            ):
+                best = choice
+        if best == NOTHING:
+            return
+        appraisal.allowed[best] = False
+        race.choices[race.count] = best
+        race.totals[race.count] = mind.trust * appraisal.values[best]
+        race.count += 1
+
+
+def rank(race: Race) -> None:
+    """Sort the candidates by total. Equal ones keep their order."""
+    for last in range(1, race.count):
+        at = last
+        while at > 0 and race.totals[at] > race.totals[at - 1]:
+            race.totals[at], race.totals[at - 1] = race.totals[at - 1], race.totals[at]
+            race.choices[at], race.choices[at - 1] = race.choices[at - 1], race.choices[at]
+            at -= 1
+
+
+def play_out(s: BaseState, r: BaseRules, move: int, player: Mind) -> float:
+    """Play `move`, let the heuristic play every seat up to the horizon, and return the lead."""
+    seat, last_ply, last_round = (
+        s.to_move,
+        s.ply + player.horizon_moves,
+        s.round + player.horizon_rounds,
+    )
+    log, moves = blank(Log), blank(MoveList)
+    while True:
+        step(s, r, move, log)
+        if s.outcome != Outcome.PLAYING or s.ply >= last_ply or s.round >= last_round:
+            return lead(s, r, seat, player)
+        list_moves(s, r, moves)
+        move = moves.codes[heuristic.choose(s, r, moves, player) if moves.count > 1 else 0]
+
+
+def lead(s: BaseState, r: BaseRules, seat: int, mind: Mind) -> float:
+    """How far a seat is ahead of its best opponent, or in a solitaire how well it stands."""
+    own, best_other = 0.0, 0.0 if s.players == 1 else -math.inf
+    for other in range(s.players):
+        worth = hooks.merit(s, r, other)
+        if s.outcome == Outcome.PLAYING:
+            worth += hooks.outlook(s, r, other, mind)
+        if other == seat:
+            own = worth
+        else:
+            best_other = max(best_other, worth)
+    return own - best_other
+
+
+class Search(WeighingBot):
+    """Plays the heuristic's best moves out on sampled hidden cards, and takes the best on average.
+
+    Args:
+        iterations: Play-outs for each move. By default, a number that suits the game.
+        weights: As for `Heuristic`, which proposes the moves and plays them out.
+        style: Likewise.
+        name: What the bot is called in a run.
+    """
+
+    kind = "search"
+    choose = choose
+
+    def __init__(
+        self,
+        *,
+        iterations: int | None = None,
+        weights: Mapping[str, float] | None = None,
+        style: str | None = None,
+        name: str | None = None,
+    ) -> None:
+        super().__init__(weights, style, name)
+        if iterations is not None:
+            iterations = whole("iterations", iterations, 1, MAX_ITERATIONS)
+        self._iterations = iterations
+
+    def parameters(self) -> dict[str, Any]:
+        """The keyword arguments that make this bot again."""
+        return {"iterations": self._iterations} | super().parameters()
+
+    def seconds_per_move(self, ruleset: Ruleset) -> float:
+        """Each play-out is up to half a game of the heuristic."""
+        spec, plan = ruleset.spec, ruleset.spec.strategy.search
+        moves = min(plan.horizon_moves, spec.typical_moves / 2)
+        return (self._iterations or plan.iterations) * moves * spec.strategy.seconds_per_move
+
+    def _settings(self, ruleset: Ruleset, players: int) -> Any:
+        mind, plan = super()._settings(ruleset, players), ruleset.spec.strategy.search
+        mind.iterations = mind.effort = self._iterations or plan.iterations
+        mind.candidates = min(plan.candidates, MAX_CANDIDATES)
+        mind.horizon_moves, mind.horizon_rounds = plan.horizon_moves, plan.horizon_rounds
+        mind.trust = plan.trust
+        return mind
