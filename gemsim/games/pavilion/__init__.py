@@ -4,6 +4,7 @@ from gemsim.engine.spec import Column, GameSpec
 from gemsim.games.pavilion import notation, rules
 from gemsim.games.pavilion.layout import COLOURS, SPACES, STARS
 from gemsim.games.pavilion.options import MAX_PLAYERS, PRESETS, PavilionOptions
+from gemsim.games.pavilion.strategy import STRATEGY
 
 
 def _colours(_options: PavilionOptions) -> tuple[str, ...]:
@@ -35,4 +36,5 @@ SPEC = GameSpec(
     columns=(Column("colour", _colours), Column("tiles"), Column("wilds")),
     components=notation.components,
     typical_moves=150,
+    strategy=STRATEGY,
 )

@@ -1,0 +1,128 @@
+"""The features of each legal move, and a board's outlook for the search."""
+
+from typing import Annotated
+
+from gemsim.engine.chance import below
+from gemsim.engine.mind import Appraisal, Mind
+from gemsim.engine.primitives import blank
+from gemsim.engine.records import Ints, Record
+from gemsim.engine.sets import EMPTY, just
+from gemsim.engine.state import NOTHING, MoveList
+from gemsim.games.pavilion.drafting import measure_takes
+from gemsim.games.pavilion.layout import (
+    CENTRE,
+    COLOUR_COUNT,
+    FEATURE_KINDS,
+    FEATURE_SIZE,
+    FEATURES_BESIDE,
+    SPACES,
+    STAR_COUNT,
+)
+from gemsim.games.pavilion.menus import IMPOSSIBLE, Menus, bought, price_centre, write_menu
+from gemsim.games.pavilion.patterns import COST, COST_TO_COME, FULL, POINTS, POINTS_TO_COME, SIZE
+from gemsim.games.pavilion.placing import Plan, settle, weigh_hand
+from gemsim.games.pavilion.prospects import (
+    Prospects,
+    Term,
+    credit,
+    credit_unspent,
+    gain_on_centre,
+    gain_on_star,
+    survey,
+)
+from gemsim.games.pavilion.rules import COUNTS, Kind, Phase, Rules, State, decode
+
+MAX_PICKS = 3  # Bonus tiles of one colour that are weighed together.
+EARLY_TILE = 10.0  # Bonus tiles can change the plan, so placements that earn them come first.
+
+
+class Tiles(Record):
+    """Counts by colour."""
+
+    counts: Annotated[Ints, "u2", (COUNTS,)]
+
+
+def measure(view: State, r: Rules, moves: MoveList, mind: Mind, out: Appraisal) -> None:
+    """Write each move's features."""
+    first = below(mind, COLOUR_COUNT)  # Ties inside a plan must favour no colour.
+    if view.phase == Phase.DRAFT:
+        measure_takes(view, r, moves, mind, first, out)
+        return
+    p, menus, picks = blank(Prospects), blank(Menus), blank(Tiles).counts
+    for colour in range(COUNTS):
+        picks[colour] = min(view.owed, view.supply[colour], MAX_PICKS)
+    survey(view, r, view.to_move, mind, picks, p)
+    if view.phase == Phase.DISCARD:
+        for choice in range(moves.count):
+            colour = decode(moves.codes[choice])[1]
+            credit_unspent(out.features[choice], p, colour, Term.KEPT_TILES, -1)
+        return
+
+    price_centre(p, menus)
+    for colour in range(COLOUR_COUNT):
+        tiles = p.hand[colour] + picks[colour]
+        if tiles > 0:
+            wilds = 0 if colour == p.wild else p.hand[p.wild] + picks[p.wild]
+            write_menu(p, colour, tiles, wilds, menus)
+    plan = blank(Plan)
+    worth = weigh_hand(p, menus, r.keep_tiles, first, plan)
+    if view.phase == Phase.PLACE:
+        settle(p, plan)
+        measure_placements(view, r, moves, p, menus, plan, out)
+        return
+    for choice in range(moves.count):
+        colour, best = decode(moves.codes[choice])[1], IMPOSSIBLE
+        for tiles in range(1, picks[colour] + 1):
+            p.hand[colour] += tiles
+            best = max(best, (weigh_hand(p, menus, r.keep_tiles, first, plan) - worth) / tiles)
+            p.hand[colour] -= tiles
+        out.features[choice, Term.FOLLOW_UP] = best
+
+
+def measure_placements(
+    s: State, r: Rules, moves: MoveList, p: Prospects, menus: Menus, plan: Plan, out: Appraisal
+) -> None:
+    """Allow the placements with which the plan can begin, or passing if there are none."""
+    steps = 0
+    for choice in range(moves.count):
+        kind, colour, star, space, wilds = decode(moves.codes[choice])
+        if kind == Kind.PASS:  # It is listed last.
+            out.allowed[choice] = steps == 0
+        elif begins_plan(p, menus, plan, colour, star, space, wilds):
+            steps += 1
+            row = out.features[choice]
+            if star == CENTRE:
+                credit(row, gain_on_centre(p, space), 1.0)
+            else:
+                credit(row, gain_on_star(p, star, just(space)), 1.0)
+            row[Term.FOLLOW_UP] = EARLY_TILE * tiles_earned(s, r, star, space)
+        else:
+            out.allowed[choice] = False
+
+
+def begins_plan(
+    p: Prospects, menus: Menus, plan: Plan, colour: int, star: int, space: int, wilds: int
+) -> bool:
+    """Whether a placement is in the plan, loses no points by coming first, and pays as planned."""
+    tiles = plan.spends[colour, 0]
+    added, centre_space = bought(menus, colour, tiles, plan.spends[colour, 1])
+    if star == CENTRE:
+        if space != centre_space:
+            return False
+    else:
+        before, step = p.patterns[star], just(space)
+        if added & step == EMPTY:
+            return False
+        if POINTS[before, step] + POINTS[before | step, added] < POINTS[before, added]:
+            return False
+    others = SIZE[added] + (centre_space != NOTHING) - 1  # Each needs a real tile.
+    return bool(wilds == max(0, space + 1 - max(1, tiles - others)))
+
+
+def tiles_earned(s: State, r: Rules, star: int, space: int) -> int:
+    """The bonus tiles that covering a space earns at once."""
+    tiles = 0
+    for feature in FEATURES_BESIDE[star, space]:
+        if feature != NOTHING and s.surrounded[s.to_move, feature] == FEATURE_SIZE[feature] - 1:
+            tiles += r.reward[feature % FEATURE_KINDS]
+    return min(tiles, r.supply_size)

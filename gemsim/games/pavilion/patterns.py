@@ -1,0 +1,63 @@
+"""Tables about one star, for the bots. A *pattern* is a set of its spaces, as in `engine/sets.py`.
+
+The *horizon* is the number of rounds still to come, counted in rounds of the usual size.
+"""
+
+from functools import cache
+
+import numpy as np
+
+from gemsim.games.pavilion.layout import SPACES
+from gemsim.games.pavilion.options import MAX_ROUNDS
+
+PATTERNS = 2**SPACES
+FULL = PATTERNS - 1
+MAX_HORIZON = MAX_ROUNDS
+
+# Row `pattern` holds 1 for each of its spaces, and 0 for the others.
+COVERS = (np.arange(PATTERNS)[:, None] >> np.arange(SPACES) & 1).astype(float)
+_COSTS = np.arange(1, SPACES + 1)
+COST = (COVERS @ _COSTS).astype(np.uint8)
+SIZE = COVERS.sum(axis=1).astype(np.uint8)
+STAR_COST = int(COST[FULL])
+
+# Row `pattern` lists what can be added to it, cheapest first, and then the additions that cannot.
+ADDITIONS = np.array(
+    [
+        sorted(range(PATTERNS), key=lambda added: (added & pattern > 0, COST[added]))
+        for pattern in range(PATTERNS)
+    ],
+    np.uint8,
+)
+_FITS = np.arange(PATTERNS)[:, None] & np.arange(PATTERNS) == 0
+# How many additions to a pattern cost no more than a number of tiles.
+AFFORDABLE = (_FITS.astype(int) @ (COST[:, None] <= np.arange(STAR_COST + 1))).astype(np.uint8)
+
+
+def _run(pattern: int, space: int) -> int:
+    ring = f"{pattern:0{SPACES}b}"[::-1]
+    ahead, *behind = (ring[space + 1 :] + ring[:space]).split("0")
+    return 1 + len(ahead) + (len(behind[-1]) if behind else 0)
+
+
+@cache
+def _points(pattern: int, added: int) -> int:
+    firsts = [space for space in range(SPACES) if (added & ~pattern) >> space & 1]
+    return max(
+        (_run(pattern, s) + _points(pattern | 1 << s, added & ~(1 << s)) for s in firsts), default=0
+    )
+
+
+# What an addition to a pattern scores, when its tiles are placed in the best order.
+POINTS = np.array(
+    [[_points(p, added & ~p) for added in range(PATTERNS)] for p in range(PATTERNS)], np.uint8
+)
+
+# Roughly how often a free space is covered within a horizon, whatever the bonuses.
+_REACH = 2.0 * np.arange(MAX_HORIZON + 1)[:, None]
+_USUAL = _REACH / (_REACH + _COSTS**2)
+_ADDED = np.where(COVERS, _USUAL[:, None], 1 - _USUAL[:, None]).prod(axis=2)
+
+# By horizon and pattern: the points that its free spaces will usually score, and their usual cost.
+POINTS_TO_COME = _ADDED @ POINTS.T
+COST_TO_COME = _USUAL * _COSTS @ (1 - COVERS).T
