@@ -1,5 +1,8 @@
 """gemsim: simulate tabletop games and measure their balance."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from gemsim import bots
 from gemsim.engine.moves import Move
 from gemsim.errors import BotError, GemsimError, IllegalMoveError, UnreadableMoveError
@@ -9,6 +12,40 @@ from gemsim.play.view import View
 from gemsim.runs.run import Run, load
 from gemsim.runs.simulation import simulate
 from gemsim.version import __version__
+
+if TYPE_CHECKING:
+    from gemsim import plots, testing
+    from gemsim.analysis.ablation import ablate
+    from gemsim.analysis.comparing import compare
+    from gemsim.analysis.measuring import measure
+    from gemsim.analysis.rescorings import rescore
+    from gemsim.analysis.sweeping import sweep
+    from gemsim.analysis.tournaments import tournament
+    from gemsim.analysis.tuning import tune_bot
+
+# These need pandas, SciPy or matplotlib, which are slow to import, so each loads on first use.
+_ON_DEMAND = {
+    "ablate": "ablation",
+    "compare": "comparing",
+    "measure": "measuring",
+    "rescore": "rescorings",
+    "sweep": "sweeping",
+    "tournament": "tournaments",
+    "tune_bot": "tuning",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in ("plots", "testing"):
+        return import_module(f"gemsim.{name}")
+    if name in _ON_DEMAND:
+        return getattr(import_module(f"gemsim.analysis.{_ON_DEMAND[name]}"), name)
+    raise AttributeError(f"module 'gemsim' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
+
 
 __all__ = [
     "BotError",
@@ -20,10 +57,19 @@ __all__ = [
     "UnreadableMoveError",
     "View",
     "__version__",
+    "ablate",
     "bots",
+    "compare",
     "from_dict",
     "load",
     "load_game",
+    "measure",
     "new_game",
+    "plots",
+    "rescore",
     "simulate",
+    "sweep",
+    "testing",
+    "tournament",
+    "tune_bot",
 ]

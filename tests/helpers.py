@@ -9,6 +9,7 @@ from pathlib import Path
 from pandas.testing import assert_frame_equal
 
 import gemsim
+from gemsim.analysis.metrics import selects
 
 ROOT = Path(__file__).parent.parent
 GAMES = ["gems", "pavilion", "spider"]
@@ -39,6 +40,12 @@ def normalised(value, key=None):
 
 def simulate(game, bots=None, **settings):
     return gemsim.simulate(game, bots, **{"games": 50, "n_jobs": 1, "progress": False} | settings)
+
+
+def figure(result, name):
+    """The one row of a result's table that a name such as `win_share.seat.0` selects."""
+    (row,) = (row for row in result.table.itertuples() if selects(name, row))
+    return row
 
 
 def mixed(game):

@@ -3,6 +3,7 @@
 On a turn, roll as often as you like and then hold to bank the total. A 1 loses the turn's total.
 """
 
+from gemsim.bots.base import CompiledBot
 from gemsim.engine.chance import below
 from gemsim.engine.options import Options, Whole, option
 from gemsim.engine.spec import Column, GameSpec, Notation
@@ -85,3 +86,18 @@ SPEC = GameSpec(
 def hold_at_20(view, rng):
     total = view.turn_total
     return "hold" if total >= 20 or view.scores[view.seat] + total >= 100 else "roll"
+
+
+def _hold_at_20(view, r, moves, mind):
+    total = view.turn_total
+    return HOLD if total >= 20 or view.scores[view.to_move] + total >= r.target else ROLL
+
+
+class HoldAt20(CompiledBot):
+    """`hold_at_20`, compiled, for tests that need many games."""
+
+    kind = "hold_at_20"
+    choose = _hold_at_20
+
+    def seconds_per_move(self, ruleset):
+        return 1e-7

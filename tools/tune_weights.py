@@ -6,7 +6,7 @@ Each set is tuned from the features' `start` weights, as the game's `Strategy.tu
 import json
 import sys
 
-from gemsim.analysis.tuning import tune_bot
+from gemsim import tune_bot
 from gemsim.bots import Heuristic
 from gemsim.play.registry import spec_of
 

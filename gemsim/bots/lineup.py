@@ -2,25 +2,25 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from gemsim.bots.base import Bot, CompiledBot
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
-from gemsim.bots.python import PythonBot, describe_failure, is_python_bot
+from gemsim.bots.python import Chooser, PythonBot, describe_failure, is_python_bot
 from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
 from gemsim.engine.moves import Move
 from gemsim.engine.ruleset import Ruleset
-from gemsim.errors import BotError, GemsimError, one_of, shown
+from gemsim.errors import MAX_SEED, BotError, GemsimError, one_of, shown, whole
 from gemsim.play.game import Game
 
 BUILT_IN: dict[str, type[CompiledBot]] = {
     bot.kind: bot for bot in (Random, Greedy, Heuristic, Search)
 }
-DEFAULT_BOT = "greedy"
+DEFAULT_BOT = "heuristic"
 
 
 def as_bot(bot: object, ruleset: Ruleset) -> Bot:
@@ -93,24 +93,30 @@ def unique_names(names: list[str]) -> list[str]:
     return unique
 
 
-def suggest(game: Game, bot: object, seed: int) -> Move:
-    """The move that `bot` chooses in `game`."""
-    player, view = as_bot(bot, game._ruleset), game.view(seed=seed)
-    if game.is_over:
-        raise GemsimError("The game is over, so there is no move to suggest.")
-    rng = np.random.default_rng(seed)
-    if isinstance(player, CompiledBot):
-        return player(view, rng)
-    assert isinstance(player, PythonBot)
-    chooser = player.fresh()
+def chooser_of(bot: Bot) -> Chooser:
+    """The bot as a function of `(view, rng)`, for one game."""
+    return bot.fresh() if isinstance(bot, PythonBot) else cast(CompiledBot, bot)
+
+
+def ask(name: str, chooser: Chooser, rng: np.random.Generator, game: Game, *, seed: int) -> Move:
+    """A bot's move in `game`, checked."""
+    view = game.view(seed=seed)
     try:
         answer = chooser(view, rng)
     except Exception as error:
-        raise bot_error(f"The bot {player.name!r} {describe_failure(error)}", game) from error
+        raise bot_error(f"The bot {name!r} {describe_failure(error)}", game) from error
     try:
         return game._find(answer)
     except GemsimError as error:
-        raise bot_error(f"The bot {player.name!r} {describe_illegal(error)}", game) from None
+        raise bot_error(f"The bot {name!r} {describe_illegal(error)}", game) from None
+
+
+def suggest(game: Game, bot: object, seed: int) -> Move:
+    """The move that `bot` chooses in `game`."""
+    player, seed = as_bot(bot, game._ruleset), whole("seed", seed, 0, MAX_SEED)
+    if game.is_over:
+        raise GemsimError("The game is over, so there is no move to suggest.")
+    return ask(player.name, chooser_of(player), np.random.default_rng(seed), game, seed=seed)
 
 
 def describe_illegal(error: GemsimError) -> str:

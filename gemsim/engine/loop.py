@@ -82,6 +82,7 @@ class Batch(Record):
     desk: Desk
     empty: BaseState  # All zeros but for `players`.
     logging: bool
+    scripted: bool  # No bot is asked: the moves are already in the move buffer.
     game: int  # Index of the fixture being played.
     started: bool
     answer: int  # The code of a Python bot's move, or NOTHING.
@@ -120,6 +121,9 @@ def play_games(
         else:
             move = batch.answer
             batch.answer = NOTHING
+            if batch.scripted:
+                list_moves(s, desk.rules, desk.moves)
+                move = move_rows[MoveColumn.CODE, batch.moves_logged]
             if move == NOTHING:
                 move = _ask(desk, fixture, minds[fixture.bots[s.to_move]])
                 if move == NOTHING:

@@ -54,7 +54,9 @@ def points(
     default: Any, description: str, *, low: int = -MAX_POINTS, allowed: str | None = None
 ) -> Any:
     """Declare an option that is counted in points."""
-    return option(default, description, low=low, high=MAX_POINTS, allowed=allowed)
+    field = option(default, description, low=low, high=MAX_POINTS, allowed=allowed)
+    field.json_schema_extra["scoring"] = True
+    return field
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,13 @@ class Options(BaseModel):
         if isinstance(value, tuple):
             return {str(place): item for place, item in enumerate(value, 1)}
         return dict(value) if isinstance(value, Mapping) else {}
+
+    def scoring(self) -> list[str]:
+        """The options that only set points, so that logged games can be rescored under them."""
+        extras: dict[str, Any] = {
+            n: f.json_schema_extra for n, f in type(self).model_fields.items()
+        }
+        return [name for name, extra in extras.items() if extra.get("scoring")]
 
     def check_players(self, players: int) -> None:
         """Raise if these options cannot serve that many players."""

@@ -67,7 +67,7 @@ class Game(Standing):
         state = self._ruleset.with_stream(self._ruleset.hide(self._state, seat)[0], stream)
         return View(self._ruleset, state, seat)
 
-    def suggest(self, bot: Any = "greedy", *, seed: int = 0) -> Move:
+    def suggest(self, bot: Any = "heuristic", *, seed: int = 0) -> Move:
         """The move that a bot would choose here. It is not played."""
         from gemsim.bots.lineup import suggest
 

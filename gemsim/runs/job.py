@@ -63,19 +63,19 @@ class Job:
         """The number of seats."""
         return len(self.lineup.seats)
 
-    def parts(self) -> list[range]:
-        """The games of each part. They depend on the settings alone, never on the workers."""
+    def parts(self, start: int = 0) -> list[range]:
+        """Each part's games, from `start`. They depend on the settings, never on the workers."""
         bots, moves = self.lineup.bots, self.ruleset.spec.typical_moves
         seconds = (
             moves
             * sum(bots[at].seconds_per_move(self.ruleset) for at in self.lineup.seats)
             / self.players
         )
-        shared_out = max(self.games / FEWEST_PARTS, SHORTEST_PART / seconds)
+        shared_out = max((self.games - start) / FEWEST_PARTS, SHORTEST_PART / seconds)
         size = max(1, int(min(MOVES_PER_PART / moves, SECONDS_PER_PART / seconds, shared_out)))
         if size > self.schedule.games_per_deal:
             size += -size % self.schedule.games_per_deal
-        return [range(at, min(at + size, self.games)) for at in range(0, self.games, size)]
+        return [range(at, min(at + size, self.games)) for at in range(start, self.games, size)]
 
     def settings(self) -> dict[str, Any]:
         """The settings as `run.json` records them."""

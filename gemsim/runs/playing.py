@@ -36,21 +36,19 @@ class BotFailure(Exception):  # noqa: N818
 
 def play(job: Job, ids: range) -> Played:
     """Play the games with these numbers."""
-    table = _Table(job, job.schedule.games(ids))
+    table = Table(job, job.schedule.games(ids))
     if job.lineup.is_compiled:
         while table.loop(*table.arguments) == Pause.FULL:
             table.make_room()
     else:
         _play_with_python(table)
-    moves, events = table.arguments[3:]
-    logged = moves[:, : table.batch.moves_logged], events[:, : table.batch.events_logged]
-    return Played(table.games, table.fixtures, *logged)
+    return table.played()
 
 
-class _Table:
+class Table:
     """The loop's arguments, and Python's windows on them."""
 
-    def __init__(self, job: Job, games: Games) -> None:
+    def __init__(self, job: Job, games: Games, *, moves: int = 0) -> None:
         ruleset, kernels = job.ruleset, job.ruleset.kernels
         self.job, self.games, self.loop = job, games, kernels.loop()
         self.fixtures = np.zeros(len(games.game_id), kernels.fixture)
@@ -68,7 +66,9 @@ class _Table:
 
         minds = b"".join(bytes(bot.mind(ruleset, job.players)) for bot in job.lineup.bots)
         rows = len(self.fixtures) * ruleset.spec.typical_moves * 3 // 2 * self.batch.logging
-        rows = (rows + MAX_EVENTS) | 16  # A power of two would put all columns in one cache set.
+        rows = (
+            max(rows, moves) + 2 * MAX_EVENTS
+        ) | 16  # A power of two would put all columns in one cache set.
         self.arguments: list[NDArray[Any]] = [
             batches,
             self.fixtures,
@@ -77,13 +77,19 @@ class _Table:
             np.empty((len(EventColumn), rows), np.int32),
         ]
 
+    def played(self) -> Played:
+        """The games, once the loop is done."""
+        moves, events = self.arguments[3:]
+        logged = moves[:, : self.batch.moves_logged], events[:, : self.batch.events_logged]
+        return Played(self.games, self.fixtures, *logged)
+
     def make_room(self) -> None:
         """Double each buffer that is nearly full."""
         for at, used in ((3, self.batch.moves_logged), (4, self.batch.events_logged)):
             old = self.arguments[at]
             if used + MAX_EVENTS > old.shape[1]:
                 self.arguments[at] = np.empty((len(old), 2 * old.shape[1]), np.int32)
-                self.arguments[at][:, :used] = old[:, :used]
+                self.arguments[at][:, : old.shape[1]] = old
 
     def seat_python_bots(self) -> list[tuple[Chooser, np.random.Generator] | None]:
         """A fresh copy and a fresh generator for each Python bot of the game being played."""
@@ -113,7 +119,7 @@ class _Table:
             raise self.failure(describe_illegal(error)) from None
 
 
-def _play_with_python(table: _Table) -> None:
+def _play_with_python(table: Table) -> None:
     # This loop runs once a move, so all that it needs is looked up beforehand.
     ruleset, batch, loop, arguments = table.job.ruleset, table.batch, table.loop, table.arguments
     known, moves, view = ruleset.moves.get, batch.desk.moves, batch.desk.seen

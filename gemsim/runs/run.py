@@ -1,7 +1,6 @@
 """A stored run, as tables and as games to replay."""
 
 import copy
-import html
 import warnings
 import weakref
 from typing import TYPE_CHECKING, Any
@@ -24,11 +23,14 @@ class Run:
     """The games that `simulate` played. Its tables are pandas DataFrames, read on first use."""
 
     def __init__(self, store: Store, lineup: Lineup | None = None, *, temporary: bool = False):
-        self._store = store
         self._lineup = lineup
+        self._cleanup = weakref.finalize(self, store.discard) if temporary else None
+        self._read_from(store)
+
+    def _read_from(self, store: Store) -> None:
+        self._store = store
         self._parts = store.finished()
         self._frames: dict[str, pd.DataFrame] = {}
-        self._cleanup = weakref.finalize(self, store.discard) if temporary else None
 
     @property
     def path(self) -> "Path":
@@ -110,17 +112,18 @@ class Run:
         settings = self._store.settings
         count = f"{len(self):,}" if self.is_complete else f"{len(self):,} of {settings['games']:,}"
         bots = " v ".join(settings["bots"])
-        return f"{count} {settings['game']} games, {bots}, seed {settings['seed']}"
-
-    def _overview(self) -> "pd.DataFrame":
-        means = self.seats.groupby("bot", observed=True)[["win_share", "score"]].mean()
-        return means.round({"win_share": 3, "score": 1})
+        rescored = ", rescored" if "played_under" in self._store.manifest else ""
+        return f"{count} {settings['game']} games, {bots}, seed {settings['seed']}{rescored}"
 
     def __str__(self) -> str:
-        return f"{self._title()}\n{self._overview()}"
+        from gemsim.analysis.overview import as_text
+
+        return as_text(self)
 
     def _repr_html_(self) -> str:
-        return f"<p><b>{html.escape(self._title())}</b></p>{self._overview().to_html()}"
+        from gemsim.analysis.overview import as_html
+
+        return as_html(self)
 
     def __repr__(self) -> str:
         return f"<Run of {self._title()}>"

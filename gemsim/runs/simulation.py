@@ -1,18 +1,17 @@
 """`simulate`: play many games and store them."""
 
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from gemsim.errors import flag
-from gemsim.files import PathLike, as_path, reporting
+from gemsim.files import PathLike, as_path
 from gemsim.notebook import progress_bar
 from gemsim.runs.failures import bot_failures
 from gemsim.runs.job import Job
 from gemsim.runs.playing import play
 from gemsim.runs.run import Run
-from gemsim.runs.store import Store, check_target, manifest_of
+from gemsim.runs.store import Store, check_target, manifest_of, temporary_store
 from gemsim.runs.tables import encode
 from gemsim.runs.workers import as_finished, checked_jobs
 
@@ -77,21 +76,33 @@ def simulate(
 
 def run_job(job: Job, folder: Path | None, *, overwrite: bool, n_jobs: int | None, bar: Any) -> Run:
     """Play a job's games into `folder`, or into a temporary one."""
-    with reporting("make a temporary folder"):
-        target = folder or Path(tempfile.mkdtemp(prefix="gemsim-"))
-    store = Store.create(target, manifest_of(job), overwrite=overwrite)
-    tasks = [(job, part) for part in store.parts]
-    threads = job.lineup.is_compiled or len(tasks) == 1
-    try:
-        with bot_failures(job, folder):
-            for part, files in as_finished(_play_part, tasks, n_jobs, threads=threads):
-                store.write(part, files)
-                bar.update(len(part))
-    except BaseException:
-        if folder is None:
-            store.discard()
-        raise
+    if folder is None:
+        with temporary_store(manifest_of(job)) as store:
+            _fill(store, job, store.parts, None, n_jobs, bar)
+    else:
+        store = Store.create(folder, manifest_of(job), overwrite=overwrite)
+        _fill(store, job, store.parts, folder, n_jobs, bar)
     return Run(store, job.lineup, temporary=folder is None)
+
+
+def extend(run: Run, job: Job, *, n_jobs: int | None, bar: Any) -> Run:
+    """Add games to a run that `job` made with fewer."""
+    parts = job.parts(len(run))
+    store = run._store.extended(parts)
+    _fill(store, job, parts, None, n_jobs, bar)
+    run._read_from(store)
+    return run
+
+
+def _fill(
+    store: Store, job: Job, parts: list[range], folder: Path | None, n_jobs: int | None, bar: Any
+) -> None:
+    tasks = [(job, part) for part in parts]
+    threads = job.lineup.is_compiled or len(tasks) == 1
+    with bot_failures(job, folder):
+        for part, files in as_finished(_play_part, tasks, n_jobs, threads=threads):
+            store.write(part, files)
+            bar.update(len(part))
 
 
 def _play_part(job: Job, part: range) -> tuple[range, dict[str, memoryview]]:

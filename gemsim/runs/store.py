@@ -2,8 +2,11 @@
 
 import re
 import shutil
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +15,10 @@ import pyarrow.parquet as pq
 
 from gemsim.engine.reading import Entry
 from gemsim.engine.state import MAX_SEATS
-from gemsim.errors import MAX_SEED, GemsimError
+from gemsim.errors import MAX_SEED, GemsimError, shown
 from gemsim.files import check_format, read_json, reporting, write_atomically, write_json
 from gemsim.runs.job import MAX_GAMES, MAX_REPEATS, Job
+from gemsim.runs.schedule import Schedule
 from gemsim.version import __version__
 
 RUN_FORMAT = 1
@@ -89,6 +93,23 @@ class Store:
         return self.manifest["settings"]  # type: ignore[no-any-return]
 
     @property
+    def bot_names(self) -> list[str]:
+        """The run's distinct bots."""
+        return [bot["name"] for bot in self.manifest["bots"]]
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        """Which deal and seating each game has."""
+        settings = self.settings
+        seats = tuple(map(self.bot_names.index, settings["bots"]))
+        return Schedule(settings["seed"], seats, settings["rotate"], settings["repeats"])
+
+    @property
+    def games_per_deal(self) -> int:
+        """The games that share one deal."""
+        return self.schedule.games_per_deal
+
+    @property
     def tables(self) -> tuple[str, ...]:
         """The tables that this run keeps."""
         return TABLES if self.settings["log_moves"] else TABLES[2:]
@@ -129,6 +150,16 @@ class Store:
         except (OSError, pa.ArrowException) as error:
             raise GemsimError(f"The run's part {file} is damaged: {error}") from None
 
+    def extended(self, parts: Sequence[range]) -> "Store":
+        """This run, with more parts that should exist."""
+        stops = [*self.manifest["parts"], *(part.stop for part in parts)]
+        manifest = self.manifest | {
+            "settings": self.settings | {"games": stops[-1]},
+            "parts": stops,
+        }
+        write_json(self.folder / MANIFEST, manifest)
+        return Store(self.folder, manifest)
+
     def copy_to(self, folder: Path, *, overwrite: bool) -> "Store":
         """A copy of the finished parts in another folder."""
         parts = self.finished()
@@ -145,6 +176,19 @@ class Store:
     def discard(self) -> None:
         """Remove the whole folder. Only for a temporary one that gemsim made."""
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+@contextmanager
+def temporary_store(manifest: dict[str, Any]) -> Iterator[Store]:
+    """An empty run in a temporary folder, which is removed if filling it fails."""
+    with reporting("make a temporary folder"):
+        folder = Path(tempfile.mkdtemp(prefix="gemsim-"))
+    store = Store.create(folder, manifest, overwrite=False)
+    try:
+        yield store
+    except BaseException:
+        store.discard()
+        raise
 
 
 def check_target(folder: Path, *, overwrite: bool) -> None:
@@ -201,7 +245,8 @@ def _check_manifest(manifest: Entry) -> None:
         bot["kind"].text()
         bot["parameters"].mapping()
     for name in settings["bots"].items(players, players):
-        name.index_in(names)
+        if name.value not in names:
+            raise GemsimError(f"It does not describe the bot {shown(name.value)}.")
     games, stop = settings["games"].whole(1, MAX_GAMES), 0
     for entry in manifest["parts"].items(1, games):
         stop = entry.whole(stop + 1, games)

@@ -45,6 +45,8 @@ def test_the_rules_stay_within_their_arrays(tmp_path):
         "tests/games/test_cases.py",
         "tests/play/test_positions.py",
         "tests/bots/test_built_in.py",
+        "tests/bots/test_weighing.py::test_they_finish_games_under_any_options",
+        "tests/analysis/test_rescore.py",
         "tests/engine/test_compiling.py::test_bounds_checks_catch_a_bad_index",
     ]
     done = python("-m", "pytest", "-q", *tests, NUMBA_BOUNDSCHECK=1, NUMBA_CACHE_DIR=tmp_path)

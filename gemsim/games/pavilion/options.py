@@ -92,6 +92,11 @@ class PavilionOptions(Options):
             )
         return self
 
+    def scoring(self) -> list[str]:
+        """Rewards that are paid in tiles change the play."""
+        in_tiles = ("pillar", "statue", "window") if self.surround_reward == "tiles" else ()
+        return [name for name in super().scoring() if name not in in_tiles]
+
 
 def _name(what: str, text: object, known: tuple[str, ...]) -> str:
     return one_of(what, text.strip().lower() if isinstance(text, str) else text, known)

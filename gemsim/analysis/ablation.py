@@ -1,0 +1,137 @@
+"""`ablate`: what each feature is worth to a heuristic."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from gemsim.analysis import words
+from gemsim.analysis.comparing import differences, readable_verdict, tally
+from gemsim.analysis.estimates import Sums, checked_level, widened
+from gemsim.analysis.metrics import Selection, sample_metrics
+from gemsim.analysis.results import Result, rows_of
+from gemsim.analysis.samples import Key, require_deals
+from gemsim.analysis.tuning import as_heuristic
+from gemsim.analysis.verdicts import Tolerance
+from gemsim.bots.heuristic import Heuristic
+from gemsim.errors import flag
+from gemsim.notebook import progress_bar
+from gemsim.play.registry import ruleset_of
+from gemsim.runs.job import Job
+from gemsim.runs.run import Run
+from gemsim.runs.simulation import run_job
+from gemsim.runs.workers import checked_jobs
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+WITHOUT = "without"
+
+
+class Ablation(Result):
+    """For each feature, the change when it is removed. `runs` has each feature's games.
+
+    `table` has the columns of `compare`, with `a` the full bot's figure and `b` that without.
+    """
+
+    def __init__(self, table: pd.DataFrame, runs: dict[str, Run], notes: list[str]) -> None:
+        self.runs = runs
+        worth = rows_of(table[(table.verdict == "differs") & (table.estimate < 0)])
+        harm = rows_of(table[(table.verdict == "differs") & (table.estimate > 0)])
+        finding = "No feature is shown to help."
+        if worth:
+            row = worth[0]
+            finding = (
+                f"Removing {row.of} costs the most: the {words.label(row.metric)} changes by "
+                f"{words.figure(row, change=True)}."
+            )
+        if harm:
+            finding += f" The bot does better without {words.listed([row.of for row in harm])}."
+        super().__init__(table, f"{finding} {tally(table)}", notes)
+
+    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw the change that removing each feature makes."""
+        from gemsim.plots.bots import ablation
+
+        return ablation(self, ax)
+
+    def _readable(self) -> pd.DataFrame:
+        rows = [
+            (
+                row.of,
+                *words.numbers(row.metric, [row.b], row.high - row.low),
+                words.figure(row, change=True),
+                readable_verdict(row),
+            )
+            for row in rows_of(self.table)
+        ]
+        metric = words.label(self.table.metric.iloc[0])
+        return pd.DataFrame(rows, columns=["without", metric, "change (interval)", "verdict"])
+
+
+def ablate(
+    game: str,
+    *,
+    bot: Heuristic | str | None = None,
+    games: int = 2_000,
+    players: int | None = None,
+    seed: int = 0,
+    preset: str = "default",
+    rules: Mapping[str, Any] | None = None,
+    level: float = 0.95,
+    n_jobs: int | None = -1,
+    progress: bool = True,
+) -> Ablation:
+    """Set each of a heuristic's weights to 0 in turn, and see what that costs on common deals.
+
+    The bot without a feature plays the full bot from every seat, and its win share is set against
+    the fair one. In a solitaire, mean scores are compared. `games` is for each feature.
+    """
+    ruleset = ruleset_of(game, preset, rules)
+    full, count = as_heuristic(bot, ruleset), ruleset.check_players(players)
+    level, n_jobs, progress = checked_level(level), checked_jobs(n_jobs), flag("progress", progress)
+    weights, noise = full._weights_in(ruleset, count), full.parameters()["noise"]
+
+    def job_with(changed: dict[str, float]) -> Job:
+        bots = [Heuristic(weights=changed, noise=noise, name=WITHOUT)]
+        bots += [Heuristic(weights=weights, noise=noise, name="full")] * (count - 1)
+        job = Job.of(
+            game, bots=bots, games=games, seed=seed, preset=preset, rules=rules, log_moves=False
+        )
+        return replace(job, games=-(-job.games // count) * count)
+
+    jobs = {name: job_with(weights | {name: 0}) for name in weights if weights[name] != 0}
+    control = job_with(weights)
+    require_deals(control.games // count, count)
+    control.compile()
+    key = Key("win_share" if count > 1 else "score", "bot", WITHOUT)
+
+    def sums_of(run: Run) -> Sums:
+        return sample_metrics(run, Selection.of(key.metric))[key]
+
+    with progress_bar(control.games * (len(jobs) + (count == 1)), game, show=progress) as bar:
+        runs = {
+            name: run_job(job, None, overwrite=False, n_jobs=n_jobs, bar=bar)
+            for name, job in jobs.items()
+        }
+        without = {Key(key.metric, "feature", name): sums_of(run) for name, run in runs.items()}
+        if count == 1:
+            before = sums_of(run_job(control, None, overwrite=False, n_jobs=n_jobs, bar=bar))
+        else:
+            before = next(iter(without.values()))
+            before = replace(before, top=before.bottom / count)
+    table = differences(
+        dict.fromkeys(without, before),
+        without,
+        list(without),
+        widened(level, len(without)),
+        Tolerance.of(None),
+        control.games,
+        paired=True,
+    )
+    note = (
+        f"Intervals hold together at {words.percent(level)}, from {control.games:,} games a "
+        "feature. The other weights are not tuned again, so features that overlap look small."
+    )
+    return Ablation(table.sort_values("estimate", ignore_index=True), runs, [note])

@@ -1,0 +1,227 @@
+"""`compare`: what differs between two runs."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from gemsim.analysis import words
+from gemsim.analysis.estimates import Sums, checked_level, difference, widened
+from gemsim.analysis.measuring import COLUMNS
+from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metrics
+from gemsim.analysis.results import Result, rows_of
+from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run
+from gemsim.analysis.verdicts import Tolerance, games_needed, verdict
+from gemsim.errors import GemsimError, shown
+from gemsim.runs.run import Run
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+DIFFERENCE_COLUMNS = [*COLUMNS, "verdict", "games_needed", "tolerance", "a", "b"]
+
+
+class Comparison(Result):
+    """Run `b` minus run `a`. `paired` says whether they were compared deal by deal."""
+
+    def __init__(
+        self, a: Run, b: Run, table: pd.DataFrame, finding: str, notes: list[str], *, paired: bool
+    ) -> None:
+        super().__init__(table, finding, notes)
+        self.a, self.b, self.paired = a, b, paired
+
+    def plot(self, metric: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw every difference, or only those of one metric."""
+        from gemsim.plots.estimates import comparison
+
+        return comparison(self, metric, ax)
+
+    def _readable(self) -> pd.DataFrame:
+        rows = [
+            (
+                words.label(row.metric),
+                "" if row.by == "game" else words.subject(row.by, row.of),
+                *words.numbers(row.metric, (row.a, row.b), row.high - row.low),
+                words.figure(row, change=True),
+                readable_verdict(row),
+            )
+            for row in rows_of(self.table)
+        ]
+        return pd.DataFrame(rows, columns=["metric", "of", "a", "b", "b − a (interval)", "verdict"])
+
+
+def readable_verdict(row: Any) -> str:
+    """A verdict, with the games that an undecided one needs."""
+    if pd.isna(row.games_needed):
+        return "" if pd.isna(row.verdict) else str(row.verdict)
+    return f"undecided: about {row.games_needed:,} games needed"
+
+
+def compare(
+    a: Run,
+    b: Run,
+    *,
+    metrics: str | Sequence[str] | None = None,
+    tolerance: float | Mapping[str, float] | None = None,
+    level: float = 0.95,
+) -> Comparison:
+    """Estimate `b` minus `a` for each metric, with a verdict. Runs of one seed are paired by deal.
+
+    Args:
+        a: The run to compare with.
+        b: The changed one.
+        metrics: By default, all that both have. Intervals are widened for the rows tested
+            together, so naming a few settles them with fewer games.
+        tolerance: The largest difference that is negligible, in the metric's own unit, or a
+            mapping from metric to that. By default 0.01 for rates and shares, else 1% of `a`.
+        level: The chance that all intervals hold together.
+    """
+    a, b = checked_run("compare", a), checked_run("compare", b)
+    selection, level = Selection.of(metrics), checked_level(level)
+    tolerances, first, second = Tolerance.of(tolerance), a.settings, b.settings
+    if first["game"] != second["game"]:
+        raise GemsimError(
+            f"A run of {first['game']} cannot be compared with a run of {second['game']}: "
+            "they are different games."
+        )
+    deals, pairing = _shared_deals(a, b)
+    sums_a, sums_b = (sample_metrics(run, selection, deals) for run in (a, b))
+    shown_keys = [*reported(sums_a, selection, first["players"])]
+    shown_keys += reported(sums_b, selection, second["players"])
+    same_seats = first["players"] == second["players"]
+    keys = [key for key in dict.fromkeys(shown_keys) if comparable(key, sums_a, sums_b, same_seats)]
+    notes = [] if same_seats else [OTHER_PLAYER_COUNT]
+    lone = {key.of for key in sums_a.keys() ^ sums_b.keys() if key.by == "bot"}
+    notes += [f"Only one run has figures for {words.listed(sorted(lone))}."] if lone else []
+    if not same_seats and selection.names and "win_share" in selection.metrics:
+        raise GemsimError(OTHER_PLAYER_COUNT)
+    selection.require(keys, sums_a.keys() & sums_b.keys())
+
+    games = min(len(Deals.whole_in(run)) * run._store.games_per_deal for run in (a, b))
+    table = differences(
+        sums_a, sums_b, keys, widened(level, len(keys)), tolerances, games, paired=deals is not None
+    )
+    notes = [
+        _what_changed(a, b),
+        pairing,
+        f"The intervals hold together at {words.percent(level)}.",
+        *notes,
+        *(
+            f"Run {n}: {note}"
+            for n, run, sums in (("a", a, sums_a), ("b", b, sums_b))
+            for note in (*caveats(run), *cut_short(sums))
+        ),
+    ]
+    return Comparison(a, b, table, finding(table), notes, paired=deals is not None)
+
+
+OTHER_PLAYER_COUNT = (
+    "Win shares are not compared across player counts, since the fair share differs."
+)
+
+
+def comparable(key: Key, a: Mapping[Key, Sums], b: Mapping[Key, Sums], same_seats: bool) -> bool:
+    """Whether a row means the same in two runs."""
+    return key in a and key in b and (same_seats or key.metric != "win_share")
+
+
+def differences(
+    a: Mapping[Key, Sums],
+    b: Mapping[Key, Sums],
+    keys: Sequence[Key],
+    level: float,
+    tolerances: Tolerance,
+    games: int,
+    *,
+    paired: bool,
+) -> pd.DataFrame:
+    """The table of `compare`, with each interval at `level`."""
+    rows = []
+    for key in keys:
+        interval = difference(a[key], b[key], level, paired=paired)
+        tolerance = tolerances.for_figure(key.metric, a[key])
+        judged = verdict(interval.low, interval.high, tolerance)
+        needed = games_needed(interval, tolerance, games)
+        rows.append((*key, *interval, judged, needed, tolerance, a[key].value, b[key].value))
+    return pd.DataFrame(rows, columns=DIFFERENCE_COLUMNS).astype({"games_needed": "Int64"})
+
+
+def _shared_deals(a: Run, b: Run) -> tuple[Deals | None, str]:
+    if a.settings["seed"] != b.settings["seed"]:
+        return None, (
+            "The runs share no deals, so they are not paired; one seed for both would narrow "
+            "the intervals."
+        )
+    first, second = Deals.whole_in(a), Deals.whole_in(b)
+    shared = first & second
+    if min(len(first), len(second)) >= FEWEST_DEALS > len(shared):
+        raise GemsimError("These partial runs have one seed, but too few finished deals in common.")
+    unused = len(first) + len(second) - 2 * len(shared)
+    rest = f", leaving out {unused:,} that only one run has" if unused else ""
+    return shared, f"Paired on {words.counted(len(shared), 'shared deal')}{rest}."
+
+
+def _what_changed(a: Run, b: Run) -> str:
+    first, second = (
+        run.settings["rules"] | {name: run.settings[name] for name in ("players", "bots", "rotate")}
+        for run in (a, b)
+    )
+    changes = [change for name in first for change in _changes(name, first[name], second.get(name))]
+    versions = [run._store.manifest["rules_version"] for run in (a, b)]
+    changes += _changes("the rules version", *versions)
+    return f"From a to b: {'; '.join(changes)}." if changes else "Rules and bot names are the same."
+
+
+def _changes(name: str, old: Any, new: Any) -> list[str]:
+    if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
+        return [change for key in old for change in _changes(f"{name}.{key}", old[key], new[key])]
+    return [] if old == new else [f"{name} {shown(old)} → {shown(new)}"]
+
+
+def headline_order(table: pd.DataFrame, estimate: str = "estimate") -> pd.DataFrame:
+    """For each metric that differs, its largest difference, in the order of the metrics."""
+    differing = table[table.verdict == "differs"]
+    sizes = differing[estimate].abs().round(12)
+    return differing.loc[sizes.groupby(differing.metric, sort=False).idxmax()]
+
+
+def finding(table: pd.DataFrame) -> str:
+    """What a table of differences says."""
+    counts = table.verdict.value_counts()
+    changes = [
+        f"{words.figure_name(row)} changes by {words.figure(row, change=True)}"
+        for row in rows_of(headline_order(table).head(3))
+    ]
+    if changes:
+        return f"{unmoved_headline(table)}{words.sentence('; '.join(changes))} {tally(table)}"
+    if "undecided" not in counts:
+        return f"Every difference is negligible, over {words.counted(len(table), 'figure')}."
+    row = rows_of(table[table.verdict == "undecided"])[0]
+    needed = (
+        "" if pd.isna(row.games_needed) else f", and needs about {row.games_needed:,} games a run"
+    )
+    return (
+        f"No difference is established. The change in {words.figure_name(row)} is undecided at "
+        f"{words.figure(row, change=True)}{needed}. {tally(table)}"
+    )
+
+
+def unmoved_headline(table: pd.DataFrame) -> str:
+    """The verdict on the first metric if it does not differ, since that is news too."""
+    metric = table.metric.iloc[0]
+    verdicts = set(table.verdict[table.metric == metric])
+    if "differs" in verdicts:
+        return ""
+    judged = "undecided" if "undecided" in verdicts else "negligible"
+    return f"The change in {words.label(metric)} is {judged}. "
+
+
+def tally(table: pd.DataFrame) -> str:
+    """How many differences got each verdict."""
+    counts = table.verdict.value_counts()
+    parts = [
+        f"{counts[name]:,} {name}"
+        for name in ("differs", "negligible", "undecided")
+        if name in counts
+    ]
+    return f"Verdicts: {', '.join(parts)}."

@@ -1,0 +1,212 @@
+"""The metrics of a run. `docs/metrics.md` defines each."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from gemsim.analysis.estimates import Sums, Unit
+from gemsim.analysis.parts import NOBODY, Array, Part, sole_highest
+from gemsim.analysis.samples import Deals, Key, PerGame, sample
+from gemsim.errors import GemsimError, one_of, shown
+from gemsim.runs.run import Run
+from gemsim.runs.store import Store
+
+Row = tuple[str, str, Any, Any]  # by, of, and each game's numerator and denominator.
+
+SOLITAIRE_OUTCOMES = ("won", "stuck", "resigned", "move_limit")
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A metric: its name in prose, and its rows for one part."""
+
+    label: str
+    unit: Unit
+    rows: Callable[[Part, Store], Iterable[Row]]
+    needs_rivals: bool = False
+    needs_moves: bool = False
+
+
+def by_seat_and_bot(values: Array, part: Part, store: Store) -> Iterator[Row]:
+    """A value of each seat, by seat and by bot. A bot that has every seat adds nothing."""
+    for seat in range(part.players):
+        yield "seat", str(seat), values[seat], 1
+    if len(store.bot_names) > 1 or part.players == 1:
+        for at, name in enumerate(store.bot_names):
+            sits = part.bots == at
+            yield "bot", name, (values * sits).sum(axis=0), sits.sum(axis=0)
+
+
+def _of_game(values: Callable[[Part], tuple[Any, Any]]) -> Callable[[Part, Store], list[Row]]:
+    return lambda part, store: [("game", store.settings["game"], *values(part))]
+
+
+def _score(part: Part, store: Store) -> Iterator[Row]:
+    yield from by_seat_and_bot(part.scores, part, store)
+    yield "game", store.settings["game"], part.scores.mean(axis=0), 1
+
+
+def _points_share(part: Part, _store: Store) -> Iterator[Row]:
+    points = {
+        source: part.seats(f"points_{source}") for source in part.sources if source != "start"
+    }
+    gained = sum(np.maximum(values, 0).sum(axis=0) for values in points.values())
+    for source, values in points.items():
+        yield "source", source, values.sum(axis=0), gained
+
+
+def _margin(part: Part) -> tuple[Any, Any]:
+    first, second = part.scores[0], np.iinfo(np.int64).min
+    for scores in part.scores[1:]:
+        first, second = np.maximum(first, scores), np.maximum(second, np.minimum(first, scores))
+    return first - second, 1
+
+
+def _lead_changes(part: Part) -> tuple[Any, Any]:
+    previous, changes = part.leaders[1], np.zeros(len(part.ids), np.int32)
+    for leader in part.leaders[2:]:
+        changes += (leader != previous) & (leader != NOBODY) & (previous != NOBODY)
+        previous = np.where(leader == NOBODY, previous, leader)
+    return changes, 1
+
+
+def _comeback(part: Part) -> tuple[Any, Any]:
+    games = np.arange(len(part.ids))
+    last = sole_highest(-part.standings[:, part.rounds // 2, games])
+    return part.win_shares[last, games] * (last != NOBODY), last != NOBODY
+
+
+def _decided_at(part: Part) -> tuple[Any, Any]:
+    winner = part.leaders[-1]
+    rounds = np.arange(len(part.leaders), dtype=np.int32)[:, None]
+    last_not_ahead = ((part.leaders != winner) * rounds).max(axis=0)
+    return (last_not_ahead + 1) / part.rounds * (winner != NOBODY), winner != NOBODY
+
+
+def _outcome_rate(part: Part, _store: Store) -> Iterator[Row]:
+    for outcome in SOLITAIRE_OUTCOMES if part.players == 1 else ["move_limit"]:
+        yield "outcome", outcome, part.ended(outcome), 1
+
+
+METRICS = {
+    "win_share": Metric(
+        "win share", Unit.RATE, lambda part, store: by_seat_and_bot(part.win_shares, part, store)
+    ),
+    "score": Metric("mean score", Unit.AMOUNT, _score),
+    "points_share": Metric("share of points", Unit.SHARE, _points_share),
+    "tie_rate": Metric(
+        "tie rate", Unit.RATE, _of_game(lambda p: (p.win_shares.max(axis=0) < 1, 1)), True
+    ),
+    "margin": Metric("winning margin", Unit.AMOUNT, _of_game(_margin), True),
+    "length": Metric("moves a game", Unit.AMOUNT, _of_game(lambda p: (p.lengths, 1))),
+    "choices": Metric(
+        "choices a move",
+        Unit.AMOUNT,
+        _of_game(lambda p: (p.total("choices"), p.lengths)),
+        False,
+        True,
+    ),
+    "lead_changes": Metric("lead changes", Unit.AMOUNT, _of_game(_lead_changes), True, True),
+    "comeback": Metric("comeback rate", Unit.RATE, _of_game(_comeback), True, True),
+    "decided_at": Metric("point of decision", Unit.SHARE, _of_game(_decided_at), True, True),
+    "outcome_rate": Metric("outcome rate", Unit.RATE, _outcome_rate),
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The metrics that a user asked for, such as `win_share` or `win_share.seat.0`. None is all."""
+
+    names: tuple[str, ...] | None
+
+    @classmethod
+    def of(cls, metrics: Any) -> "Selection":
+        """Check the names."""
+        if metrics is None:
+            return cls(None)
+        names = [metrics] if isinstance(metrics, str) else metrics
+        if not isinstance(names, list | tuple) or not names:
+            raise GemsimError(f"metrics must be a name or a list of names, not {shown(metrics)}.")
+        for name in names:
+            one_of("metric", name.partition(".")[0] if isinstance(name, str) else name, METRICS)
+        return cls(tuple(names))
+
+    @property
+    def metrics(self) -> list[str]:
+        """The metrics' plain names."""
+        return list(dict.fromkeys(name.partition(".")[0] for name in self.names or METRICS))
+
+    def applicable(self, players: int, log_moves: bool) -> list[str]:
+        """The metrics that such a run has. One that was asked for by name must be among them."""
+        found = []
+        for name in self.metrics:
+            if METRICS[name].needs_rivals and players == 1:
+                reason = "compares players, and this game has only one"
+            elif METRICS[name].needs_moves and not log_moves:
+                reason = "needs the move log, which log_moves=False leaves out"
+            else:
+                found.append(name)
+                continue
+            if self.names is not None:
+                raise GemsimError(f"The metric {name} {reason}.")
+        return found
+
+    def holds(self, key: Key) -> bool:
+        """Whether a row was asked for."""
+        return self.names is None or any(selects(name, key) for name in self.names)
+
+    def require(self, keys: Iterable[Key], offered: Iterable[Key] = ()) -> None:
+        """Raise if a name that was asked for has no row among `keys`."""
+        keys = list(keys)
+        for name in self.names or ():
+            if not any(selects(name, key) for key in keys):
+                rows = [".".join(key) for key in offered if key.metric == name.partition(".")[0]]
+                hint = (
+                    f"The rows are: {', '.join(rows)}."
+                    if rows
+                    else "It is undefined in these games."
+                )
+                raise GemsimError(f"There is no figure for {name!r}. {hint}")
+
+
+def selects(name: str, key: Key) -> bool:
+    """Whether `metric`, `metric.by`, `metric.of` or `metric.by.of` stands for a row."""
+    metric, _, subject = name.partition(".")
+    return metric == key.metric and subject in ("", key.by, key.of, f"{key.by}.{key.of}")
+
+
+def sample_metrics(
+    run: Run, selection: Selection, deals: Deals | None = None
+) -> Mapping[Key, Sums]:
+    """The sums of every row of the selected metrics, and of the rate of games cut short."""
+    store = run._store
+    names = selection.applicable(store.settings["players"], store.settings["log_moves"])
+
+    def figures(part: Part) -> Iterator[tuple[Key, PerGame]]:
+        for name in dict.fromkeys([*names, "outcome_rate"]):
+            for by, of, top, bottom in METRICS[name].rows(part, store):
+                yield Key(name, by, of), PerGame(top, bottom, METRICS[name].unit)
+
+    return sample(run, figures, deals)
+
+
+CUT_SHORT = Key("outcome_rate", "outcome", "move_limit")
+
+
+def reported(sums: Mapping[Key, Sums], selection: Selection, players: int) -> list[Key]:
+    """The rows to show. Among rivals, the move limit is a row only if some game reached it."""
+    quiet = players > 1 and selection.names is None and sums[CUT_SHORT].value == 0
+    return [key for key in sums if selection.holds(key) and not (quiet and key == CUT_SHORT)]
+
+
+def cut_short(sums: Mapping[Key, Sums]) -> list[str]:
+    """A note on games that reached the move limit, if any did."""
+    games = int(sums[CUT_SHORT].top.sum())
+    if not games:
+        return []
+    return [
+        f"{games:,} of {int(sums[CUT_SHORT].bottom.sum()):,} games reached the move limit. "
+        "They count with the score that they had then."
+    ]

@@ -1,0 +1,117 @@
+"""One part of a run as NumPy arrays, each read only when a metric asks for it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gemsim.runs.store import Store
+
+Array = NDArray[Any]
+
+NOBODY = -1
+
+
+def _codes(column: Any, names: list[str]) -> Array:
+    """A column of names as indexes into `names`."""
+    chunk = column.combine_chunks()
+    places = [
+        names.index(name) if name in names else NOBODY for name in chunk.dictionary.to_pylist()
+    ]
+    return np.asarray(np.array(places)[chunk.indices.to_numpy()])
+
+
+class Part:
+    """Whole games. An array of seats has a row for each seat, and a column for each game."""
+
+    def __init__(self, store: Store, ids: range) -> None:
+        self._store = store
+        self.ids = ids
+        self.players: int = store.settings["players"]
+
+    @cached_property
+    def _games(self) -> Any:
+        return self._store.read("games", self.ids, ["moves", "outcome"])
+
+    @cached_property
+    def _seats(self) -> Any:
+        return self._store.read("seats", self.ids)
+
+    def _by_seat(self, values: Array) -> Array:
+        return np.ascontiguousarray(values.reshape(-1, self.players).T)
+
+    def seats(self, column: str) -> Array:
+        """A numeric column of the `seats` table."""
+        return self._by_seat(self._seats[column].to_numpy())
+
+    @cached_property
+    def scores(self) -> Array:
+        """Final scores."""
+        return self.seats("score").astype(np.int64)
+
+    @cached_property
+    def win_shares(self) -> Array:
+        """Win shares."""
+        return self.seats("win_share")
+
+    @cached_property
+    def bots(self) -> Array:
+        """Each seat's index among the run's bots."""
+        return self._by_seat(_codes(self._seats["bot"], self._store.bot_names))
+
+    @cached_property
+    def sources(self) -> list[str]:
+        """The sources of points."""
+        names = self._seats.column_names
+        return [name.removeprefix("points_") for name in names if name.startswith("points_")]
+
+    @cached_property
+    def lengths(self) -> Array:
+        """The moves of each game."""
+        return np.asarray(self._games["moves"].to_numpy())
+
+    def ended(self, outcome: str) -> Array:
+        """Whether each game had that outcome."""
+        return np.asarray(_codes(self._games["outcome"], [outcome]) == 0)
+
+    def _moves(self, column: str) -> Array:
+        return np.asarray(self._store.read("moves", self.ids, [column])[column].to_numpy())
+
+    def total(self, column: str) -> Array:
+        """Each game's sum of a column of the `moves` table."""
+        starts = np.cumsum(self.lengths) - self.lengths
+        return np.add.reduceat(self._moves(column), starts, dtype=np.int64)
+
+    @cached_property
+    def rounds(self) -> Array:
+        """The round of each game's last move."""
+        return np.asarray(self._moves("round")[np.cumsum(self.lengths) - 1])
+
+    @cached_property
+    def standings(self) -> Array:
+        """Scores by seat, round and game. Round 0 is the start, and a game's last scores stay."""
+        events = self._store.read("events", self.ids, ["game_id", "round", "seat", "points"])
+        game, round_, seat, points = (column.to_numpy() for column in events.columns)
+        shape = self.players, int(self.rounds.max()) + 1, len(self.ids)
+        cell = (seat.astype(np.int64) * shape[1] + round_) * shape[2] + (game - self.ids.start)
+        gains = np.bincount(cell, points, shape[0] * shape[1] * shape[2])
+        scores = gains.astype(np.int32).reshape(shape)
+        for later in range(1, shape[1]):
+            scores[:, later] += scores[:, later - 1]
+        return scores
+
+    @cached_property
+    def leaders(self) -> Array:
+        """The sole leader, or NOBODY, by round and game."""
+        return sole_highest(self.standings)
+
+
+def sole_highest(scores: Array) -> Array:
+    """Which seat, along the first axis, alone has the highest score. NOBODY where it is shared."""
+    best = (scores == scores.max(axis=0)).view(np.int8)
+    count, seat = best[0].copy(), np.zeros_like(best[0])
+    for other in range(1, len(scores)):
+        count += best[other]
+        seat += best[other] * np.int8(other)
+    return np.where(count == 1, seat, np.int8(NOBODY))

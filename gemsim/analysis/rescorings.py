@@ -1,0 +1,87 @@
+"""`rescore`: the same games under other point values."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from gemsim.analysis import words
+from gemsim.analysis.comparing import Comparison, compare
+from gemsim.analysis.estimates import Unit, checked_level
+from gemsim.analysis.measuring import estimates
+from gemsim.analysis.metrics import Selection
+from gemsim.analysis.parts import Part
+from gemsim.analysis.results import rows_of
+from gemsim.analysis.samples import Deals, Key, PerGame, checked_run, require_deals, sample
+from gemsim.analysis.verdicts import Tolerance
+from gemsim.errors import flag
+from gemsim.notebook import progress_bar
+from gemsim.runs.rescoring import rescored
+from gemsim.runs.run import Run
+
+EXACTNESS = (
+    "Every logged move was scored again by the rules, so the scores are exact, floors included. "
+    "But the bots chose those moves for the old values: sweep the option to see them adapt."
+)
+
+
+class Rescoring(Comparison):
+    """The rescored games minus the games as they were played.
+
+    Attributes:
+        run: The rescored games, as a temporary run.
+        winners_changed: How often the winners change `at all` and `entirely`, with intervals.
+            It is empty for a solitaire.
+    """
+
+    def __init__(self, comparison: Comparison, winners_changed: pd.DataFrame) -> None:
+        finding = comparison.finding
+        if len(winners_changed):
+            at_all, entirely = map(words.figure, rows_of(winners_changed))
+            finding = (
+                f"The winners change in {at_all} of games, and entirely in {entirely}. {finding}"
+            )
+        notes = [*comparison.notes, EXACTNESS]
+        super().__init__(comparison.a, comparison.b, comparison.table, finding, notes, paired=True)
+        self.run = comparison.b
+        self.winners_changed = winners_changed
+
+
+def rescore(
+    run: Run,
+    rules: Mapping[str, Any],
+    *,
+    metrics: str | Sequence[str] | None = None,
+    tolerance: float | Mapping[str, float] | None = None,
+    level: float = 0.95,
+    progress: bool = True,
+) -> Rescoring:
+    """Score a run's logged games under other point values. No bot plays again.
+
+    Args:
+        run: A run with its move log.
+        rules: The point values to change.
+        metrics: As for `compare`.
+        tolerance: As for `compare`.
+        level: As for `compare`.
+        progress: Whether to show a progress bar.
+    """
+    run, level = checked_run("rescore", run), checked_level(level)
+    players = run.settings["players"]
+    Selection.of(metrics).applicable(players, log_moves=True)
+    Tolerance.of(tolerance)
+    require_deals(len(Deals.whole_in(run)), run._store.games_per_deal)
+    with progress_bar(len(run), "rescoring", show=flag("progress", progress)) as bar:
+        new = rescored(run, rules, bar)
+    comparison = compare(run, new, metrics=metrics, tolerance=tolerance, level=level)
+
+    def winners(part: Part) -> Iterator[tuple[Key, PerGame]]:
+        before, after = part.win_shares > 0, Part(new._store, part.ids).win_shares > 0
+        for how, changed in (
+            ("at all", (before != after).any(0)),
+            ("entirely", ~(before & after).any(0)),
+        ):
+            yield Key("winners_changed", "change", how), PerGame(changed, 1, Unit.RATE)
+
+    sums = sample(run, winners) if players > 1 else {}
+    return Rescoring(comparison, estimates(sums, list(sums), level))

@@ -1,0 +1,84 @@
+"""The shape that every analysis returns."""
+
+import html
+import textwrap
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from gemsim.analysis import words
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MOST_ROWS = 60  # In a display. The table has them all.
+
+# Opens a block in which Jupyter does not take `$` for mathematics.
+AS_TEXT = "<div class='tex2jax_ignore mathjax_ignore' style='max-width:52em'>"
+
+
+class Result(ABC):
+    """An answer.
+
+    Attributes:
+        table: Its figures, tidy.
+        finding: What they say, in a sentence or two.
+        notes: What limits them.
+    """
+
+    def __init__(self, table: pd.DataFrame, finding: str, notes: Iterable[str]) -> None:
+        self.table = table
+        self.finding = finding
+        self.notes = list(dict.fromkeys(notes))
+
+    @property
+    def summary(self) -> str:
+        """The finding and its notes, computed from the numbers."""
+        return " ".join([self.finding, *self.notes])
+
+    @abstractmethod
+    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw the main figures."""
+
+    @abstractmethod
+    def _readable(self) -> pd.DataFrame:
+        """The table as text for people."""
+
+    def __repr__(self) -> str:
+        table = self._readable().to_string(index=False, max_rows=MOST_ROWS)
+        return f"{textwrap.fill(self.summary, 100)}\n\n{table}"
+
+    def _repr_html_(self) -> str:
+        from gemsim.plots.style import as_html
+
+        notes = f"<p style='opacity:.75'>{html.escape(' '.join(self.notes))}</p>"
+        return (
+            f"{AS_TEXT}<p><b>{html.escape(self.finding)}</b></p>"
+            f"{as_html(self.plot, self.finding)}<details><summary>All figures</summary>"
+            f"{html_table(self._readable())}</details>{notes}</div>"
+        )
+
+
+def html_table(table: pd.DataFrame) -> str:
+    """A table of text, escaped."""
+    return table.to_html(index=False, border=0, max_rows=MOST_ROWS)
+
+
+def rows_of(table: pd.DataFrame) -> list[Any]:
+    """A table's rows, with their columns as attributes."""
+    return list(table.itertuples(index=False))
+
+
+def readable_estimates(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of estimates as text."""
+    rows = [
+        (
+            words.label(row.metric),
+            "" if row.by == "game" else words.subject(row.by, row.of),
+            words.figure(row),
+        )
+        for row in rows_of(table)
+    ]
+    return pd.DataFrame(rows, columns=["metric", "of", "estimate (interval)"])

@@ -1,0 +1,45 @@
+"""Scores and the winner's lead, round by round."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from gemsim.analysis.estimates import Unit
+from gemsim.analysis.measuring import estimates
+from gemsim.analysis.metrics import by_seat_and_bot
+from gemsim.analysis.parts import NOBODY, Part
+from gemsim.analysis.samples import Key, PerGame, sample
+from gemsim.runs.run import Run
+
+MOST_POINTS = 60  # Of a longer game, rounds are picked evenly.
+CLUSTERS = 2_000
+
+
+def timeline(run: Run, level: float) -> pd.DataFrame:
+    """`score` by seat and bot, and the sole winner's `lead`, at the end of each `round`.
+
+    A game that is over keeps its final scores in later rounds.
+    """
+    run._require("moves")
+    store = run._store
+    last = max(int(Part(store, ids).rounds.max()) for ids in run._parts)
+    rounds = np.unique(np.linspace(0, last, MOST_POINTS).round().astype(int)).tolist()
+
+    def figures(part: Part) -> Iterator[tuple[Key, PerGame]]:
+        winner = part.leaders[-1]
+        won = np.arange(part.players)[:, None] == winner
+        for round_ in rounds:
+            scores = part.standings[:, min(round_, len(part.leaders) - 1)].astype(np.int64)
+            for by, of, top, bottom in by_seat_and_bot(scores, part, store):
+                yield Key(f"score {round_}", by, of), PerGame(top, bottom, Unit.AMOUNT)
+            if part.players > 1:
+                rival = np.where(won, scores.min(), scores).max(axis=0)
+                lead = ((scores * won).sum(axis=0) - rival) * (winner != NOBODY)
+                key = Key(f"lead {round_}", "game", store.settings["game"])
+                yield key, PerGame(lead, winner != NOBODY, Unit.AMOUNT)
+
+    sums = sample(run, figures, most_clusters=CLUSTERS)
+    table = estimates(sums, list(sums), level)
+    metric_and_round = table.metric.str.split(expand=True)
+    return table.assign(metric=metric_and_round[0], round=metric_and_round[1].astype(int))

@@ -1,0 +1,60 @@
+"""From an interval to a verdict."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gemsim.analysis.estimates import Interval, Sums, Unit
+from gemsim.analysis.metrics import METRICS
+from gemsim.errors import number, one_of
+
+RATE_TOLERANCE = 0.01  # One percentage point.
+AMOUNT_TOLERANCE = 0.01  # Of the first value.
+
+
+def per_metric(what: str, given: Any, low: float) -> dict[str, float]:
+    """A number for every metric, or for those that a mapping names."""
+    if not isinstance(given, Mapping):
+        return dict.fromkeys(METRICS, number(what, given, low, 10**9))
+    return {
+        one_of("metric", name, METRICS): number(f"{what} for {name}", value, low, 10**9)
+        for name, value in given.items()
+    }
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """How small a difference is too small to matter."""
+
+    given: Mapping[str, float]
+
+    @classmethod
+    def of(cls, tolerance: Any) -> "Tolerance":
+        """From None, one number in each metric's own unit, or a mapping from metric to number."""
+        return cls({} if tolerance is None else per_metric("tolerance", tolerance, 0))
+
+    def for_figure(self, metric: str, first: Sums) -> float:
+        """The tolerance round a figure of the first run."""
+        default = (
+            AMOUNT_TOLERANCE * abs(first.value) if first.unit is Unit.AMOUNT else RATE_TOLERANCE
+        )
+        return self.given.get(metric, default)
+
+
+def verdict(low: float, high: float, tolerance: float) -> str:
+    """`negligible`, `differs` or `undecided`, for the interval of a difference."""
+    if -tolerance <= low and high <= tolerance:
+        return "negligible"
+    return "differs" if low > 0 or high < 0 else "undecided"
+
+
+def games_needed(interval: Interval, tolerance: float, games: int) -> int | None:
+    """The games a run at which an undecided difference would be settled, if its estimate held."""
+    size = abs(interval.estimate)
+    room = max(size, tolerance - size)
+    if verdict(interval.low, interval.high, tolerance) != "undecided" or room == 0:
+        return None
+    needed = min(1e15, games * max(1.2, ((interval.high - interval.low) / 2 / room) ** 2))
+    step = 10 ** max(0, math.floor(math.log10(needed)) - 1)
+    return int(math.ceil(needed / step) * step)

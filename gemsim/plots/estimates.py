@@ -1,0 +1,90 @@
+"""Charts of a measurement and of a comparison."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from gemsim.analysis import words
+from gemsim.analysis.results import rows_of
+from gemsim.plots import marks, style
+from gemsim.runs.run import Run
+
+if TYPE_CHECKING:
+    from gemsim.analysis.comparing import Comparison
+    from gemsim.analysis.measuring import Measurement
+
+_QUESTIONS = {
+    "win_share": "Who wins most?",
+    "score": "Who scores most?",
+    "points_share": "Where do the points come from?",
+    "outcome_rate": "How do games end?",
+}
+
+
+def about(run: Run) -> str:
+    """The small print of a chart of one run."""
+    settings = run.settings
+    bots = " v ".join(dict.fromkeys(settings["bots"]))
+    players = f"{settings['players']} players, " if settings["players"] > 1 else ""
+    return f"{settings['game']}, {players}{bots}, {words.counted(len(run), 'game')}"
+
+
+def measurement(result: "Measurement", metric: str | None, ax: Axes | None) -> Axes:
+    """One metric's rows, with their intervals."""
+    players, present = result.run.settings["players"], list(result.table.metric)
+    if metric is None:
+        metric = "outcome_rate" if players == 1 and "outcome_rate" in present else present[0]
+    table = marks.chosen_rows(result.table, metric)
+    metric = table.metric.iloc[0]
+    if metric == "points_share":
+        table = table.sort_values("estimate", ascending=False)
+    rows, kinds = rows_of(table), list(dict.fromkeys(table.by))
+    ax = style.axes(ax, height=marks.rows_height(len(rows)), grid="x")
+    colours = [style.COLOURS[kinds.index(row.by)] for row in rows]
+    labels = [words.subject(row.by, row.of) for row in rows]
+    marks.intervals(ax, table, labels, [words.figure(row) for row in rows], colours)
+    detail = f"{about(result.run)}; {words.percent(result.level)} intervals"
+    if metric == "win_share" and players > 1:
+        style.reference(ax, 1 / players, vertical=True)
+        detail += "; the dashed line is fair"
+    elif table.by.iloc[0] in ("source", "outcome"):
+        ax.barh(range(len(rows)), table.estimate, 0.55, color=colours, alpha=0.3)
+    style.format_axis(ax.xaxis, metric)
+    title = _QUESTIONS.get(metric, f"{style.axis_label(metric)}: how large is it?")
+    style.name(ax, title, detail, x=style.axis_label(metric))
+    return ax
+
+
+def verdicts(ax: Axes, table: pd.DataFrame, labels: list[str], scale: pd.Series) -> None:
+    """Differences, divided by `scale`, coloured by verdict and with the tolerance shaded."""
+    rows = rows_of(table)
+    notes = [
+        f"{words.figure(row, change=True).replace(' percentage points', ' pp')}  {row.verdict}"
+        for row in rows
+    ]
+    scaled = table.assign(**{name: table[name] / scale for name in ("estimate", "low", "high")})
+    reach = table.tolerance / scale
+    ax.barh(range(len(rows)), 2 * reach, 1, -reach, color=style.COLOURS[2], alpha=0.13, linewidth=0)
+    ax.use_sticky_edges = False
+    marks.intervals(ax, scaled, labels, notes, [style.VERDICT_COLOURS[row.verdict] for row in rows])
+    style.reference(ax, 0, vertical=True)
+
+
+def comparison(result: "Comparison", metric: str | None, ax: Axes | None) -> Axes:
+    """Differences. Those of several metrics share an axis as percentage points and percentages."""
+    table = result.table if metric is None else marks.chosen_rows(result.table, metric)
+    ax = style.axes(ax, height=marks.rows_height(len(table)), grid="x")
+    labels = [words.figure_name(row).removeprefix("the ") for row in rows_of(table)]
+    if table.metric.nunique() == 1:
+        metric = str(table.metric.iloc[0])
+        verdicts(ax, table, labels, pd.Series(1.0, table.index))
+        style.format_axis(ax.xaxis, metric, change=True)
+        label = style.axis_label(metric, change=True)
+    else:
+        size = table.a.abs().where(table.a != 0, table.b.abs()).replace(0, 1)
+        verdicts(ax, table, labels, size.mask(table.metric.map(words.is_percentage), 1))
+        style.format_axis(ax.xaxis, "win_share", change=True)
+        label = "Change: percentage points (pp), or else % of a"
+    style.name(ax, "What changes from a to b?", f"{result.notes[0]} Shaded: negligible.", x=label)
+    return ax

@@ -1,0 +1,168 @@
+"""The one look of all charts. It is set on each axes, so a user's own settings stay untouched."""
+
+import base64
+import html
+import io
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter
+
+from gemsim.analysis import words
+from gemsim.errors import GemsimError, shown
+
+INK, MUTED, GRID = "#22272e", "#6b7280", "#e5e7eb"
+# Okabe and Ito's colours, which stay apart for colour-blind readers. Markers differ too.
+COLOURS = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#000000",
+    "#8c6d31",
+    "#7f7f7f",
+)
+MARKERS = "os^DvP*X<"
+VERDICT_COLOURS = {"differs": COLOURS[1], "negligible": COLOURS[2], "undecided": MUTED}
+WIDTH, HEIGHT = 7.2, 4.0
+
+_off_screen: ContextVar[bool] = ContextVar("off_screen", default=False)
+
+
+def literal(text: object) -> str:
+    """Text that matplotlib shows as typed, and does not read as mathematics."""
+    return str(text).replace("$", r"\$")
+
+
+def series(at: int) -> dict[str, Any]:
+    """The colour and marker of the nth line."""
+    return {"color": COLOURS[at % len(COLOURS)], "marker": MARKERS[at % len(MARKERS)]}
+
+
+def axes(ax: Axes | None, *, height: float = HEIGHT, grid: str | None = "y") -> Axes:
+    """`ax`, or the axes of a new figure, in the house style."""
+    if ax is None:
+        options: dict[str, Any] = {
+            "figsize": (WIDTH, height),
+            "layout": "constrained",
+            "facecolor": "white",
+        }
+        if _off_screen.get():
+            ax = Figure(**options).add_subplot()
+        else:
+            import matplotlib.pyplot as plt
+
+            ax = plt.figure(**options).add_subplot()
+    elif not isinstance(ax, Axes):
+        raise GemsimError(f"ax must be matplotlib axes, not {shown(ax)}.")
+    ax.set_facecolor("white")
+    ax.set_axisbelow(True)
+    for side, spine in ax.spines.items():
+        spine.set(visible=grid is not None and side == "bottom", color=MUTED)
+    ax.tick_params(colors=MUTED, labelcolor=INK, length=0, labelsize=9.5, pad=5)
+    ax.grid(False)
+    if grid is not None:
+        ax.grid(True, axis=grid, color=GRID)  # type: ignore[arg-type]
+    return ax
+
+
+def name(ax: Axes, title: str, detail: str, *, x: str = "", y: str = "") -> None:
+    """Give a chart its question, a line of small print, and its axes' labels."""
+    position = ax.get_position()
+    columns = max(30, int(11 * position.width * ax.figure.bbox.width / ax.figure.dpi))
+    small = textwrap.fill(detail, int(columns * 1.3))
+    pad = 9 + 11 * (small.count("\n") + 1)
+    ax.set_title(
+        literal(textwrap.fill(title, columns)),
+        loc="left",
+        color=INK,
+        size=11.5,
+        weight="bold",
+        pad=pad,
+    )
+    ax.annotate(
+        literal(small),
+        (0, 1),
+        (0, 6),
+        "axes fraction",
+        "offset points",
+        color=MUTED,
+        size=8.5,
+        va="bottom",
+    )
+    ax.set_xlabel(literal(x), color=INK, size=10)
+    ax.set_ylabel(literal(y), color=INK, size=10)
+
+
+def capital(text: str) -> str:
+    """`text` with a capital first letter."""
+    return text[:1].upper() + text[1:]
+
+
+def axis_label(metric: str, *, change: bool = False) -> str:
+    """A metric's name on an axis."""
+    if not change:
+        return capital(words.label(metric))
+    return f"Change in {words.label(metric)}{' (percentage points)' * words.is_percentage(metric)}"
+
+
+def format_axis(axis: Any, metric: str, *, change: bool = False) -> None:
+    """Show a metric's values on an axis as they read in prose."""
+    scale = 100 if words.is_percentage(metric) else 1
+    suffix = "%" if scale == 100 and not change else ""
+
+    def tick(value: float, _at: object) -> str:
+        sign = "+" if change and value > 1e-12 else ""
+        return f"{sign}{round(value * scale, 8):z,.10g}{suffix}".replace("-", "−")
+
+    axis.set_major_formatter(FuncFormatter(tick))
+
+
+def reference(ax: Axes, value: float, *, vertical: bool = False) -> Any:
+    """A dashed line at a fair or unchanged value."""
+    draw = ax.axvline if vertical else ax.axhline
+    return draw(value, color=INK, linewidth=1, linestyle=(0, (4, 3)), zorder=2.5)
+
+
+def legend(ax: Axes, entries: Sequence[tuple[Any, str]]) -> None:
+    """A legend beside the chart, where it hides nothing."""
+    handles, labels = zip(*entries, strict=True)
+    box = ax.legend(
+        handles,
+        ["-"] * len(labels),
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        frameon=False,
+        fontsize=9,
+    )
+    for text, label in zip(box.get_texts(), labels, strict=True):  # Or "_mine" would be dropped.
+        text.set(text=literal(label), color=INK)
+
+
+@contextmanager
+def off_screen() -> Iterator[None]:
+    """Within this, new figures are unknown to pyplot, so a notebook does not show them again."""
+    token = _off_screen.set(True)
+    try:
+        yield
+    finally:
+        _off_screen.reset(token)
+
+
+def as_html(plot: Callable[[], Axes], description: str) -> str:
+    """A chart as a self-contained image."""
+    with off_screen():
+        figure: Any = plot().figure
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=150)
+    return (
+        f"<img alt='{html.escape(description)}' style='width:{WIDTH * 90:.0f}px;max-width:100%' "
+        f"src='data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}'>"
+    )
