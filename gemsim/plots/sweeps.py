@@ -45,7 +45,8 @@ def _headline(result: "Sweep") -> str:
         return "score.game" if names[0] == "score" else names[0]
     if settings["players"] == 1:
         return "score.game"
-    return f"{names[0] if names else 'win_share'}.{'bot' if len(set(settings['bots'])) > 1 else 'seat'}"
+    by = "bot" if len(set(settings["bots"])) > 1 else "seat"
+    return f"{names[0] if names else 'win_share'}.{by}"
 
 
 def _in_order(values: pd.Series) -> list[Any]:

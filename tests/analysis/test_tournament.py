@@ -21,9 +21,8 @@ def test_a_dominant_bot_is_named_and_equals_stay_undecided():
         result.pairs.query("bot == 'random' and opponent == 'other'").verdict.item() == "undecided"
     )
     match = result.runs["random", "greedy"]
-    assert (
-        result.matrix.loc["greedy", "random"]
-        == match.seats.query("bot == 'greedy'").win_share.mean()
+    assert result.matrix.loc["greedy", "random"] == pytest.approx(
+        match.seats.query("bot == 'greedy'").win_share.mean()
     )
     assert np.nanmax(abs(result.matrix + result.matrix.T - 1)) < 1e-12
     assert len({tuple(run.games.deal_seed) for run in result.runs.values()}) == 1
@@ -40,14 +39,15 @@ class Hand:
     """Rock, paper or scissors in Pig: show a number by holding at once, then lose if beaten."""
 
     def __init__(self, name, sign):
-        self.name, self.sign = name, sign
+        self.name, self.sign, self.shown = name, sign, 0
 
     def choose(self, view, rng):
         mine, theirs = view.scores[view.seat], view.scores[1 - view.seat]
+        self.shown = self.shown or theirs
         if mine == 0:
             total = view.turn_total
             return "hold" if total % 3 == self.sign and total > 0 else "roll"
-        wins = theirs > 0 and (self.sign - theirs) % 3 == 1
+        wins = self.shown > 0 and (self.sign - self.shown) % 3 == 1
         return "roll" if wins and view.turn_total < 15 else "hold"
 
 

@@ -12,7 +12,7 @@ BRIEF = {"generations": 6, "games": 60}
 @pytest.fixture
 def clumsy():
     """The gems heuristic with all but its first weight shrunk, and each of them differently."""
-    first, *rest = Heuristic().weights("gems").items()
+    _, *rest = Heuristic().weights("gems").items()
     weights = {name: value * (0.02 if at % 2 else -0.02) for at, (name, value) in enumerate(rest)}
     return Heuristic(weights=weights, name="clumsy")
 
