@@ -3,6 +3,7 @@
 from gemsim.engine.spec import Column, GameSpec
 from gemsim.games.gems import notation, rules
 from gemsim.games.gems.options import MAX_PLAYERS, GemsOptions
+from gemsim.games.gems.strategy import STRATEGY
 
 
 def _colours(options: GemsOptions) -> tuple[str, ...]:
@@ -29,4 +30,5 @@ SPEC = GameSpec(
     columns=(Column("colour", _colours), Column("cards"), Column("chain")),
     components=notation.components,
     typical_moves=85,
+    strategy=STRATEGY,
 )
