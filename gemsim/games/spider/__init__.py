@@ -1,7 +1,7 @@
 """spider: two-suit Spider solitaire in which only Kings fill gaps."""
 
 from gemsim.engine.spec import Column, GameSpec
-from gemsim.games.spider import notation, progress, rules
+from gemsim.games.spider import notation, progress, rules, strategy
 from gemsim.games.spider.options import PRESETS, SpiderOptions
 
 
@@ -24,6 +24,7 @@ SPEC = GameSpec(
     apply=rules.apply,
     hidden=rules.hidden,
     priority=progress.priority,
+    strategy=strategy.STRATEGY,
     notation=notation.NOTATION,
     sources=tuple(source.name.lower() for source in rules.Source),
     details=_suits,
