@@ -24,11 +24,19 @@ def _rules(assignments: list[str]) -> dict[str, Any]:
         name, equals, text = assignment.partition("=")
         if not equals:
             raise GemsimError(f"--set takes name=value, such as copies=3, not {assignment!r}.")
-        try:
-            rules[name.strip()] = json.loads(text)
-        except ValueError:
-            rules[name.strip()] = text.strip()
+        rules[name.strip()] = _value(text.strip())
     return rules
+
+
+def _value(text: str) -> Any:
+    """JSON, or else a bare word, or bare values with commas between."""
+    try:
+        return json.loads(text.lower() if text.lower() in ("true", "false") else text)
+    except ValueError:
+        items = text.strip("[]").split(",")
+        if len(items) == 1 and not text.startswith("["):
+            return text
+        return [_value(item.strip(" '")) for item in items]
 
 
 @app.command()
@@ -43,7 +51,11 @@ def simulate(
     preset: Annotated[str, typer.Option(help="A named set of options.")] = "default",
     set_: Annotated[
         list[str] | None,
-        typer.Option("--set", metavar="NAME=VALUE", help="Change an option. May be repeated."),
+        typer.Option(
+            "--set",
+            metavar="NAME=VALUE",
+            help="Such as copies=3 or wild_order=red,blue. Repeatable.",
+        ),
     ] = None,
     out: Annotated[Path | None, typer.Option(help="Keep the run in this folder.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a run in --out.")] = False,

@@ -31,6 +31,22 @@ def test_simulate_plays_what_the_function_plays(command, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("game", "assignment", "value"),
+    [
+        ("spider", "deal_onto_empty=False", False),
+        ("pavilion", "wild_order=red, none", ["red", None]),
+        ("pavilion", "wild_order=['red']", ["red"]),
+        ("pavilion", "number_bonus=1,2,3,4,5,6", [1, 2, 3, 4, 5, 6]),
+    ],
+)
+def test_values_read_as_people_type_them(command, tmp_path, game, assignment, value):
+    command(
+        "simulate", game, "--bots", "random", "--games", 1, "--set", assignment, "--out", tmp_path
+    )
+    assert gemsim.load(tmp_path).settings["rules"][assignment.partition("=")[0]] == value
+
+
+@pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("simulate gem", "Did you mean 'gems'?"),

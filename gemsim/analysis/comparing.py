@@ -12,7 +12,7 @@ from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metri
 from gemsim.analysis.results import Result, rows_of
 from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run
 from gemsim.analysis.verdicts import Tolerance, games_needed, verdict
-from gemsim.errors import GemsimError, shown
+from gemsim.errors import GemsimError
 from gemsim.runs.run import Run
 
 if TYPE_CHECKING:
@@ -163,19 +163,20 @@ def _shared_deals(a: Run, b: Run) -> tuple[Deals | None, str]:
 
 def _what_changed(a: Run, b: Run) -> str:
     first, second = (
-        run.settings["rules"] | {name: run.settings[name] for name in ("players", "bots", "rotate")}
+        run.settings["rules"]
+        | {name: run.settings[name] for name in ("players", "bots", "rotate")}
+        | {"the rules version": run._store.manifest["rules_version"]}
         for run in (a, b)
     )
-    changes = [change for name in first for change in _changes(name, first[name], second.get(name))]
-    versions = [run._store.manifest["rules_version"] for run in (a, b)]
-    changes += _changes("the rules version", *versions)
-    return f"From a to b: {'; '.join(changes)}." if changes else "Rules and bot names are the same."
-
-
-def _changes(name: str, old: Any, new: Any) -> list[str]:
-    if isinstance(old, dict) and isinstance(new, dict) and old.keys() == new.keys():
-        return [change for key in old for change in _changes(f"{name}.{key}", old[key], new[key])]
-    return [] if old == new else [f"{name} {shown(old)} → {shown(new)}"]
+    if first["bots"] == second["bots"]:
+        for settings, run in ((first, a), (second, b)):
+            settings |= {
+                f"bot {bot['name']}": bot["parameters"] for bot in run._store.manifest["bots"]
+            }
+    changes = [f"{name} {old} → {new}" for name, old, new in words.changed(first, second)]
+    return (
+        f"From a to b: {'; '.join(changes)}." if changes else "The recorded settings are the same."
+    )
 
 
 def headline_order(table: pd.DataFrame, estimate: str = "estimate") -> pd.DataFrame:

@@ -130,6 +130,8 @@ class Selection:
         if not isinstance(names, list | tuple) or not names:
             raise GemsimError(f"metrics must be a name or a list of names, not {shown(metrics)}.")
         for name in names:
+            if isinstance(name, str) and name.startswith("win_rate"):
+                raise GemsimError("Unknown metric 'win_rate'. Did you mean 'win_share'?")
             one_of("metric", name.partition(".")[0] if isinstance(name, str) else name, METRICS)
         return cls(tuple(names))
 

@@ -9,16 +9,17 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.measuring import measure
 from gemsim.analysis.results import AS_TEXT, html_table, rows_of
-from gemsim.errors import GemsimError, shown
+from gemsim.errors import GemsimError
 from gemsim.play.registry import ruleset_of
 from gemsim.runs.run import Run
 
 
 def _rules(run: Run) -> str:
     rules = run.settings["rules"]
+    defaults = dict.fromkeys(rules)
     with suppress(GemsimError):  # A game from outside the package may not be registered.
-        rules = ruleset_of(run.settings["game"], rules=rules).options.changes()
-    changes = ", ".join(f"{name}={shown(value)}" for name, value in rules.items())
+        defaults = ruleset_of(run.settings["game"]).options.to_dict()
+    changes = ", ".join(f"{name}={new}" for name, _, new in words.changed(defaults, rules))
     return f"Rules: {changes or 'the defaults'}."
 
 

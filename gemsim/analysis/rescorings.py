@@ -8,7 +8,7 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.comparing import Comparison, compare
 from gemsim.analysis.estimates import Unit, checked_level
-from gemsim.analysis.measuring import estimates
+from gemsim.analysis.measuring import estimates, measure
 from gemsim.analysis.metrics import Selection
 from gemsim.analysis.parts import Part
 from gemsim.analysis.results import rows_of
@@ -19,6 +19,7 @@ from gemsim.notebook import progress_bar
 from gemsim.runs.rescoring import rescored
 from gemsim.runs.run import Run
 
+UNAFFECTED = ("length", "choices", "outcome_rate")
 EXACTNESS = (
     "Every logged move was scored again by the rules, so the scores are exact, floors included. "
     "But the bots chose those moves for the old values: sweep the option to see them adapt."
@@ -61,7 +62,7 @@ def rescore(
     Args:
         run: A run with its move log.
         rules: The point values to change.
-        metrics: As for `compare`.
+        metrics: As for `compare`. By default, those that points can change.
         tolerance: As for `compare`.
         level: As for `compare`.
         progress: Whether to show a progress bar.
@@ -73,6 +74,10 @@ def rescore(
     require_deals(len(Deals.whole_in(run)), run._store.games_per_deal)
     with progress_bar(len(run), "rescoring", show=flag("progress", progress)) as bar:
         new = rescored(run, rules, bar)
+    if metrics is None:
+        defined = dict.fromkeys(measure(run).table.metric.tolist())
+        also = set(measure(new).table.metric)
+        metrics = [name for name in defined if name in also and name not in UNAFFECTED]
     comparison = compare(run, new, metrics=metrics, tolerance=tolerance, level=level)
 
     def winners(part: Part) -> Iterator[tuple[Key, PerGame]]:

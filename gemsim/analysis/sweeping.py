@@ -15,8 +15,8 @@ from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metri
 from gemsim.analysis.samples import Deals, Key, require_deals
 from gemsim.analysis.sweeps import Sweep
 from gemsim.analysis.tuning import retuned
-from gemsim.analysis.variants import Variant, variants_of
-from gemsim.analysis.verdicts import Tolerance, per_metric
+from gemsim.analysis.variants import Variant, plays_alike, variants_of
+from gemsim.analysis.verdicts import Tolerance, check_fraction, per_metric
 from gemsim.errors import GemsimError, flag, whole
 from gemsim.notebook import progress_bar
 from gemsim.runs.job import MAX_GAMES
@@ -81,7 +81,11 @@ def sweep(
     )
     require_deals(deals, per_deal)
 
-    notes = []
+    idle = [v.labels for v in variants if not v.is_baseline and plays_alike(v.job, base)]
+    notes = [
+        f"Here {words.setting(list(options), labels)} is the same game as the baseline."
+        for labels in idle[:1]
+    ]
     if isinstance(retune, Mapping) or flag("retune", retune):
         notes.append(_retune(variants, retune, n_jobs, progress))
     for variant in variants:
@@ -116,7 +120,11 @@ def _widths(width: Any, selection: Selection, players: int, log_moves: bool) -> 
     widths = per_metric("width", width, 1e-6)
     if not isinstance(width, Mapping):
         headline = ["win_share" if players > 1 else "score"]
-        return {name: widths[name] for name in (selection.metrics if selection.names else headline)}
+        widths = {
+            name: widths[name] for name in (selection.metrics if selection.names else headline)
+        }
+    for name, value in widths.items():
+        check_fraction("width", name, value)
     for name in widths.keys() - set(selection.applicable(players, log_moves)):
         raise GemsimError(f"width names {name}, which this sweep does not measure.")
     return widths

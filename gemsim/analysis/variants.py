@@ -60,11 +60,20 @@ def _in_force(job: Job, name: str) -> Any:
     return entries.get(entry.casefold())
 
 
+def plays_alike(first: Job, second: Job) -> bool:
+    """Whether two jobs have the same rules in effect."""
+    return (first.ruleset.packed, first.players) == (second.ruleset.packed, second.players)
+
+
 def variants_of(game: str, options: Any, settings: Mapping[str, Any]) -> list[Variant]:
     """Every combination of the values, checked, and last the rules in force if they are none."""
     if not isinstance(options, Mapping) or not options:
         raise GemsimError(
             f"A sweep takes a mapping from option names to lists of values, not {shown(options)}."
+        )
+    if "preset" in options:
+        raise GemsimError(
+            "A preset cannot be swept. Sweep the options that it sets, or use compare."
         )
     values = {name: _values(name, given) for name, given in options.items()}
     if math.prod(map(len, values.values())) > MAX_VARIANTS:
@@ -82,9 +91,10 @@ def variants_of(game: str, options: Any, settings: Mapping[str, Any]) -> list[Va
         variants.append(
             Variant(tuple(map(label_of, combination)), Job.of(game, **{**settings, **changed}))
         )
-    for variant in variants:
-        if (variant.job.ruleset.packed, variant.job.players) == (base.ruleset.packed, base.players):
-            variant.is_baseline = True
-            return variants
+    same = [variant for variant in variants if plays_alike(variant.job, base)]
+    if same:
+        spelled_alike = [v for v in same if v.job.ruleset.options.to_dict() == in_force]
+        (spelled_alike or same)[0].is_baseline = True
+        return variants
     labels = tuple(label_of(_in_force(base, name)) for name in values)
     return [*variants, Variant(labels, base, is_baseline=True)]

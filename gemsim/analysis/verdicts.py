@@ -7,7 +7,7 @@ from typing import Any
 
 from gemsim.analysis.estimates import Interval, Sums, Unit
 from gemsim.analysis.metrics import METRICS
-from gemsim.errors import number, one_of
+from gemsim.errors import GemsimError, number, one_of
 
 RATE_TOLERANCE = 0.01  # One percentage point.
 AMOUNT_TOLERANCE = 0.01  # Of the first value.
@@ -21,6 +21,16 @@ def per_metric(what: str, given: Any, low: float) -> dict[str, float]:
         one_of("metric", name, METRICS): number(f"{what} for {name}", value, low, 10**9)
         for name, value in given.items()
     }
+
+
+def check_fraction(what: str, metric: str, value: float) -> float:
+    """Refuse a 2 that was meant as two percentage points."""
+    if METRICS[metric].unit is not Unit.AMOUNT and value >= 1:
+        raise GemsimError(
+            f"For {metric}, {what} is a fraction: 0.02 is two percentage points, and {value:g} "
+            "would allow anything. A mapping such as {'score': 2} sets it for one metric."
+        )
+    return value
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,7 @@ class Tolerance:
         default = (
             AMOUNT_TOLERANCE * abs(first.value) if first.unit is Unit.AMOUNT else RATE_TOLERANCE
         )
-        return self.given.get(metric, default)
+        return check_fraction("tolerance", metric, self.given.get(metric, default))
 
 
 def verdict(low: float, high: float, tolerance: float) -> str:

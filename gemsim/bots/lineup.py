@@ -29,6 +29,10 @@ def as_bot(bot: object, ruleset: Ruleset) -> Bot:
         bot.check(ruleset)
         return bot
     if isinstance(bot, str):
+        if "," in bot:
+            raise GemsimError(
+                f"Give several bots as a list: {[n.strip() for n in bot.split(',')]}."
+            )
         name = one_of("bot", bot, [*BUILT_IN, *ruleset.spec.strategy.styles])
         return BUILT_IN[name]() if name in BUILT_IN else Heuristic(style=name)
     if is_python_bot(bot):

@@ -167,8 +167,3 @@ class Options(BaseModel):
     def to_dict(self) -> dict[str, Any]:
         """Every option's value, as JSON would hold it."""
         return self.model_dump(mode="json")
-
-    def changes(self) -> dict[str, Any]:
-        """The values that differ from the defaults."""
-        defaults = type(self)().to_dict()
-        return {name: value for name, value in self.to_dict().items() if value != defaults[name]}

@@ -101,13 +101,30 @@ class Game(Standing):
         write_json(as_path("path", path), content)
 
     def __str__(self) -> str:
-        """The position in words, with hidden cards in sorted order."""
+        """The position in words. Columns, factories and players are numbered from 1."""
         position = self.view().to_dict()
-        lines = [f"{key}: {position[key]}" for key in self._ruleset.spec.notation.fields]
-        return "\n".join([self._status(), *lines])
+        lines = [self._status(), "Unseen cards and tiles are shown sorted, not as they lie."]
+        for key in self._ruleset.spec.notation.fields:
+            value = position[key]
+            if isinstance(value, list) and value and isinstance(value[0], list | dict):
+                lines += [
+                    f"{key}:",
+                    *(f"{at:>4}  {_worded(item)}" for at, item in enumerate(value, 1)),
+                ]
+            else:
+                lines.append(f"{key}: {_worded(value)}")
+        return "\n".join(lines)
 
     def __repr__(self) -> str:
         return f"<Game of {self._status()}>"
+
+
+def _worded(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {_worded(item)}" for key, item in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(_worded, value)) or "-"
+    return "-" if value is None else str(value)
 
 
 def new_game(

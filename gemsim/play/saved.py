@@ -21,7 +21,11 @@ def load_game(path: PathLike) -> Game:
     file = as_path("path", path)
     content = read_json(file)
     if content.get("gemsim") != "saved game":
-        hint = " It looks like a position, which from_dict reads." if "to_move" in content else ""
+        hint = (
+            " It is a position: read it with json.load, then from_dict."
+            if "to_move" in content
+            else ""
+        )
         raise GemsimError(f"{file} is not a saved gemsim game.{hint}")
     check_format(str(file), content.get("format"), SAVED_GAME_FORMAT)
     try:

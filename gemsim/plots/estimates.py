@@ -37,6 +37,8 @@ def measurement(result: "Measurement", metric: str | None, ax: Axes | None) -> A
         metric = "outcome_rate" if players == 1 and "outcome_rate" in present else present[0]
     table = marks.chosen_rows(result.table, metric)
     metric = table.metric.iloc[0]
+    if players == 1 and (table.by == "bot").any():  # Its seat and its game are the same figure.
+        table = table[table.by == "bot"]
     if metric == "points_share":
         table = table.sort_values("estimate", ascending=False)
     rows, kinds = rows_of(table), list(dict.fromkeys(table.by))
@@ -63,6 +65,9 @@ def verdicts(ax: Axes, table: pd.DataFrame, labels: list[str], scale: pd.Series)
         f"{words.figure(row, change=True).replace(' percentage points', ' pp')}  {row.verdict}"
         for row in rows
     ]
+    for at, (row, size) in enumerate(zip(rows, scale, strict=True)):
+        if size != 1:
+            notes[at] = f"{row.estimate / size:+z.0%} = {notes[at]}".replace("-", "−")
     scaled = table.assign(**{name: table[name] / scale for name in ("estimate", "low", "high")})
     reach = table.tolerance / scale
     ax.barh(range(len(rows)), 2 * reach, 1, -reach, color=style.COLOURS[2], alpha=0.13, linewidth=0)

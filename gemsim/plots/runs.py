@@ -18,6 +18,7 @@ from gemsim.runs.run import Run
 
 LEVEL = 0.95
 MOST_BINS = 45
+MOST_OVERLAID = 2  # More distributions than this get a row each.
 
 
 def _grouping(what: str, run: Run, by: str | None) -> str:
@@ -56,18 +57,25 @@ def score_distribution(run: Run, *, by: str | None = None, ax: Axes | None = Non
     size = step * (int(seen[-1] - seen[0]) // step // MOST_BINS + 1)
     edges = np.arange(seen[0], seen[-1] + size + 1, size) - step / 2
 
+    spreads = [
+        np.histogram(list(c), edges, weights=list(c.values()))[0] / c.total() for c in counts
+    ]
+    lift = 1.1 * np.max(spreads) * (len(counts) > MOST_OVERLAID)
+
     ax, entries = style.axes(ax), []
-    for at, (row, counter) in enumerate(zip(means.itertuples(), counts, strict=True)):
-        shares = (
-            np.histogram(list(counter), edges, weights=list(counter.values()))[0] / counter.total()
-        )
+    for at, (row, shares) in enumerate(zip(means.itertuples(), spreads, strict=True)):
         colour = style.series(at)["color"]
-        ax.stairs(shares, edges, color=colour, fill=True, alpha=0.25 / len(counts) ** 0.5)
-        outline = ax.stairs(shares, edges, color=colour, linewidth=1.6)
+        floor = lift * (len(counts) - 1 - at)
+        ax.stairs(floor + shares, edges, baseline=floor, color=colour, fill=True, alpha=0.2)
+        outline = ax.stairs(floor + shares, edges, baseline=floor, color=colour, linewidth=1.6)
         entries.append((outline, f"{words.subject(by, str(row.of))}\nmean {words.figure(row)}"))
     style.legend(ax, entries)
     style.format_axis(ax.yaxis, "win_share")
+    if lift:
+        names = [style.literal(words.subject(by, of)) for of in means.of[::-1]]
+        ax.set_yticks(lift * np.arange(len(names)), names, va="bottom")
     detail = f"{about(run)}; bins of {words.counted(size, 'point')}"
+    detail += f"; a row is {lift:.0%} high" * bool(lift)
     style.name(ax, "How are final scores spread?", detail, x="Final score", y="Share of games")
     return ax
 
@@ -97,7 +105,9 @@ def lead_by_round(run: Run, *, ax: Axes | None = None) -> Axes:
     ax = style.axes(ax)
     marks.band(ax, rows["round"], rows, 0)
     style.reference(ax, 0)
-    return _by_round(ax, run, "When does the winner pull ahead?", "Winner's mean lead, in points")
+    return _by_round(
+        ax, run, "When does the winner pull ahead?", "Winner minus the best other player"
+    )
 
 
 def _by_round(ax: Axes, run: Run, title: str, label: str) -> Axes:

@@ -9,6 +9,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
 from gemsim.analysis import words
+from gemsim.analysis.comparing import OTHER_PLAYER_COUNT
 from gemsim.analysis.results import rows_of
 from gemsim.errors import GemsimError, flag, is_whole
 from gemsim.plots import marks, style
@@ -28,6 +29,8 @@ def draw(result: "Sweep", metric: str | None, difference: bool, ax: Axes | None)
     held = {name: table[name].iloc[0] for name in result.options[2:]}
     for name, value in held.items():
         table = table[table[name] == value]
+    if difference and "players" in result.options and (table.metric == "win_share").all():
+        raise GemsimError(OTHER_PLAYER_COUNT)
     if table.empty:
         raise GemsimError("The baseline has no such figure to take a difference from.")
     settings = result.baseline.settings
@@ -105,9 +108,11 @@ def _heat_map(
     widest = (table.high - table.low).max()
     texts = []
     for row in rows_of(table):
-        (value,) = words.numbers(row.metric, [row.estimate], widest, change=difference)
-        (reach,) = words.numbers(row.metric, [(row.high - row.low) / 2], widest)
-        texts.append(f"{value}{'*' * (row.verdict == 'differs')}\n±{reach.rstrip('%')}")
+        value, low, high = words.numbers(
+            row.metric, (row.estimate, row.low, row.high), widest, change=difference
+        )
+        limits = f"\n{low.rstrip('%')} to {high.rstrip('%')}" if len(columns) <= 7 else ""
+        texts.append(f"{value}{'*' * (row.verdict == 'differs')}{limits}")
 
     def grid(values: Any) -> pd.DataFrame:
         cells = pd.DataFrame(None, index, columns, object)
@@ -115,24 +120,27 @@ def _heat_map(
             cells.iat[index.index(y), columns.index(x)] = value
         return cells
 
-    centre, players = None, result.baseline.settings["players"]
-    if difference:
-        centre = 0.0
-    elif first.metric == "win_share" and players > 1 and "players" not in result.options:
-        centre = 1 / players
+    players = (
+        table["players"] if "players" in result.options else result.baseline.settings["players"]
+    )
+    colours, relative = table.estimate, difference
+    label = style.axis_label(first.metric, change=difference)
+    if not difference and first.metric == "win_share" and np.min(players) > 1:
+        colours, relative, label = colours - 1 / players, True, "Percentage points above fair"
     # Colours reach at least as far as an interval, so that noise stays pale.
-    image = marks.heat_map(ax, grid(table.estimate), grid(texts), centre=centre, least_reach=widest)
+    centre = 0 if relative else None
+    image = marks.heat_map(ax, grid(colours), grid(texts), centre=centre, least_reach=widest)
     x, y = result._baseline[:2]
     if x in columns and y in index:
         corner = columns.index(x) - 0.5, index.index(y) - 0.5
         ax.add_patch(
             Rectangle(corner, 1, 1, fill=False, color=style.INK, linewidth=2, clip_on=False)
         )
-    bar: Any = ax.figure.colorbar(
-        image, ax=ax, label=style.axis_label(first.metric, change=difference)
-    )
+    bar: Any = ax.figure.colorbar(image, ax=ax, label=label)
     bar.outline.set_visible(False)
-    style.format_axis(bar.ax.yaxis, first.metric, change=difference)
+    style.format_axis(bar.ax.yaxis, first.metric, change=relative)
     title = f"How do {across} and {down} change {words.figure_name(first)}?"
-    style.name(ax, title, f"{detail}; * differs from the framed baseline", x=across, y=down)
+    detail += "; * differs from the framed baseline"
+    detail += ", which other player counts are not set against" * bool(table.verdict.isna().any())
+    style.name(ax, title, detail, x=across, y=down)
     return ax

@@ -1,6 +1,7 @@
 """`simulate`: play many games and store them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from gemsim.runs.run import Run
 from gemsim.runs.store import Store, check_target, manifest_of, temporary_store
 from gemsim.runs.tables import encode
 from gemsim.runs.workers import as_finished, checked_jobs
+
+Finished = tuple[range, dict[str, memoryview]]
 
 
 def simulate(
@@ -76,12 +79,15 @@ def simulate(
 
 def run_job(job: Job, folder: Path | None, *, overwrite: bool, n_jobs: int | None, bar: Any) -> Run:
     """Play a job's games into `folder`, or into a temporary one."""
+    finished = _finished_parts(job, job.parts(), folder, n_jobs)
     if folder is None:
         with temporary_store(manifest_of(job)) as store:
-            _fill(store, job, store.parts, None, n_jobs, bar)
+            _fill(store, finished, bar)
     else:
+        if overwrite:  # A bot that fails at once must not cost the earlier run.
+            finished = chain([next(finished)], finished)
         store = Store.create(folder, manifest_of(job), overwrite=overwrite)
-        _fill(store, job, store.parts, folder, n_jobs, bar)
+        _fill(store, finished, bar)
     return Run(store, job.lineup, temporary=folder is None)
 
 
@@ -89,22 +95,25 @@ def extend(run: Run, job: Job, *, n_jobs: int | None, bar: Any) -> Run:
     """Add games to a run that `job` made with fewer."""
     parts = job.parts(len(run))
     store = run._store.extended(parts)
-    _fill(store, job, parts, None, n_jobs, bar)
+    _fill(store, _finished_parts(job, parts, None, n_jobs), bar)
     run._read_from(store)
     return run
 
 
-def _fill(
-    store: Store, job: Job, parts: list[range], folder: Path | None, n_jobs: int | None, bar: Any
-) -> None:
-    tasks = [(job, part) for part in parts]
-    threads = job.lineup.is_compiled or len(tasks) == 1
+def _finished_parts(
+    job: Job, parts: list[range], folder: Path | None, n_jobs: int | None
+) -> Iterator[Finished]:
+    threads = job.lineup.is_compiled or len(parts) == 1
     with bot_failures(job, folder):
-        for part, files in as_finished(_play_part, tasks, n_jobs, threads=threads):
-            store.write(part, files)
-            bar.update(len(part))
+        yield from as_finished(_play_part, [(job, part) for part in parts], n_jobs, threads=threads)
 
 
-def _play_part(job: Job, part: range) -> tuple[range, dict[str, memoryview]]:
+def _fill(store: Store, finished: Iterator[Finished], bar: Any) -> None:
+    for part, files in finished:
+        store.write(part, files)
+        bar.update(len(part))
+
+
+def _play_part(job: Job, part: range) -> Finished:
     """Workers return finished files as bytes, so they need no access to the run's folder."""
     return part, encode(job, play(job, part))

@@ -52,6 +52,7 @@ class Store:
 
     folder: Path
     manifest: dict[str, Any]
+    stamp: tuple[int, int] | None  # Of `run.json`, to notice another run taking this one's place.
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
@@ -69,13 +70,13 @@ class Store:
             _check_manifest(Entry(manifest, owner="run"))
         except GemsimError as error:
             raise GemsimError(f"{file} is damaged. {error}") from None
-        return cls(folder, manifest)
+        return cls(folder, manifest, _stamp(folder))
 
     @classmethod
     def create(cls, folder: Path, manifest: dict[str, Any], *, overwrite: bool) -> "Store":
         """An empty run in `folder`. With `overwrite`, an earlier run's files make way."""
         check_target(folder, overwrite=overwrite)
-        store = cls(folder, manifest)
+        store = cls(folder, manifest, None)
         with reporting(f"prepare {folder}"):
             for table in reversed(TABLES):
                 for file in _files_in(folder / table):
@@ -85,7 +86,7 @@ class Store:
                 elif (folder / table).is_dir():
                     (folder / table).rmdir()
         write_json(folder / MANIFEST, manifest)
-        return store
+        return cls(folder, manifest, _stamp(folder))
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -136,6 +137,7 @@ class Store:
 
     def read(self, table: str, part: range, columns: Sequence[str] | None = None) -> Any:
         """One part of one table as an Arrow table, with names dictionary-encoded."""
+        self._check_unchanged()
         file = self.file(table, part)
         try:
             content = pa.BufferReader(file.read_bytes())
@@ -150,6 +152,13 @@ class Store:
         except (OSError, pa.ArrowException) as error:
             raise GemsimError(f"The run's part {file} is damaged: {error}") from None
 
+    def _check_unchanged(self) -> None:
+        if _stamp(self.folder) != self.stamp:
+            raise GemsimError(
+                f"The run in {self.folder} has been replaced or removed since it was opened. "
+                "gemsim.load opens what is there now."
+            )
+
     def extended(self, parts: Sequence[range]) -> "Store":
         """This run, with more parts that should exist."""
         stops = [*self.manifest["parts"], *(part.stop for part in parts)]
@@ -158,10 +167,11 @@ class Store:
             "parts": stops,
         }
         write_json(self.folder / MANIFEST, manifest)
-        return Store(self.folder, manifest)
+        return Store(self.folder, manifest, _stamp(self.folder))
 
     def copy_to(self, folder: Path, *, overwrite: bool) -> "Store":
         """A copy of the finished parts in another folder."""
+        self._check_unchanged()
         parts = self.finished()
         for file in (self.file(table, part) for part in parts for table in self.tables):
             if not file.is_file():
@@ -215,6 +225,14 @@ def check_target(folder: Path, *, overwrite: bool) -> None:
             strangers += [file for file in found if not _PART_NAME.fullmatch(file.name)]
     if strangers:
         raise GemsimError(f"{strangers[0]} is not gemsim's, and is in the way. Move it first.")
+
+
+def _stamp(folder: Path) -> tuple[int, int] | None:
+    try:
+        found = (folder / MANIFEST).stat()
+    except OSError:
+        return None
+    return found.st_ino, found.st_mtime_ns
 
 
 def _is_run(folder: Path) -> bool:

@@ -2,6 +2,7 @@ import pytest
 
 import gemsim
 from gemsim.analysis.verdicts import verdict
+from gemsim.analysis.words import with_interval
 from tests.helpers import figure, simulate
 
 
@@ -70,6 +71,15 @@ def test_the_tolerance_can_be_set_for_one_metric():
     assert figure(lenient, "margin").verdict == "differs"
 
 
+def test_a_changed_bot_is_named():
+    a, b = (simulate("gems", gemsim.bots.Heuristic(noise=noise)) for noise in (0, 2))
+    assert "bot heuristic.noise 0.0 → 2.0" in gemsim.compare(a, b).summary
+
+
+def test_a_limit_is_never_rounded_to_zero():
+    assert with_interval("score", -3.4, -6.8, -0.04, change=True) == "−3.40 (−6.80 to −0.04)"
+
+
 def test_win_shares_are_not_compared_across_player_counts():
     result = gemsim.compare(greedy(100), greedy(100, players=3))
     assert "win_share" not in set(result.table.metric)
@@ -84,6 +94,8 @@ def test_what_cannot_be_compared_says_why():
         (greedy(50, players=3), {"metrics": "win_share"}, "fair share differs"),
         (greedy(50, log_moves=False), {"metrics": "choices"}, "needs the move log"),
         ("runs/first", {}, "gemsim.load"),
+        (a, {"tolerance": 2}, "0.02 is two percentage points"),
+        (a, {"metrics": "win_rate"}, "Did you mean 'win_share'"),
         (a, {"tolerance": -1}, "tolerance must be"),
         (a, {"tolerance": {"scor": 1}}, "Did you mean 'score'"),
     ]:

@@ -67,6 +67,7 @@ def test_a_rule_that_changes_nothing_is_never_said_to_matter():
     result = sweep("pavilion", {"supply_size": [0, 20]}, games=100)
     assert "differs" not in set(result.table.verdict)
     assert result.finding.startswith("No difference")
+    assert "supply_size=20 is the same game as the baseline" in result.summary
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,8 @@ def test_a_rule_that_changes_nothing_is_never_said_to_matter():
         ({"players": [2, 3]}, {"bots": ["greedy", "random"]}, "does not fit 2 bots"),
         ({"copies": [1]}, {"games": 4}, "Too few games"),
         ({"copies": [1]}, {"metrics": "scores"}, "Unknown metric"),
+        ({"copies": [1]}, {"width": 5}, "is a fraction"),
+        ({"preset": ["default"]}, {}, "cannot be swept"),
         ({"copies": [1]}, {"width": 0}, "width must be"),
         ({"copies": [1]}, {"width": {"margin": 1}, "metrics": "score"}, "does not measure"),
         ({"copies": [1]}, {"retune": True}, "needs a heuristic"),

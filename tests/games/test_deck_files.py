@@ -90,6 +90,11 @@ def test_an_unclear_file_is_refused_with_its_name_and_the_cause(tmp_path, conten
     assert message in str(error.value)
 
 
+def test_colours_that_differ_only_in_punctuation_are_pointed_out(tmp_path):
+    with pytest.warns(UserWarning, match=r"both 'red' and 'red\.'"):
+        deck_in(written(tmp_path, CLEAN + "red.,red,1\n"))
+
+
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(gemsim.GemsimError, match=r"Cannot read .*absent\.csv"):
         deck_in(tmp_path / "absent.csv")

@@ -2,6 +2,7 @@ import copy
 import json
 import pickle
 
+import numpy as np
 import pytest
 
 import gemsim
@@ -57,6 +58,14 @@ def test_move_text_forgives_case_and_spacing():
     move = game.legal_moves()[0]
     game.play(f"  TAKE  {move.top.title()} / {move.bottom} {move.side}\n")
     assert game.history == [move]
+
+
+def test_a_printed_game_numbers_its_columns_and_does_not_show_how_hidden_cards_lie():
+    game = gemsim.new_game("spider", seed=1)
+    other = game.view().sample(np.random.default_rng(0))
+    assert str(game) == str(other)
+    assert "shown sorted" in str(game)
+    assert str(game).splitlines()[-2].startswith("  10  down: ")
 
 
 def test_no_move_follows_the_end():

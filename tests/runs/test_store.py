@@ -99,6 +99,21 @@ def test_an_existing_run_is_never_overwritten_unasked(tmp_path):
     assert contents(tmp_path) == before
 
 
+def test_a_run_that_was_overwritten_does_not_read_its_successors_games(tmp_path):
+    old = simulate("gems", "random", out=tmp_path / "run")
+    simulate("gems", "random", out=tmp_path / "run", overwrite=True, seed=2)
+    for use in (lambda: old.seats, lambda: old.replay(0), lambda: old.save(tmp_path / "copy")):
+        with pytest.raises(gemsim.GemsimError, match="has been replaced"):
+            use()
+
+
+def test_a_bot_that_fails_at_once_does_not_cost_the_run_it_would_replace(tmp_path):
+    seats = simulate("gems", "random", out=tmp_path).seats
+    with pytest.raises(gemsim.BotError):
+        simulate("gems", lambda view, rng: None, out=tmp_path, overwrite=True)
+    assert gemsim.load(tmp_path).seats.equals(seats)
+
+
 def test_overwriting_removes_only_the_old_run(tmp_path):
     simulate("gems", "random", out=tmp_path, games=4000)
     (tmp_path / "notes.txt").write_text("mine")

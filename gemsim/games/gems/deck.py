@@ -1,8 +1,10 @@
 """Decks: the standard one, and a designer's own in a canonical form."""
 
 import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Iterable
+from itertools import combinations
 
 from gemsim.errors import GemsimError, shown
 
@@ -50,6 +52,10 @@ def ordered_colours(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(spellings[key] for key in (*COLOURS, *own) if key in spellings)
 
 
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold()))
+
+
 def canonical(cards: list[Card]) -> tuple[str, ...]:
     """`cards` as sorted text, with one spelling of each colour."""
     colours = ordered_colours(gem for card in cards for gem in card)
@@ -58,6 +64,12 @@ def canonical(cards: list[Card]) -> tuple[str, ...]:
             f"a deck has at most {MAX_COLOURS} colours, and this one has {len(colours)}: "
             f"{shown(', '.join(colours), 300)}"
         )
+    for first, second in combinations(colours, 2):
+        if _letters(first) == _letters(second) != "":
+            message = (
+                f"The deck has both {first!r} and {second!r} as colours. Is one a typing error?"
+            )
+            warnings.warn(message, stacklevel=1)
     place = {name.casefold(): at for at, name in enumerate(colours)}
     pairs = sorted((place[top.casefold()], place[bottom.casefold()]) for top, bottom in cards)
     return tuple(f"{colours[top]}/{colours[bottom]}" for top, bottom in pairs)
