@@ -14,10 +14,11 @@ from gemsim.runs.simulation import simulate
 from gemsim.version import __version__
 
 if TYPE_CHECKING:
-    from gemsim import plots, testing
+    from gemsim import plots, studies, testing
     from gemsim.analysis.ablation import ablate
     from gemsim.analysis.comparing import compare
     from gemsim.analysis.measuring import measure
+    from gemsim.analysis.recommending import recommend
     from gemsim.analysis.rescorings import rescore
     from gemsim.analysis.sweeping import sweep
     from gemsim.analysis.tournaments import tournament
@@ -28,6 +29,7 @@ _ON_DEMAND = {
     "ablate": "ablation",
     "compare": "comparing",
     "measure": "measuring",
+    "recommend": "recommending",
     "rescore": "rescorings",
     "sweep": "sweeping",
     "tournament": "tournaments",
@@ -36,7 +38,7 @@ _ON_DEMAND = {
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("plots", "testing"):
+    if name in ("plots", "studies", "testing"):
         return import_module(f"gemsim.{name}")
     if name in _ON_DEMAND:
         return getattr(import_module(f"gemsim.analysis.{_ON_DEMAND[name]}"), name)
@@ -66,8 +68,10 @@ __all__ = [
     "measure",
     "new_game",
     "plots",
+    "recommend",
     "rescore",
     "simulate",
+    "studies",
     "sweep",
     "testing",
     "tournament",

@@ -1,5 +1,6 @@
 """One part of a run as NumPy arrays, each read only when a metric asks for it."""
 
+import math
 from functools import cached_property
 from typing import Any
 
@@ -19,7 +20,7 @@ def _codes(column: Any, names: list[str]) -> Array:
     places = [
         names.index(name) if name in names else NOBODY for name in chunk.dictionary.to_pylist()
     ]
-    return np.asarray(np.array(places)[chunk.indices.to_numpy()])
+    return np.asarray(np.array([*places, NOBODY])[chunk.indices.fill_null(len(places)).to_numpy()])
 
 
 class Part:
@@ -29,6 +30,8 @@ class Part:
         self._store = store
         self.ids = ids
         self.players: int = store.settings["players"]
+        self.rules: dict[str, Any] = store.settings["rules"]
+        self._columns: dict[tuple[str, str], Any] = {}
 
     @cached_property
     def _games(self) -> Any:
@@ -75,18 +78,45 @@ class Part:
         """Whether each game had that outcome."""
         return np.asarray(_codes(self._games["outcome"], [outcome]) == 0)
 
-    def _moves(self, column: str) -> Array:
-        return np.asarray(self._store.read("moves", self.ids, [column])[column].to_numpy())
+    def _read(self, table: str, column: str) -> Any:
+        if (table, column) not in self._columns:
+            self._columns[table, column] = self._store.read(table, self.ids, [column])[column]
+        return self._columns[table, column]
+
+    def column(self, table: str, column: str) -> Array:
+        """A column of numbers."""
+        return np.asarray(self._read(table, column).to_numpy())
+
+    def names(self, table: str, column: str, names: list[str]) -> Array:
+        """A column of names, as indexes into `names`. Any other is NOBODY."""
+        return _codes(self._read(table, column), names)
+
+    @cached_property
+    def first_kind(self) -> str:
+        """The kind of the first move."""
+        return str(self._read("moves", "kind")[0].as_py())
+
+    @cached_property
+    def starts(self) -> Array:
+        """The row of each game's first move."""
+        return np.asarray(np.cumsum(self.lengths) - self.lengths)
+
+    @staticmethod
+    def count(
+        cells: tuple[Array, ...], shape: tuple[int, ...], weights: Array | None = None
+    ) -> Array:
+        """How many rows fall in each cell of an array of that shape, or their summed weights."""
+        flat = np.ravel_multi_index(cells, shape)
+        return np.bincount(flat, weights, math.prod(shape)).reshape(shape)
 
     def total(self, column: str) -> Array:
         """Each game's sum of a column of the `moves` table."""
-        starts = np.cumsum(self.lengths) - self.lengths
-        return np.add.reduceat(self._moves(column), starts, dtype=np.int64)
+        return np.add.reduceat(self.column("moves", column), self.starts, dtype=np.int64)
 
     @cached_property
     def rounds(self) -> Array:
         """The round of each game's last move."""
-        return np.asarray(self._moves("round")[np.cumsum(self.lengths) - 1])
+        return np.asarray(self.column("moves", "round")[np.cumsum(self.lengths) - 1])
 
     @cached_property
     def standings(self) -> Array:

@@ -7,12 +7,20 @@ import pandas as pd
 
 from gemsim.analysis import words
 from gemsim.analysis.comparing import Comparison, compare
-from gemsim.analysis.estimates import Unit, checked_level
+from gemsim.analysis.estimates import checked_level
 from gemsim.analysis.measuring import estimates, measure
 from gemsim.analysis.metrics import Selection
 from gemsim.analysis.parts import Part
 from gemsim.analysis.results import rows_of
-from gemsim.analysis.samples import Deals, Key, PerGame, checked_run, require_deals, sample
+from gemsim.analysis.samples import (
+    Deals,
+    Key,
+    PerGame,
+    checked_run,
+    require_deals,
+    sample,
+    winners_changed,
+)
 from gemsim.analysis.verdicts import Tolerance
 from gemsim.errors import flag
 from gemsim.notebook import progress_bar
@@ -82,11 +90,8 @@ def rescore(
 
     def winners(part: Part) -> Iterator[tuple[Key, PerGame]]:
         before, after = part.win_shares > 0, Part(new._store, part.ids).win_shares > 0
-        for how, changed in (
-            ("at all", (before != after).any(0)),
-            ("entirely", ~(before & after).any(0)),
-        ):
-            yield Key("winners_changed", "change", how), PerGame(changed, 1, Unit.RATE)
+        for how, figure in winners_changed(before, after):
+            yield Key("winners_changed", "change", how), figure
 
     sums = sample(run, winners) if players > 1 else {}
     return Rescoring(comparison, estimates(sums, list(sums), level))

@@ -37,6 +37,12 @@ class PerGame(NamedTuple):
 Figures = Callable[[Part], Iterable[tuple[Key, PerGame]]]
 
 
+def winners_changed(before: Array, after: Array) -> list[tuple[str, PerGame]]:
+    """Whether each game's winners change at all, and entirely, from which seats win."""
+    changes = {"at all": (before != after).any(axis=0), "entirely": ~(before & after).any(axis=0)}
+    return [(how, PerGame(changed, 1, Unit.RATE)) for how, changed in changes.items()]
+
+
 def checked_run(what: str, run: object) -> Run:
     """`run`, checked to be one."""
     if not isinstance(run, Run):

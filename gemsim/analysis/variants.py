@@ -18,6 +18,7 @@ PLAYERS = "players"
 class Variant:
     """One point of a sweep: a label for each swept option, and the job that plays it."""
 
+    values: dict[str, Any]
     labels: tuple[Any, ...]
     job: Job
     is_baseline: bool = False
@@ -35,7 +36,8 @@ def label_of(value: Any) -> Any:
     return "none" if value is None else str(value)
 
 
-def _values(name: str, given: Any) -> list[Any]:
+def listed_values(name: str, given: Any) -> list[Any]:
+    """The values to try for one option, checked to be a list without repeats."""
     if isinstance(given, str | bytes | Mapping) or not isinstance(given, Iterable):
         raise GemsimError(f"Give {name} a list or a range of values to try, not {shown(given)}.")
     values = list(itertools.islice(given, MAX_VARIANTS + 1))
@@ -75,7 +77,7 @@ def variants_of(game: str, options: Any, settings: Mapping[str, Any]) -> list[Va
         raise GemsimError(
             "A preset cannot be swept. Sweep the options that it sets, or use compare."
         )
-    values = {name: _values(name, given) for name, given in options.items()}
+    values = {name: listed_values(name, given) for name, given in options.items()}
     if math.prod(map(len, values.values())) > MAX_VARIANTS:
         raise GemsimError(f"A sweep has at most {MAX_VARIANTS:,} variants, and this has more.")
     base = Job.of(game, **settings)
@@ -89,12 +91,17 @@ def variants_of(game: str, options: Any, settings: Mapping[str, Any]) -> list[Va
             PLAYERS: players,
         }
         variants.append(
-            Variant(tuple(map(label_of, combination)), Job.of(game, **{**settings, **changed}))
+            Variant(
+                dict(zip(values, map(plain, combination), strict=True)),
+                tuple(map(label_of, combination)),
+                Job.of(game, **{**settings, **changed}),
+            )
         )
     same = [variant for variant in variants if plays_alike(variant.job, base)]
     if same:
         spelled_alike = [v for v in same if v.job.ruleset.options.to_dict() == in_force]
         (spelled_alike or same)[0].is_baseline = True
         return variants
-    labels = tuple(label_of(_in_force(base, name)) for name in values)
-    return [*variants, Variant(labels, base, is_baseline=True)]
+    present = {name: _in_force(base, name) for name in values}
+    labels = tuple(map(label_of, present.values()))
+    return [*variants, Variant(present, labels, base, is_baseline=True)]

@@ -150,10 +150,10 @@ class Search(WeighingBot):
         return {"iterations": self._iterations} | super().parameters()
 
     def seconds_per_move(self, ruleset: Ruleset) -> float:
-        """Each play-out is up to half a game of the heuristic."""
-        spec, plan = ruleset.spec, ruleset.spec.strategy.search
-        moves = min(plan.horizon_moves, spec.typical_moves / 2)
-        return (self._iterations or plan.iterations) * moves * spec.strategy.seconds_per_move
+        """A play-out is some moves of the heuristic."""
+        strategy = ruleset.spec.strategy
+        play_outs = self._iterations or strategy.search.iterations
+        return play_outs * strategy.search.typical_moves * strategy.seconds_per_move
 
     def _settings(self, ruleset: Ruleset, players: int) -> Any:
         mind, plan = super()._settings(ruleset, players), ruleset.spec.strategy.search

@@ -48,6 +48,7 @@ class SearchPlan:
         candidates: How many of the heuristic's best moves are played out.
         horizon_moves: A play-out stops after this many moves,
         horizon_rounds: or once this many rounds have ended.
+        typical_moves: About how long a play-out then is, for sizing batches.
         trust: The heuristic's own value of a move counts as this many play-outs.
     """
 
@@ -56,6 +57,7 @@ class SearchPlan:
     horizon_moves: int = 1000
     horizon_rounds: int = 1000
     trust: float = 0.0
+    typical_moves: int = 50
 
 
 @dataclass(frozen=True, kw_only=True)

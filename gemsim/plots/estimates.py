@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -13,6 +14,7 @@ from gemsim.runs.run import Run
 if TYPE_CHECKING:
     from gemsim.analysis.comparing import Comparison
     from gemsim.analysis.measuring import Measurement
+    from gemsim.analysis.recommending import Recommendation
 
 _QUESTIONS = {
     "win_share": "Who wins most?",
@@ -92,4 +94,37 @@ def comparison(result: "Comparison", metric: str | None, ax: Axes | None) -> Axe
         style.format_axis(ax.xaxis, "win_share", change=True)
         label = "Change: percentage points (pp), or else % of a"
     style.name(ax, "What changes from a to b?", f"{result.notes[0]} Shaded: negligible.", x=label)
+    return ax
+
+
+def recommendation(result: "Recommendation", ax: Axes | None) -> Axes:
+    """Each figure with its goal shaded. Amounts among percentages are drawn over their own size."""
+    table, rows = result.table, rows_of(result.table)
+    percent = table.metric.map(words.is_percentage)
+    one_kind = bool(percent.all()) or table.metric.nunique() == 1
+    scale = 1 if one_kind else table.estimate.abs().replace(0, 1).mask(percent, 1)
+    ends = ("estimate", "low", "high", "goal_low", "goal_high")
+    scaled = table.assign(**{name: table[name] / scale for name in ends})
+    ax = style.axes(ax, height=marks.rows_height(len(rows)), grid="x")
+    colours = {"met": style.COLOURS[2], "missed": style.COLOURS[1], "undecided": style.MUTED}
+    labels = [words.figure_name(row).removeprefix("the ") for row in rows]
+    notes = [f"{words.figure(row)}  {row.verdict}" for row in rows]
+    marks.intervals(ax, scaled, labels, notes, [colours[row.verdict] for row in rows])
+    limits = scaled[list(ends)].to_numpy(float)
+    left, right = np.min(limits[np.isfinite(limits)]), np.max(limits[np.isfinite(limits)])
+    left, right = left - 0.1 * (right - left), right + 0.1 * (right - left)
+    low, high = scaled.goal_low.clip(left), scaled.goal_high.clip(upper=right)
+    ax.barh(range(len(rows)), high - low, 0.8, low, color=style.COLOURS[2], alpha=0.15, linewidth=0)
+    ax.set_xlim(left, right)
+    style.format_axis(ax.xaxis, rows[0].metric if one_kind else "win_share")
+    detail = (
+        f"{words.setting(list(result.nearest), list(result.nearest.values()))}; the goals are "
+        "shaded"
+    )
+    style.name(
+        ax,
+        "Are the goals met on fresh deals?",
+        detail,
+        x="Value" if one_kind else "Value, or % of the estimate",
+    )
     return ax

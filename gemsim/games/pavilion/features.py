@@ -15,11 +15,9 @@ from gemsim.games.pavilion.layout import (
     FEATURE_KINDS,
     FEATURE_SIZE,
     FEATURES_BESIDE,
-    SPACES,
-    STAR_COUNT,
 )
 from gemsim.games.pavilion.menus import IMPOSSIBLE, Menus, bought, price_centre, write_menu
-from gemsim.games.pavilion.patterns import COST, COST_TO_COME, FULL, POINTS, POINTS_TO_COME, SIZE
+from gemsim.games.pavilion.patterns import POINTS, SIZE
 from gemsim.games.pavilion.placing import Plan, settle, weigh_hand
 from gemsim.games.pavilion.prospects import (
     Prospects,

@@ -1,0 +1,163 @@
+"""A section of a study: one question, its figures, and how to draw them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from gemsim.analysis import words
+from gemsim.analysis.estimates import Interval, Sums, Unit, difference, estimate, widened
+from gemsim.analysis.results import rows_of
+from gemsim.analysis.verdicts import AMOUNT_TOLERANCE, RATE_TOLERANCE, verdict
+
+Subject = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Section:
+    """One question. `table` has a column for each of `names`, then each figure's interval.
+
+    Attributes:
+        measure: What the figures are, for an axis.
+        is_change: Whether they are differences.
+        along: The column that a line chart runs along. Without one, each row is drawn by itself.
+        fair: Where to draw a dashed line.
+        focus: The values of the rows to draw, if not all.
+    """
+
+    question: str
+    measure: str
+    names: tuple[str, ...]
+    table: pd.DataFrame
+    finding: str = ""
+    is_change: bool = False
+    along: str | None = None
+    fair: float | None = None
+    focus: Mapping[str, Any] = field(default_factory=dict)
+
+    def saying(self, finding: str) -> "Section":
+        """This section with its finding."""
+        return replace(self, finding=finding)
+
+    @cached_property
+    def _rows(self) -> list[Any]:
+        return rows_of(self.table)
+
+    def rows(self, **wanted: Any) -> list[Any]:
+        """The rows whose columns have these values."""
+        return [row for row in self._rows if all(getattr(row, k) == v for k, v in wanted.items())]
+
+    def text(self, row: Any) -> str:
+        """A row's estimate with its interval."""
+        return words.with_interval(
+            like(row), row.estimate, row.low, row.high, change=self.is_change
+        )
+
+    def say(self, **wanted: Any) -> str:
+        """The text of the first row with these values."""
+        rows = self.rows(**wanted)
+        return self.text(rows[0]) if rows else "undefined"
+
+    def label(self, row: Any, among: list[Any] | None = None, *, without: str | None = None) -> str:
+        """What sets a row apart from the others, or from those in `among`."""
+        rows = self.rows() if among is None else among
+        names = [name for name in self.names if name != without]
+        varied = [name for name in names if len({getattr(other, name) for other in rows}) > 1]
+        return ", ".join(_named(name, getattr(row, name)) for name in varied or names[-1:])
+
+
+def like(row: Any) -> str:
+    """A metric whose values are written as this row's are."""
+    return "win_share" if row.percent else "score"
+
+
+def _named(name: str, value: Any) -> str:
+    if name == "seat":
+        return words.subject("seat", value)
+    if name == "players":
+        return words.counted(value, "player")
+    return value if isinstance(value, str) else f"{name.replace('_', ' ')} {value}"
+
+
+def _frame(names: tuple[str, ...], rows: list[tuple[Any, ...]]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=[*names, *Interval._fields, "percent", "verdict"])
+
+
+def levels(names: tuple[str, ...], figures: Mapping[Subject, Sums], level: float) -> pd.DataFrame:
+    """A table of estimates."""
+    rows = [
+        (*subject, *estimate(sums, level), sums.unit is not Unit.AMOUNT, None)
+        for subject, sums in figures.items()
+    ]
+    return _frame(names, rows)
+
+
+def changes(
+    names: tuple[str, ...], pairs: Mapping[Subject, tuple[Sums, Sums]], level: float
+) -> pd.DataFrame:
+    """A table of second minus first, on common deals, with intervals that hold together."""
+    rows = []
+    for subject, (first, second) in pairs.items():
+        found = difference(first, second, widened(level, len(pairs)), paired=True)
+        percent = first.unit is not Unit.AMOUNT
+        tolerance = RATE_TOLERANCE if percent else AMOUNT_TOLERANCE * abs(first.value)
+        rows.append((*subject, *found, percent, verdict(found.low, found.high, tolerance)))
+    return _frame(names, rows)
+
+
+def from_fair(sums: Sums, fair: float) -> tuple[Sums, Sums]:
+    """The pair whose difference is how far a rate lies from `fair`."""
+    return replace(sums, top=sums.bottom * fair), sums
+
+
+def mean_of(parts: list[Sums]) -> Sums:
+    """One figure pooled over runs on the same deals."""
+    top, bottom = sum(part.top for part in parts), sum(part.bottom for part in parts)
+    return replace(parts[0], top=top, bottom=bottom, span=max(part.span for part in parts))  # type: ignore[arg-type]
+
+
+def judged(section: Section, row: Any) -> str:
+    """A difference with its verdict, unless that is plain from the figure."""
+    return section.text(row) + ("" if row.verdict == "differs" else f", which is {row.verdict}")
+
+
+def said(sums: Sums | None, level: float) -> str:
+    """One figure with its interval."""
+    if sums is None:
+        return "undefined"
+    found = estimate(sums, level)
+    return words.with_interval("score" if sums.unit is Unit.AMOUNT else "win_share", *found[:3])
+
+
+def extremes(section: Section, rows: list[Any]) -> str:
+    """To follow "is": which rows are shown to lie furthest above and below 0, or that none is."""
+    differing = [row for row in rows if row.verdict == "differs"]
+    if not differing:
+        return "negligible" if {row.verdict for row in rows} == {"negligible"} else "undecided"
+    top, bottom = (pick(differing, key=lambda row: row.estimate) for pick in (max, min))
+    ends = [top] * (top.estimate > 0) + [bottom] * (bottom.estimate < 0)
+    return words.listed([f"{section.text(row)} for {section.label(row, rows)}" for row in ends])
+
+
+def agreement(section: Section, main: str, topic: str) -> str:
+    """Whether the other bots' intervals overlap the main one's, in a table with a `bot` column."""
+
+    def subject(row: Any) -> Subject:
+        return tuple(getattr(row, name) for name in section.names if name != "bot")
+
+    ours, sentences = {subject(row): row for row in section.rows(bot=main)}, []
+    for bot in dict.fromkeys(row.bot for row in section.rows() if row.bot != main):
+        pairs = [(ours[subject(row)], row) for row in section.rows(bot=bot) if subject(row) in ours]
+        clashes = [(a, b) for a, b in pairs if a.low > b.high or b.low > a.high]
+        if not clashes:
+            sentences.append(f"With {bot} in place of {main}, {topic} is not shown to differ.")
+            continue
+        a, b = max(clashes, key=lambda pair: abs(pair[0].estimate - pair[1].estimate))
+        where = f" for {section.label(a, list(ours.values()), without='bot')}" * (len(ours) > 1)
+        sentences.append(
+            f"The bots disagree, so {topic} depends on how people play:{where} it is "
+            f"{section.text(a)} with {main} and {section.text(b)} with {bot}."
+        )
+    return " ".join(sentences) or f"No other bot gave a figure to check {topic} against."

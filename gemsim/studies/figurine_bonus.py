@@ -1,0 +1,328 @@
+"""Is the figurine bonus of gems too strong?"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from gemsim.analysis import words
+from gemsim.analysis.estimates import Sums
+from gemsim.analysis.metrics import Selection, sample_metrics
+from gemsim.analysis.samples import Key, sample
+from gemsim.analysis.sections import (
+    Section,
+    agreement,
+    changes,
+    extremes,
+    from_fair,
+    judged,
+    levels,
+    said,
+)
+from gemsim.analysis.variants import listed_values
+from gemsim.engine.options import checked_points
+from gemsim.studies import figurine_figures as figures
+from gemsim.studies.lab import BOTS, Lab, sample_size
+from gemsim.studies.study import Study
+
+GAMES = 2_400
+BASE_SHARE = 4  # The rules in force get this many times the games, for the sections on them alone.
+QUICK_VALUES = (0, 2, 5, 10)
+SHARE = Key("points_share", "source", "figurine")
+COMEBACK = Key("comeback", "game", "gems")
+IGNORING = "ignores_figurines"
+
+
+def figurines(
+    *,
+    values: Iterable[int] | None = None,
+    players: int | Sequence[int] | None = None,
+    bots: Any = BOTS,
+    preset: str = "default",
+    rules: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    quick: bool = False,
+    seed: int = 0,
+    level: float = 0.95,
+    n_jobs: int | None = -1,
+    progress: bool = True,
+) -> Study:
+    """Weigh the figurine bonus four ways: correlation, rescoring, play and restricted play.
+
+    Args:
+        values: The points to try. By default 0 to 10, or when `quick` a few of them.
+        players: By default every count, or when `quick` the first and third. The headline is
+            about the first.
+        bots: The main bot, then those that check its headline. Each plays against itself.
+        games: For each value and player count.
+        quick: Take seconds in place of a minute.
+
+    The other arguments are as for `simulate`.
+    """
+    lab = Lab(
+        "gems",
+        bots=bots,
+        preset=preset,
+        rules=rules,
+        seed=seed,
+        level=level,
+        n_jobs=n_jobs,
+        progress=progress,
+    )
+    size, counts = sample_size(games, quick, GAMES), lab.player_counts(players)
+    counts = counts[:3:2] if quick and players is None else counts
+    given = (QUICK_VALUES if quick else range(11)) if values is None else values
+    tried = sorted(
+        {0, *(checked_points("A value", value) for value in listed_values("values", given))}
+    )
+    main = lab.bots[lab.main]
+    for count in counts:
+        for name, bot in lab.bots.items():
+            lab.plan(("in force", name, count), bot, count, BASE_SHARE * size)
+        lab.plan(
+            ("ignoring in force", count),
+            lab.restricted(IGNORING, count),
+            count,
+            BASE_SHARE * size,
+            log_moves=False,
+        )
+        lab.plan(("baseline", count), main, count, size)
+        for value in tried:
+            changed = {"figurine_points": value}
+            lab.plan(("played", count, value), main, count, size, rules=changed)
+            ignoring = lab.restricted(IGNORING, count)
+            lab.plan(
+                ("ignoring", count, value), ignoring, count, size, rules=changed, log_moves=False
+            )
+    lab.play("figurines")
+
+    sections = {
+        **_played(lab, counts, tried),
+        "owners": _owners(lab, counts, tried),
+        "rescored": _rescored(lab, counts, tried),
+        "ignoring": _ignoring(lab, counts, tried),
+        "strengths": _strengths(lab, counts),
+        **_when_and_who(lab, counts),
+        "chains": _chains(lab, counts[0]),
+    }
+    return Study(
+        "Is the figurine bonus too strong?", lab, sections, _headline(lab, counts[0], sections)
+    )
+
+
+def _ends(section: Section, tried: list[int], **wanted: Any) -> str:
+    ends = dict.fromkeys([tried[0], tried[-1]])
+    return words.listed(
+        [f"{section.say(figurine_points=value, **wanted)} at {value}" for value in ends]
+    )
+
+
+def _played(lab: Lab, counts: list[int], tried: list[int]) -> dict[str, Section]:
+    selection, names = Selection.of(["points_share", "comeback"]), ("players", "figurine_points")
+    sums = {
+        (n, v): sample_metrics(lab.runs["played", n, v], selection) for n in counts for v in tried
+    }
+    base = {n: sample_metrics(lab.runs["baseline", n], selection) for n in counts}
+    shares = {key: found[SHARE] for key, found in sums.items() if SHARE in found}
+    share = Section(
+        "How much of the score is figurines?",
+        "share of points",
+        names,
+        levels(names, shares, lab.level),
+        along="figurine_points",
+    )
+    pairs = {
+        key: (base[key[0]][COMEBACK], found[COMEBACK])
+        for key, found in sums.items()
+        if COMEBACK in found and COMEBACK in base[key[0]]
+    }
+    comebacks = Section(
+        "Does another value change comebacks?",
+        "change in comeback rate",
+        names,
+        changes(names, pairs, lab.level),
+        is_change=True,
+        along="figurine_points",
+    )
+    with_players = f"With {counts[0]} players who play for that value"
+    return {
+        "share": share.saying(
+            f"{with_players}, the share is {_ends(share, tried, players=counts[0])}."
+        ),
+        "comebacks": comebacks.saying(
+            f"The change from the rules in force is {extremes(comebacks, comebacks.rows())}."
+        ),
+    }
+
+
+def _owners(lab: Lab, counts: list[int], tried: list[int]) -> Section:
+    pairs = {
+        (count, value): from_fair(sums, 1 / count)
+        for count in counts
+        for value in tried
+        for sums in sample(lab.runs["played", count, value], figures.owners).values()
+    }
+    names = ("players", "figurine_points")
+    section = Section(
+        "How often does a figurine's owner win?",
+        "owner's win share above fair",
+        names,
+        changes(names, pairs, lab.level),
+        is_change=True,
+        along="figurine_points",
+    )
+    at_zero = section.rows(players=counts[0], figurine_points=0)
+    if not at_zero:
+        return section.saying("Too few figurines were won to tell.")
+    return section.saying(
+        f"Where figurines are worth 0, an owner's win share against the fair one is "
+        f"{judged(section, at_zero[0])}, with {counts[0]} players. That part is correlation and "
+        "not "
+        "value, since a match also banks cards."
+    )
+
+
+def _rescored(lab: Lab, counts: list[int], tried: list[int]) -> Section:
+    found = {
+        (count, key.by, int(key.of)): sums
+        for count in counts
+        for key, sums in sample(
+            lab.runs["in force", lab.main, count], partial(figures.rescored, values=tried)
+        ).items()
+    }
+    names = ("players", "how", "figurine_points")
+    section = Section(
+        "Do the same games get other winners at another value?",
+        "games whose winners change",
+        names,
+        levels(names, found, lab.level),
+        along="figurine_points",
+        focus={"how": "at all"},
+    )
+    parts = [
+        f"{section.say(players=n, how='at all', figurine_points=0)} of {n}-player games, "
+        f"and entirely in {section.say(players=n, how='entirely', figurine_points=0)}"
+        for n in dict.fromkeys([counts[0], counts[-1]])
+    ]
+    return section.saying(f"Without figurine points the winners change in {'; in '.join(parts)}.")
+
+
+def _ignorer(lab: Lab, label: tuple[Any, ...]) -> tuple[Sums, Sums]:
+    sums = sample_metrics(lab.runs[label], Selection.of("win_share"))[
+        Key("win_share", "bot", IGNORING)
+    ]
+    return from_fair(sums, 1 / label[1])
+
+
+def _ignoring(lab: Lab, counts: list[int], tried: list[int]) -> Section:
+    pairs = {(n, v): _ignorer(lab, ("ignoring", n, v)) for n in counts for v in tried}
+    names = ("players", "figurine_points")
+    section = Section(
+        "What does a heuristic lose by ignoring figurines?",
+        "its win share above fair",
+        names,
+        changes(names, pairs, lab.level),
+        is_change=True,
+        along="figurine_points",
+    )
+    costly = [
+        row for row in section.rows(players=counts[0]) if row.verdict == "differs" and row.high < 0
+    ]
+    if not costly:
+        return section.saying(
+            f"With {counts[0]} players, ignoring them is not shown to cost at any value."
+        )
+    return section.saying(
+        f"With {counts[0]} players, the lowest value at which ignoring them is shown to cost is "
+        f"{costly[0].figurine_points}: {section.text(costly[0])}."
+    )
+
+
+def _strengths(lab: Lab, counts: list[int]) -> Section:
+    without, key = partial(figures.rescored, values=[0]), Key("rescored", "at all", "0")
+    found = {
+        (n, bot): sample(lab.runs["in force", bot, n], without)[key]
+        for n in counts
+        for bot in lab.bots
+    }
+    names = ("players", "bot")
+    section = Section(
+        "How often do figurines decide who wins?",
+        "games with other winners without them",
+        names,
+        levels(names, found, lab.level),
+    )
+    return section.saying(agreement(section, lab.main, "how often figurines decide"))
+
+
+def _when_and_who(lab: Lab, counts: list[int]) -> dict[str, Section]:
+    found = {
+        (n, key): sums
+        for n in counts
+        for key, sums in sample(lab.runs["in force", lab.main, n], figures.falls).items()
+    }
+    rounds = {(n, int(key.of)): sums for (n, key), sums in found.items() if key.metric == "round"}
+    seats = {
+        (n, key.of): from_fair(sums, 1 / n)
+        for (n, key), sums in found.items()
+        if key.metric == "seat"
+    }
+    when = Section(
+        "When do figurines fall?",
+        "mean round",
+        ("players", "figurine"),
+        levels(("players", "figurine"), rounds, lab.level),
+        along="figurine",
+    )
+    who = Section(
+        "Which seats get the figurines?",
+        "share of figurines above fair",
+        ("players", "seat"),
+        changes(("players", "seat"), seats, lab.level),
+        is_change=True,
+    )
+    return {
+        "when": when.saying(
+            f"With {counts[0]} players, the first falls in round "
+            f"{when.say(players=counts[0], figurine=1)} on average."
+        ),
+        "seats": who.saying(f"A seat's edge in figurines is {extremes(who, who.rows())}."),
+    }
+
+
+def _chains(lab: Lab, count: int) -> Section:
+    sums = sample(lab.runs["in force", lab.main, count], figures.chains)
+    found = {(f"share of {key.metric}", int(key.of)): value for key, value in sums.items()}
+    names = ("figure", "matches")
+    section = Section(
+        f"How long do chains run, with {count} players?",
+        "share",
+        names,
+        levels(names, found, lab.level),
+        along="matches",
+    )
+    return section.saying(
+        f"A single match makes {section.say(figure='share of turns', matches=1)} of the scoring "
+        "turns and "
+        f"{section.say(figure='share of points', matches=1)} of the points; the rest is chains. "
+        f"The last point counts {figures.LONGEST_CHAIN} or more matches."
+    )
+
+
+def _headline(lab: Lab, count: int, sections: dict[str, Section]) -> str:
+    sums = sample_metrics(lab.runs["in force", lab.main, count], Selection.of("points_share"))
+    ignorer = {(count,): _ignorer(lab, ("ignoring in force", count))}
+    cost = Section("", "", ("players",), changes(("players",), ignorer, lab.level), is_change=True)
+    (row,) = cost.rows()
+    reading = {
+        "differs": "chasing them pays" if row.estimate < 0 else "chasing them is a mistake",
+        "negligible": "they can be ignored",
+        "undecided": "whether chasing them pays is undecided",
+    }[row.verdict]
+    decides = sections["rescored"].say(players=count, how="at all", figurine_points=0)
+    return (
+        f"Under the rules in force with {count} players, figurines are "
+        f"{said(sums.get(SHARE), lab.level)} of the points, and "
+        f"without those points {decides} of games would have other winners. Ignoring them "
+        "changes a "
+        f"heuristic's win share by {cost.text(row)}, so {reading}. {sections['strengths'].finding}"
+    )

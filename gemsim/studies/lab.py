@@ -1,0 +1,131 @@
+"""Planning a study's runs, so that all are checked before any is played."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from gemsim.analysis.estimates import checked_level
+from gemsim.analysis.samples import FEWEST_DEALS
+from gemsim.bots.base import Bot
+from gemsim.bots.heuristic import Heuristic
+from gemsim.bots.lineup import as_bot, unique_names
+from gemsim.errors import GemsimError, flag, shown, whole
+from gemsim.notebook import progress_bar
+from gemsim.play.registry import ruleset_of
+from gemsim.runs.job import MAX_GAMES, Job
+from gemsim.runs.run import Run
+from gemsim.runs.simulation import run_job
+from gemsim.runs.workers import checked_jobs
+
+BOTS = ("heuristic", "greedy")
+QUICK = 15  # A quick study plays this many times fewer games.
+
+Label = tuple[Any, ...]
+
+
+class Lab:
+    """A study's settings and its runs. The first bot is the main one; the others check on it."""
+
+    def __init__(
+        self,
+        game: str,
+        *,
+        bots: Any,
+        preset: str,
+        rules: Mapping[str, Any] | None,
+        seed: int,
+        level: float,
+        n_jobs: int | None,
+        progress: bool,
+    ) -> None:
+        self.game, self.seed, self.level = game, seed, checked_level(level)
+        self.ruleset = ruleset_of(game, preset, rules)
+        self.rules = self.ruleset.options.to_dict()
+        given = list(bots) if isinstance(bots, list | tuple) else [bots]
+        if not given:
+            raise GemsimError("bots is empty. Give the main bot, and others to check it against.")
+        if len(given) == 1:  # A headline is always checked at a second strength.
+            given.append("heuristic" if given[0] == "greedy" else "greedy")
+        entrants = [as_bot(bot, self.ruleset) for bot in given]
+        self.bots = dict(zip(unique_names([bot.name for bot in entrants]), entrants, strict=True))
+        self.main = next(iter(self.bots))
+        self._preset, self._n_jobs = preset, checked_jobs(n_jobs)
+        self._progress = flag("progress", progress)
+        self._jobs: dict[Label, Job] = {}
+        self.runs: dict[Label, Run] = {}
+
+    def player_counts(self, players: Any) -> list[int]:
+        """The counts asked for. None means all that the game and its rules allow."""
+        if players is None:
+            return [count for count in self.ruleset.spec.players if self._allows(count)]
+        counts = list(players) if isinstance(players, Sequence) else [players]
+        if not counts:
+            raise GemsimError(f"players must be a count or a list of counts, not {shown(players)}.")
+        return list(dict.fromkeys(map(self.ruleset.check_players, counts)))
+
+    def _allows(self, players: int) -> bool:
+        try:
+            return bool(self.ruleset.check_players(players))
+        except GemsimError:
+            if players == self.ruleset.spec.players[0]:
+                raise
+            return False
+
+    def seconds_per_game(self, bot: Bot, players: int) -> float:
+        """A rough cost, for sizing a study to its time."""
+        return (
+            bot.seconds_per_move(self.ruleset)
+            * self.ruleset.spec.typical_moves
+            * max(1, players / 2)
+        )
+
+    def restricted(self, style: str, players: int) -> list[Bot]:
+        """A heuristic in a style, then copies of the plain one: the main bot, if it is one."""
+        main = self.bots[self.main]
+        full = main if isinstance(main, Heuristic) else Heuristic()
+        given, scale = full.parameters(), self.ruleset.spec.strategy.styles[style].scale
+        weights = full._weights_in(self.ruleset, players)
+        changed = given["weights"] | {name: weights[name] * by for name, by in scale.items()}
+        return [Heuristic(**given | {"weights": changed}, name=style), *[full] * (players - 1)]
+
+    def plan(
+        self,
+        label: Label,
+        bots: Any,
+        players: int,
+        games: float,
+        *,
+        rules: Mapping[str, Any] | None = None,
+        **settings: Any,
+    ) -> None:
+        """Add a run of whole deals, under the study's rules with `rules` changed."""
+        job = Job.of(
+            self.game,
+            bots=bots,
+            players=players,
+            games=max(1, int(games)),
+            preset=self._preset,
+            rules=self.ruleset.options.resolve(self.rules, rules).to_dict(),
+            seed=self.seed,
+            **settings,
+        )
+        size = job.schedule.games_per_deal
+        self._jobs[label] = replace(job, games=size * max(FEWEST_DEALS, -(-job.games // size)))
+
+    def play(self, title: str) -> None:
+        """Play all that is planned."""
+        jobs, self._jobs = self._jobs, {}
+        for job in jobs.values():
+            job.compile()
+        with progress_bar(
+            sum(job.games for job in jobs.values()), title, show=self._progress
+        ) as bar:
+            for label, job in jobs.items():
+                self.runs[label] = run_job(job, None, overwrite=False, n_jobs=self._n_jobs, bar=bar)
+
+
+def sample_size(games: int | None, quick: bool, usual: int) -> int:
+    """The games asked for, or else a study's usual number or its quick one."""
+    if games is not None:
+        return whole("games", games, FEWEST_DEALS, MAX_GAMES)
+    return usual // QUICK if flag("quick", quick) else usual

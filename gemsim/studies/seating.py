@@ -1,0 +1,145 @@
+"""Does a seat have an advantage?"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from gemsim.analysis import words
+from gemsim.analysis.estimates import Unit
+from gemsim.analysis.metrics import Selection, sample_metrics
+from gemsim.analysis.parts import Part
+from gemsim.analysis.samples import Key, PerGame, sample
+from gemsim.analysis.sections import Section, agreement, changes, extremes, from_fair, mean_of
+from gemsim.errors import GemsimError
+from gemsim.studies.lab import BOTS, Lab, sample_size
+from gemsim.studies.study import Study
+
+SECONDS = 60  # Of one core, for the main bot at all player counts.
+
+
+def seat_advantage(
+    game: str,
+    *,
+    players: int | Sequence[int] | None = None,
+    bots: Any = BOTS,
+    preset: str = "default",
+    rules: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    quick: bool = False,
+    seed: int = 0,
+    level: float = 0.95,
+    n_jobs: int | None = -1,
+    progress: bool = True,
+) -> Study:
+    """Measure each seat's win share against the fair one, and whether turns are shared equally.
+
+    Args:
+        game: Any game for two or more.
+        players: By default every count.
+        bots: The main bot, then those that check its headline. Each plays against itself.
+        games: For each player count and bot.
+        quick: Take seconds in place of a minute.
+
+    The other arguments are as for `simulate`.
+    """
+    lab = Lab(
+        game,
+        bots=bots,
+        preset=preset,
+        rules=rules,
+        seed=seed,
+        level=level,
+        n_jobs=n_jobs,
+        progress=progress,
+    )
+    counts = [count for count in lab.player_counts(players) if count > 1]
+    if not counts:
+        raise GemsimError(f"{game} has only one seat here, so no seat can have an advantage.")
+    usual = SECONDS / len(counts) / lab.seconds_per_game(lab.bots[lab.main], max(counts))
+    size = sample_size(games, quick, min(60_000, int(usual)))
+    for count in counts:
+        for name, bot in lab.bots.items():
+            lab.plan((name, count), bot, count, size)
+    lab.play("seats")
+
+    pairs = {
+        (count, key.of, bot): from_fair(sums, 1 / count)
+        for (bot, count), run in lab.runs.items()
+        for key, sums in sample_metrics(run, Selection.of("win_share")).items()
+        if key.by == "seat"
+    }
+    names = ("players", "seat", "bot")
+    every = Section(
+        "Do other bots see the same seats?",
+        "win share above fair",
+        names,
+        changes(names, dict(sorted(pairs.items(), key=lambda item: item[0][:2])), lab.level),
+        is_change=True,
+    )
+    main = {key[:2]: pair for key, pair in pairs.items() if key[2] == lab.main}
+    seats = Section(
+        "Which seats win more than their share?",
+        "win share above fair",
+        names[:2],
+        changes(names[:2], main, lab.level),
+        is_change=True,
+    )
+    findings = [
+        f"With {n} players, a seat's edge is {extremes(seats, seats.rows(players=n))}."
+        for n in counts
+    ]
+    focus = {"players": max(seats.rows(), key=lambda row: abs(row.estimate)).players}
+    sections = {
+        "seats": seats.saying(" ".join(findings)),
+        "turns": replace(_turns(lab, counts), focus=focus),
+        "strengths": replace(every, focus=focus).saying(
+            agreement(every, lab.main, "seat advantage")
+        ),
+    }
+    finding = (
+        f"A seat's edge over the fair win share is {extremes(seats, seats.rows())}. "
+        f"{sections['turns'].finding} {sections['strengths'].finding}"
+    )
+    return Study(f"Are the seats of {game} fair?", lab, sections, finding)
+
+
+def _turn_counts(part: Part) -> Iterator[tuple[Key, PerGame]]:
+    """A turn is a move of the kind that opens the game, such as `take`."""
+    game, seat, round_ = (part.column("moves", name) for name in ("game_id", "seat", "round"))
+    opening = part.names("moves", "kind", [part.first_kind]) == 0
+    starts = (np.diff(round_, prepend=0) != 0) | (np.diff(game, prepend=-1) != 0)
+    for what, rows in ((f"{part.first_kind!r} moves", opening), ("rounds started", starts)):
+        counts = part.count(
+            (seat[rows], game[rows] - part.ids.start), (part.players, len(part.ids))
+        )
+        for at, row in enumerate(counts):
+            yield Key(what, "seat", str(at)), PerGame(row, 1, Unit.AMOUNT)
+
+
+def _turns(lab: Lab, counts: list[int]) -> Section:
+    pairs = {}
+    for count in counts:
+        sums = sample(lab.runs[lab.main, count], _turn_counts)
+        for key in sums:
+            overall = mean_of([sums[other] for other in sums if other.metric == key.metric])
+            pairs[count, key.metric, key.of] = overall, sums[key]
+    names = ("players", "figure", "seat")
+    section = Section(
+        "Does every seat get the same turns?",
+        "count a game, above the seats' mean",
+        names,
+        changes(names, pairs, lab.level),
+        is_change=True,
+    )
+    unequal: dict[str, list[str]] = {}
+    for row in section.rows(verdict="differs"):
+        unequal.setdefault(row.figure, []).append(str(row.players))
+    parts = [
+        f"{what} with {words.listed(list(dict.fromkeys(found)))} players"
+        for what, found in unequal.items()
+    ]
+    if parts:
+        return section.saying(f"Seats get unequal numbers of {', and of '.join(parts)}.")
+    return section.saying(f"Inequality of turns is {extremes(section, section.rows())}.")

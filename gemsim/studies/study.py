@@ -1,0 +1,85 @@
+"""What a study returns."""
+
+import html
+import textwrap
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from gemsim.analysis import words
+from gemsim.analysis.metrics import Selection, cut_short, sample_metrics
+from gemsim.analysis.results import AS_TEXT, Result, html_table, rows_of
+from gemsim.analysis.sections import Section
+from gemsim.errors import one_of
+from gemsim.studies.lab import Lab
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+class Study(Result):
+    """A question answered in sections. `table` holds them all, with a column `section`.
+
+    Attributes:
+        question: What was asked.
+        findings: Each section's finding, by its name.
+        tables: Each section's table.
+        runs: Every run behind them, by a tuple that says what it is.
+    """
+
+    def __init__(self, question: str, lab: Lab, sections: dict[str, Section], finding: str) -> None:
+        self.question, self.runs = question, lab.runs
+        self._sections = {name: part for name, part in sections.items() if len(part.table)}
+        self.findings = {name: section.finding for name, section in sections.items()}
+        self.tables = {name: section.table for name, section in sections.items()}
+        self._detail = f"{lab.game}; {words.percent(lab.level)} intervals"
+        shown = {name: section.table for name, section in self._sections.items()}
+        table = pd.concat(shown, names=["section"]).reset_index(0).reset_index(drop=True)
+        games = sum(map(len, lab.runs.values()))
+        notes = [
+            f"From {games:,} games, mainly of {lab.main}. Intervals are "
+            f"{words.percent(lab.level)}, "
+            "and those with a verdict hold together within their section."
+        ]
+        limited = sum(
+            bool(cut_short(sample_metrics(run, Selection.of("outcome_rate"))))
+            for run in lab.runs.values()
+        )
+        notes += [f"In {words.counted(limited, 'run')}, some games reached the move limit."] * bool(
+            limited
+        )
+        super().__init__(table, finding, notes)
+
+    def plot(self, section: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
+        """Draw one section, by default the first."""
+        from gemsim.plots.sections import draw
+
+        name = one_of("section", section or next(iter(self._sections)), self._sections)
+        return draw(self._sections[name], self._detail, ax)
+
+    def _readable(self, section: Section | None = None) -> pd.DataFrame:
+        section = section or next(iter(self._sections.values()))
+        rows: list[dict[str, Any]] = [
+            {"": section.label(row), section.measure: section.text(row), "verdict": row.verdict}
+            for row in rows_of(section.table)
+        ]
+        return pd.DataFrame(rows).dropna(axis=1, how="all")
+
+    def __repr__(self) -> str:
+        paragraphs = [self.question, self.finding]
+        paragraphs += [f"[{name}] {s.question} {s.finding}" for name, s in self._sections.items()]
+        return "\n\n".join(textwrap.fill(text, 100) for text in [*paragraphs, " ".join(self.notes)])
+
+    def _repr_html_(self) -> str:
+        from gemsim.plots.style import as_html
+
+        parts = [f"<h3>{html.escape(self.question)}</h3><p><b>{html.escape(self.finding)}</b></p>"]
+        for name, section in self._sections.items():
+            parts.append(
+                f"<hr>{as_html(partial(self.plot, name), section.question)}"
+                f"<p>{html.escape(section.finding)}</p><details><summary>tables[{name!r}]</summary>"
+                f"{html_table(self._readable(section))}</details>"
+            )
+        notes = f"<p style='opacity:.75'>{html.escape(' '.join(self.notes))}</p>"
+        return f"{AS_TEXT}{''.join(parts)}{notes}</div>"

@@ -1,0 +1,319 @@
+"""Do pavilion's wild rounds favour a colour?"""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from statistics import mean
+from typing import Any
+
+from gemsim.analysis.estimates import Sums
+from gemsim.analysis.metrics import Selection, sample_metrics
+from gemsim.analysis.samples import FEWEST_DEALS, Key, sample
+from gemsim.analysis.sections import (
+    Section,
+    agreement,
+    changes,
+    extremes,
+    from_fair,
+    judged,
+    levels,
+    mean_of,
+)
+from gemsim.games.pavilion.layout import COLOURS
+from gemsim.studies import wild_figures as figures
+from gemsim.studies.lab import BOTS, Lab, sample_size
+from gemsim.studies.study import Study
+
+GAMES = 7_500
+BONUSES = ("printed", "equal")
+TOTALS = ("score", "stars", "tiles placed", "pillars", "statues", "windows")
+AVOIDING = "avoids_token"
+
+Boards = Mapping[tuple[Any, ...], Mapping[Key, Sums]]
+
+
+def williams_square(items: Sequence[str]) -> list[list[str]]:
+    """Orders of an even number of items, with each once in each place and once after each other."""
+    count = len(items)
+    first = [(at + 1) // 2 if at % 2 else -at // 2 % count for at in range(count)]
+    return [[items[(place + shift) % count] for place in first] for shift in range(count)]
+
+
+def wild_rounds(
+    *,
+    players: int | Sequence[int] = 2,
+    bots: Any = BOTS,
+    preset: str = "default",
+    rules: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    quick: bool = False,
+    seed: int = 0,
+    level: float = 0.95,
+    n_jobs: int | None = -1,
+    progress: bool = True,
+) -> Study:
+    """Follow the wilds, and move each colour through each round to see what its round is worth.
+
+    Args:
+        players: One count or several. The findings in words are about the first.
+        bots: The main bot, then those that check its headline. Each plays against itself.
+        games: For each variant. By default they are shared out among the player counts.
+        quick: Take seconds in place of a minute.
+
+    The other arguments are as for `simulate`.
+    """
+    lab = Lab(
+        "pavilion",
+        bots=bots,
+        preset=preset,
+        rules=rules,
+        seed=seed,
+        level=level,
+        n_jobs=n_jobs,
+        progress=progress,
+    )
+    counts = lab.player_counts(players)
+    size, main = sample_size(games, quick, GAMES // len(counts)), lab.bots[lab.main]
+    equal = {
+        "star_bonus": dict.fromkeys(
+            COLOURS, round(mean(lab.rules["star_bonus"][c] for c in COLOURS))
+        )
+    }
+    for count in counts:
+        lab.plan(("in force", count), main, count, size)
+        lab.plan(
+            ("no wilds", count),
+            main,
+            count,
+            size,
+            rules={"wild_order": [None] * len(lab.rules["wild_order"])},
+        )
+        other = "tiles" if lab.rules["surround_reward"] == "points" else "points"
+        lab.plan(("other reward", count), main, count, size, rules={"surround_reward": other})
+        lab.plan(("token", count), lab.restricted(AVOIDING, count), count, size, log_moves=False)
+        for at, order in enumerate(williams_square(COLOURS)):
+            lab.plan(
+                ("square", count, lab.main, "printed", at),
+                main,
+                count,
+                size,
+                rules={"wild_order": order},
+            )
+            for name, bot in lab.bots.items():
+                lab.plan(
+                    ("square", count, name, "equal", at),
+                    bot,
+                    count,
+                    size,
+                    rules={"wild_order": order} | equal,
+                )
+    lab.play("wild rounds")
+
+    boards = {
+        label: sample(run, figures.boards) for label, run in lab.runs.items() if label[0] != "token"
+    }
+    sections = {
+        **_square(lab, counts, boards),
+        **_stars(lab, counts, boards),
+        "flow": _flow(lab, counts),
+        "no_wilds": _variant(
+            lab, counts, boards, "no wilds", "What changes without wilds?", "Without wilds"
+        ),
+        "rewards": _variant(
+            lab,
+            counts,
+            boards,
+            "other reward",
+            f"What changes if features pay {other}?",
+            f"With rewards in {other}",
+        ),
+        "token": _token(lab, counts),
+    }
+    finding = " ".join(sections[name].finding for name in ("rounds", "colours", "strengths"))
+    return Study("Do the wild rounds favour a colour?", lab, sections, finding)
+
+
+def _square(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:
+    """Each colour is wild in each round once, so the effects of round and colour come apart."""
+    orders = williams_square(COLOURS)
+
+    def contrasts(count: int, bot: str, bonus: str) -> dict[str | int, tuple[Sums, Sums]]:
+        cells = [
+            (
+                round_,
+                colour,
+                boards["square", count, bot, bonus, at][Key("finished", "star", colour)],
+            )
+            for at, order in enumerate(orders)
+            for round_, colour in enumerate(order, 1)
+        ]
+        overall = mean_of([sums for _, _, sums in cells])
+        groups: list[str | int] = [*range(1, len(COLOURS) + 1), *COLOURS]
+        return {g: (overall, mean_of([cell[2] for cell in cells if g in cell[:2]])) for g in groups}
+
+    main = {
+        (n, f"{b} bonuses", g): pair
+        for n in counts
+        for b in BONUSES
+        for g, pair in contrasts(n, lab.main, b).items()
+    }
+    checked = {
+        (n, bot, g): pair
+        for n in counts
+        for bot in lab.bots
+        for g, pair in contrasts(n, bot, "equal").items()
+    }
+
+    def section(
+        question: str, names: tuple[str, ...], pairs: Mapping[Any, Any], kind: type
+    ) -> Section:
+        table = changes(
+            names, {key: pair for key, pair in pairs.items() if isinstance(key[2], kind)}, lab.level
+        )
+        return Section(
+            question,
+            "stars finished, above the mean",
+            names,
+            table,
+            is_change=True,
+            along="round" if kind is int else None,
+            focus={"players": counts[0]},
+        )
+
+    rounds = section(
+        "Does it matter in which round a colour is wild?",
+        ("players", "bonuses", "round"),
+        main,
+        int,
+    )
+    colours = section(
+        "Which stars are finished most, whatever their round?",
+        ("players", "bonuses", "colour"),
+        main,
+        str,
+    )
+    strengths = section(
+        "Do other bots see the same effect of the round?", ("players", "bot", "round"), checked, int
+    )
+    printed, equal = ({"players": counts[0], "bonuses": f"{bonus} bonuses"} for bonus in BONUSES)
+    return {
+        "rounds": rounds.saying(
+            "With equal bonuses, the effect of a colour's wild round on how often its star is "
+            f"finished is {extremes(rounds, rounds.rows(**equal))}."
+        ),
+        "colours": colours.saying(
+            "With every colour wild in every round, a colour's edge is "
+            f"{extremes(colours, colours.rows(**printed))} under the printed bonuses. Under equal "
+            f"ones, where only the board differs, it is {extremes(colours, colours.rows(**equal))}."
+        ),
+        "strengths": strengths.saying(agreement(strengths, lab.main, "the effect of the round")),
+    }
+
+
+def _stars(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:
+    def section(question: str, measure: str, metric: str) -> Section:
+        found = {
+            (n, key.of): sums
+            for n in counts
+            for key, sums in boards["in force", n].items()
+            if key.metric == metric and sums.deals >= FEWEST_DEALS
+        }
+        return Section(
+            question, measure, ("players", "star"), levels(("players", "star"), found, lab.level)
+        )
+
+    often = section("How often is each star finished?", "players who finish it", "finished")
+    when = section("When is each star finished?", "mean round", "round")
+    # The winner among seven is chosen on these very games, so its own interval would flatter it.
+    rates = {
+        (key.of,): sums
+        for key, sums in boards["in force", counts[0]].items()
+        if key.metric == "finished"
+    }
+    overall = mean_of(list(rates.values()))
+    edge = Section(
+        "",
+        "",
+        ("star",),
+        changes(("star",), {k: (overall, s) for k, s in rates.items()}, lab.level),
+        is_change=True,
+    )
+    first = [f"{row.star} in round {when.text(row)}" for row in when.rows(players=counts[0])]
+    return {
+        "stars": often.saying(
+            "Under the rules in force, a star's edge over the mean is "
+            f"{extremes(edge, edge.rows())}."
+        ),
+        "star_rounds": when.saying(
+            f"On average: {'; '.join(first)}." if first else "Too few stars were finished."
+        ),
+    }
+
+
+def _flow(lab: Lab, counts: list[int]) -> Section:
+    flow = partial(figures.wild_flow, order=lab.rules["wild_order"])
+    found = {
+        (n, key.metric, int(key.of)): sums
+        for n in counts
+        for key, sums in sample(lab.runs["in force", n], flow).items()
+    }
+    names = ("players", "figure", "round")
+    table = levels(names, found, lab.level)
+    table.insert(3, "wild", [lab.rules["wild_order"][number - 1] for number in table["round"]])
+    section = Section(
+        "What becomes of each round's wild tiles?",
+        "tiles or points a player",
+        names,
+        table,
+        along="round",
+        focus={"players": counts[0]},
+    )
+    rounds = [
+        f"{section.text(row)} in round {row.round} ({row.wild})"
+        for row in section.rows(players=counts[0], figure="points bought")
+    ]
+    return section.saying(
+        f"A player's wilds buy these points: {'; '.join(rounds)}."
+        if rounds
+        else "No round has a wild."
+    )
+
+
+def _variant(
+    lab: Lab, counts: list[int], boards: Boards, label: str, question: str, opening: str
+) -> Section:
+    pairs = {
+        (n, what): (boards["in force", n][Key(what, "", "")], boards[label, n][Key(what, "", "")])
+        for n in counts
+        for what in TOTALS
+    }
+    names = ("players", "figure")
+    section = Section(
+        question, "change for a player", names, changes(names, pairs, lab.level), is_change=True
+    )
+    parts = [f"{row.figure} by {judged(section, row)}" for row in section.rows(players=counts[0])]
+    return section.saying(f"{opening}, a player's figures change: {'; '.join(parts)}.")
+
+
+def _token(lab: Lab, counts: list[int]) -> Section:
+    key, selection = Key("win_share", "bot", AVOIDING), Selection.of("win_share")
+    pairs = {
+        (n,): from_fair(sample_metrics(lab.runs["token", n], selection)[key], 1 / n) for n in counts
+    }
+    section = Section(
+        "Does taking the token pay?",
+        "win share above fair, of a bot that avoids it",
+        ("players",),
+        changes(("players",), pairs, lab.level),
+        is_change=True,
+    )
+    row = section.rows()[0]
+    reading = {
+        "differs": "Taking the token at the right time pays"
+        if row.estimate < 0
+        else "Avoiding the token pays",
+        "negligible": "The token hardly matters",
+        "undecided": "Whether the token pays is undecided",
+    }[row.verdict]
+    return section.saying(
+        f"{reading}: avoiding it changes a heuristic's win share by {section.text(row)}."
+    )
