@@ -5,12 +5,11 @@ channels:
 dependencies:
   - python>=3.11
   - cloudpickle>=3
-  - cmaes>=0.11
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
-  - numba>=0.63
+  - numba>=0.65
   - numpy>=2
   - openpyxl>=3.1
   - pandas>=2.2

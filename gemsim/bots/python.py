@@ -12,6 +12,7 @@ import cloudpickle
 import numpy as np
 
 from gemsim.bots.base import Bot, checked_name
+from gemsim.engine import desk
 from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import GemsimError, shown
 from gemsim.play.view import View
@@ -47,6 +48,12 @@ class PythonBot(Bot):
     def seconds_per_move(self, ruleset: Ruleset) -> float:
         """A bot that looks one turn ahead takes about this long."""
         return 3e-5
+
+    def mind(self, ruleset: Ruleset, players: int) -> Any:
+        """An empty mind. What a view's methods need is compiled now, and not by each worker."""
+        for function in (desk.do_list, desk.do_step, desk.do_turn, desk.do_hide, desk.do_guess):
+            ruleset.kernels.on_desk(function)
+        return super().mind(ruleset, players)
 
     def fresh(self) -> Chooser:
         """A copy of the bot for one game, so that no game learns from another."""
