@@ -87,13 +87,18 @@ def _finding(run: Run, table: pd.DataFrame, sums: Mapping[Key, Sums], level: flo
     if bots_keep_seats and wins["seat"]:
         sentences.append("The bots kept their seats, so bot and seat cannot be told apart.")
     elif len(wins["seat"]) == settings["players"] > 1:
-        sentences.append(_seat_finding({key: sums[key] for key in wins["seat"]}, rows, level))
+        seat_sums = {key: sums[key] for key in wins["seat"]}
+        sentences.append(
+            _seat_finding(seat_sums, rows, level, mixed=len(set(settings["bots"])) > 1)
+        )
     first_rows = list(rows.values())[:3]
     plain = [f"{words.figure_name(row)} is {words.figure(row)}" for row in first_rows]
     return " ".join(sentences) or words.sentence(words.listed(plain))
 
 
-def _seat_finding(sums: Mapping[Key, Sums], rows: Mapping[Key, Any], level: float) -> str:
+def _seat_finding(
+    sums: Mapping[Key, Sums], rows: Mapping[Key, Any], level: float, *, mixed: bool
+) -> str:
     """Whether seats are fair, allowing for a look at each. Two seats are a single question."""
     fair, together = 1 / len(sums), widened(level, len(sums) if len(sums) > 2 else 1)
     verdicts = {}
@@ -107,6 +112,10 @@ def _seat_finding(sums: Mapping[Key, Sums], rows: Mapping[Key, Any], level: floa
     worst = f"{words.subject('seat', key.of)} wins {words.figure(rows[key])}"
     if unfair:
         return f"Seats are not equal: {worst}, where {fair:.1%} would be fair."
+    if mixed:
+        return (
+            "A gap in skill hides a seat's advantage, so judge seats with one bot in all of them."
+        )
     if set(verdicts.values()) == {"negligible"}:
         return f"Every seat is within one percentage point of the fair {fair:.1%}."
     return f"Whether seats are equal is undecided: {worst}, where {fair:.1%} would be fair."

@@ -76,8 +76,8 @@ def like(row: Any) -> str:
 def _named(name: str, value: Any) -> str:
     if name == "seat":
         return words.subject("seat", value)
-    if name == "players":
-        return words.counted(value, "player")
+    if name in ("players", "runs"):
+        return words.counted(value, name[:-1])
     return value if isinstance(value, str) else f"{name.replace('_', ' ')} {value}"
 
 

@@ -145,6 +145,18 @@ def test_a_planted_seat_advantage_is_found_and_fair_seats_are_called_fair():
     assert "within one percentage point" in fair.finding
 
 
+def test_seats_are_not_called_fair_where_a_gap_in_skill_decides_every_game():
+    run = simulate("gems", ["heuristic", "random"], games=3000, log_moves=False)
+    measured = gemsim.measure(run)
+    assert (
+        0.49
+        < figure(measured, "win_share.seat.0").low
+        < figure(measured, "win_share.seat.0").high
+        < 0.51
+    )
+    assert "A gap in skill hides" in measured.finding
+
+
 def test_unrotated_bots_are_not_mistaken_for_a_seat_advantage():
     finding = gemsim.measure(simulate("gems", ["greedy", "random"], rotate=False)).finding
     assert "cannot be told apart" in finding
