@@ -1,4 +1,4 @@
-"""The features of each legal move, and a board's outlook for the search."""
+"""The features of each legal move."""
 
 from typing import Annotated
 
@@ -6,9 +6,16 @@ from gemsim.engine.chance import below
 from gemsim.engine.mind import Appraisal, Mind
 from gemsim.engine.primitives import blank
 from gemsim.engine.records import Ints, Record
-from gemsim.engine.sets import EMPTY, just
+from gemsim.engine.sets import EMPTY, first_of, just, rest_of
 from gemsim.engine.state import NOTHING, MoveList
 from gemsim.games.pavilion.drafting import measure_takes
+from gemsim.games.pavilion.gains import (
+    credit,
+    credit_unspent,
+    gain_on_centre,
+    gain_on_star,
+    next_in_ring,
+)
 from gemsim.games.pavilion.layout import (
     CENTRE,
     COLOUR_COUNT,
@@ -18,20 +25,21 @@ from gemsim.games.pavilion.layout import (
 )
 from gemsim.games.pavilion.menus import IMPOSSIBLE, Menus, bought, price_centre, write_menu
 from gemsim.games.pavilion.patterns import POINTS, SIZE
-from gemsim.games.pavilion.placing import Plan, settle, weigh_hand
-from gemsim.games.pavilion.prospects import (
-    Prospects,
-    Term,
-    credit,
-    credit_unspent,
-    gain_on_centre,
-    gain_on_star,
-    survey,
+from gemsim.games.pavilion.placing import (
+    Plan,
+    available,
+    begin_plan,
+    best_use,
+    combine,
+    list_uses,
+    settle,
 )
-from gemsim.games.pavilion.rules import COUNTS, Kind, Phase, Rules, State, decode
+from gemsim.games.pavilion.prospects import Prospects, larger, survey
+from gemsim.games.pavilion.rules import COUNTS, Kind, Phase, Rules, State, colours_in, decode
+from gemsim.games.pavilion.terms import Term
 
 MAX_PICKS = 3  # Bonus tiles of one colour that are weighed together.
-EARLY_TILE = 10.0  # Bonus tiles can change the plan, so placements that earn them come first.
+BONUS_HASTE = 10.0  # Bonus tiles can change the plan, so placements that earn them come first.
 
 
 class Tiles(Record):
@@ -46,6 +54,8 @@ def measure(view: State, r: Rules, moves: MoveList, mind: Mind, out: Appraisal) 
     if view.phase == Phase.DRAFT:
         measure_takes(view, r, moves, mind, first, out)
         return
+    if view.phase == Phase.PLACE and moves.count == 1:  # Nothing but to pass.
+        return
     p, menus, picks = blank(Prospects), blank(Menus), blank(Tiles).counts
     for colour in range(COUNTS):
         picks[colour] = min(view.owed, view.supply[colour], MAX_PICKS)
@@ -56,25 +66,39 @@ def measure(view: State, r: Rules, moves: MoveList, mind: Mind, out: Appraisal) 
             credit_unspent(out.features[choice], p, colour, Term.KEPT_TILES, -1)
         return
 
+    plan, held = blank(Plan), colours_in(p.hand)
+    begin_plan(p, r.keep_tiles, view.owed, picks[p.wild], plan)
     price_centre(p, menus)
-    for colour in range(COLOUR_COUNT):
-        tiles = p.hand[colour] + picks[colour]
-        if tiles > 0:
-            wilds = 0 if colour == p.wild else p.hand[p.wild] + picks[p.wild]
-            write_menu(p, colour, tiles, wilds, menus)
-    plan = blank(Plan)
-    worth = weigh_hand(p, menus, r.keep_tiles, first, plan)
-    if view.phase == Phase.PLACE:
-        settle(p, plan)
+    colours = held | colours_in(picks)
+    while colours != EMPTY:
+        colour, colours = first_of(colours), rest_of(colours)
+        wilds = 0 if colour == p.wild else plan.wilds
+        write_menu(p, colour, p.hand[colour] + picks[colour], wilds, menus)
+        list_uses(p, menus, colour, p.hand[colour], plan)
+
+    if view.phase == Phase.BONUS:
+        for choice in range(moves.count):
+            colour = decode(moves.codes[choice])[1]
+            combine(plan, held & ~just(colour), first)
+            out.features[choice, Term.FOLLOW_UP] = pick_worth(p, menus, plan, colour, picks[colour])
+    else:
+        while held & just(first) == EMPTY:
+            first = next_in_ring(first)
+        combine(plan, held & ~just(first), first)
+        settle(p, first, plan)
         measure_placements(view, r, moves, p, menus, plan, out)
-        return
-    for choice in range(moves.count):
-        colour, best = decode(moves.codes[choice])[1], IMPOSSIBLE
-        for tiles in range(1, picks[colour] + 1):
-            p.hand[colour] += tiles
-            best = max(best, (weigh_hand(p, menus, r.keep_tiles, first, plan) - worth) / tiles)
-            p.hand[colour] -= tiles
-        out.features[choice, Term.FOLLOW_UP] = best
+
+
+def pick_worth(p: Prospects, menus: Menus, plan: Plan, colour: int, most: int) -> float:
+    """What each bonus tile of a colour adds, at best, once the other colours are combined."""
+    wilds, best = p.hand[p.wild], IMPOSSIBLE
+    before = best_use(plan, plan.count, colour, available(plan, wilds))[0]
+    for picked in range(most, -1, -1):  # Ending with none leaves the colour's uses as they were.
+        list_uses(p, menus, colour, p.hand[colour] + picked, plan)
+        if picked > 0:
+            at = available(plan, wilds + picked * (colour == p.wild))
+            best = larger(best, (best_use(plan, plan.count, colour, at)[0] - before) / picked)
+    return best
 
 
 def measure_placements(
@@ -93,7 +117,7 @@ def measure_placements(
                 credit(row, gain_on_centre(p, space), 1.0)
             else:
                 credit(row, gain_on_star(p, star, just(space)), 1.0)
-            row[Term.FOLLOW_UP] = EARLY_TILE * tiles_earned(s, r, star, space)
+            row[Term.FOLLOW_UP] = BONUS_HASTE * tiles_earned(s, r, star, space)
         else:
             out.allowed[choice] = False
 
@@ -102,8 +126,8 @@ def begins_plan(
     p: Prospects, menus: Menus, plan: Plan, colour: int, star: int, space: int, wilds: int
 ) -> bool:
     """Whether a placement is in the plan, loses no points by coming first, and pays as planned."""
-    tiles = plan.spends[colour, 0]
-    added, centre_space = bought(menus, colour, tiles, plan.spends[colour, 1])
+    tiles = plan.tiles_spent[colour]
+    added, centre_space = bought(menus, colour, tiles, plan.wilds_spent[colour])
     if star == CENTRE:
         if space != centre_space:
             return False

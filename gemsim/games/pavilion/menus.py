@@ -6,9 +6,11 @@ from typing import Annotated, Any
 from gemsim.engine.primitives import blank
 from gemsim.engine.records import Cube, Ints, Record
 from gemsim.engine.sets import EMPTY, first_of, just, rest_of
+from gemsim.engine.state import NOTHING
+from gemsim.games.pavilion.gains import gain_on_centre, gain_on_star, worth_of
 from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, SPACES
 from gemsim.games.pavilion.patterns import ADDITIONS, AFFORDABLE, COST, FULL, SIZE, STAR_COST
-from gemsim.games.pavilion.prospects import Prospects, gain_on_centre, gain_on_star, worth_of
+from gemsim.games.pavilion.prospects import Prospects, larger
 
 MAX_COST = STAR_COST + SPACES  # A whole star, and the dearest space of the centre.
 IMPOSSIBLE = -math.inf
@@ -47,12 +49,13 @@ def write_menu(p: Prospects, colour: int, tiles: int, wilds: int, menus: Menus) 
     for cost in range(MAX_COST + 1):
         menus.worth[colour, LONE, cost] = menus.worth[colour, SEVERAL, cost] = IMPOSSIBLE
     pattern, partial = p.patterns[colour], blank(Additions)
-    partial.count = 0
-    for at in range(AFFORDABLE[pattern, min(STAR_COST, budget)]):
+    partial.count, partial.added[0], partial.worth[0] = 1, EMPTY, 0.0
+    for at in range(1, AFFORDABLE[pattern, min(STAR_COST, budget)]):
         added = ADDITIONS[pattern, at]
         worth = worth_of(p, gain_on_star(p, colour, added))
         size, cost = SIZE[added], COST[added]
-        propose(menus, colour, LONE, cost, added, worth if size <= 1 else IMPOSSIBLE)
+        lone = cost if size == 1 else 0  # Each cost has one single space, and 0 is never asked for.
+        menus.worth[colour, LONE, lone], menus.added[colour, LONE, lone] = worth, added
         propose(menus, colour, SEVERAL, cost, added, worth if size <= tiles else IMPOSSIBLE)
         partial.added[partial.count], partial.worth[partial.count] = added, worth
         partial.count += size < tiles
@@ -73,7 +76,7 @@ def propose(menus: Menus, colour: int, row: int, cost: int, added: int, worth: f
     """Enter placements in a menu, if they are the best at their cost."""
     best, best_added = menus.worth[colour, row, cost], menus.added[colour, row, cost]
     menus.added[colour, row, cost] = added if worth > best else best_added
-    menus.worth[colour, row, cost] = max(best, worth)
+    menus.worth[colour, row, cost] = larger(worth, best)
 
 
 def worth_bought(menus: Menus, colour: int, tiles: int, wilds: int) -> float:
@@ -86,6 +89,6 @@ def worth_bought(menus: Menus, colour: int, tiles: int, wilds: int) -> float:
 def bought(menus: Menus, colour: int, tiles: int, wilds: int) -> tuple[int, int]:
     """What they buy: a pattern on the colour's star, and a space of the centre or NOTHING."""
     if tiles == 0:
-        return EMPTY, -1
+        return EMPTY, NOTHING
     added = menus.added[colour, SEVERAL if tiles > 1 else LONE, tiles + wilds]
     return added, tiles + wilds - COST[added] - 1

@@ -6,6 +6,7 @@ The *horizon* is the number of rounds still to come, counted in rounds of the us
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gemsim.games.pavilion.layout import SPACES
 from gemsim.games.pavilion.options import MAX_ROUNDS
@@ -53,11 +54,15 @@ POINTS = np.array(
     [[_points(p, added & ~p) for added in range(PATTERNS)] for p in range(PATTERNS)], np.uint8
 )
 
-# Roughly how often a free space is covered within a horizon, whatever the bonuses.
-_REACH = 2.0 * np.arange(MAX_HORIZON + 1)[:, None]
-_USUAL = _REACH / (_REACH + _COSTS**2)
-_ADDED = np.where(COVERS, _USUAL[:, None], 1 - _USUAL[:, None]).prod(axis=2)
 
-# By horizon and pattern: the points that its free spaces will usually score, and their usual cost.
-POINTS_TO_COME = _ADDED @ POINTS.T
-COST_TO_COME = _USUAL * _COSTS @ (1 - COVERS).T
+def _usual_chance(reach: float, haste: float) -> NDArray[np.float64]:
+    horizon = np.arange(MAX_HORIZON + 1)[:, None]
+    odds = reach * horizon * (1 + haste * horizon) / _COSTS**2
+    return np.asarray(odds / (1 + odds))
+
+
+# By horizon and pattern: the points that its free spaces will usually score, whatever the bonuses,
+# and the tiles that they will usually cost. The numbers were fitted in play.
+_SCORED = _usual_chance(reach=2.0, haste=0.0)[:, None]
+POINTS_TO_COME = np.where(COVERS, _SCORED, 1 - _SCORED).prod(axis=2) @ POINTS.T
+COST_TO_COME = _usual_chance(reach=2.8, haste=0.14) * (_COSTS + 0.4) @ (1 - COVERS).T
