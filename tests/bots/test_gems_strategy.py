@@ -149,8 +149,8 @@ def test_it_beats_greedy(players, rules, least):
 
 
 def test_search_beats_the_heuristic():
-    rules = {"colours": 5, "copies": 1}
-    assert lead(Search(iterations=200), "heuristic", rules=rules, games=500) > 0
+    rules = {"colours": 4, "copies": 1}
+    assert lead(Search(iterations=100), "heuristic", rules=rules, games=1000) > 0.2
 
 
 def test_search_sets_aside_moves_that_are_far_behind():
