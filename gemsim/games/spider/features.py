@@ -29,9 +29,10 @@ BUDGET_PER_ITERATION = 30
 MAX_REHEARSAL = 40  # Moves.
 
 # Merit beyond the score, at the usual stake.
-TURNED_MERIT = 10
-RUN_MERIT = 50
-WIN_MERIT = 200
+TURNED_MERIT = 20
+RUN_MERIT = 60
+WIN_MERIT = 400
+MERIT_PER_WORTH = 0.04  # So that a play-out that stops early compares with one that ends the game.
 
 
 class Candidates(Record):
@@ -182,4 +183,4 @@ def outlook(s: State, r: Rules, seat: int, mind: Mind) -> float:
     turned = enter(ledger, Trait.TURNED, count_turned(s, r))
     runs = s.runs * (enter(ledger, Trait.RUNS, 1) + enter_run(ledger, KING))
     worth: float = tree.worth[START] + turned + runs
-    return worth - progress(s, r)
+    return MERIT_PER_WORTH * worth - progress(s, r)

@@ -27,8 +27,9 @@ class Trait(IntEnum):
     GAPS = 9
     SHORT_COLUMNS = 10
     KING_GAPS = 11
-    MOVES = 12
-    GIVES_UP = 13
+    LANDINGS = 12
+    MOVES = 13
+    GIVES_UP = 14
 
 
 TRAITS = len(Trait)

@@ -6,7 +6,7 @@ from gemsim.engine.primitives import blank
 from gemsim.engine.records import Ints, Record
 from gemsim.engine.sets import EMPTY, first_of, just, rest_of
 from gemsim.games.spider.piles import FLOOR, MAX_POSITIONS, UNSEEN, end_rank, head_rank
-from gemsim.games.spider.positions import START, Tree, assess, branch, plant
+from gemsim.games.spider.positions import START, Tree, assess, branch, plant, strands_a_gap
 from gemsim.games.spider.rules import COLUMNS, GAP, KING, Kind, Rules, State, decode, encode
 
 MAX_BRANCHES = COLUMNS * (COLUMNS + 1)  # Each column to each other, and two ways into a gap.
@@ -110,13 +110,14 @@ def add_if(branches: Branches, count: int, source: int, target: int, wanted: boo
 
 
 def try_move(plan: Plan, r: Rules, at: int, move: int) -> None:
-    """Add the position after a move to the plan, unless it has been reached as quickly before."""
+    """Add the position after a move to the plan, unless it is nothing new or risks the stock."""
     tree, piles_before = plan.tree, plan.tree.piles.count
     _, count, source, target = decode(move)
     new = branch(tree, r, at, count, source, target)
     slot = tree.key[new] & SLOTS - 1
     twin = plan.known[slot]
-    if tree.key[twin] == tree.key[new] and tree.moves[twin] <= tree.moves[new]:
+    repeats = tree.key[twin] == tree.key[new] and tree.moves[twin] <= tree.moves[new]
+    if repeats or strands_a_gap(tree, r, at, new):
         tree.piles.count = piles_before
         return
     tree.count += 1

@@ -2,13 +2,17 @@
 
 from typing import Annotated, Any
 
+import numpy as np
+
 from gemsim.engine.records import Grid, Ints, Record
+from gemsim.engine.sets import EMPTY, just
 from gemsim.games.spider.ledger import Ledger, Trait, enter
 from gemsim.games.spider.piles import (
     FLOOR,
     MAX_POSITIONS,
     UNSEEN,
     Piles,
+    end_rank,
     enter_run,
     head_rank,
     lay,
@@ -18,6 +22,7 @@ from gemsim.games.spider.piles import (
 from gemsim.games.spider.rules import COLUMNS, KING, Rules, State
 
 START = 0  # The position on the table.
+SIZE_OF_SET = np.array([ranks.bit_count() for ranks in range(just(KING - 1))], np.uint8)
 
 
 class Tree(Record):
@@ -112,10 +117,36 @@ def enter_position(tree: Tree, r: Rules, at: int) -> float:
         + enter(ledger, Trait.MOVES, moves)
         + enter(ledger, Trait.GAPS, tree.gaps[at])
         + enter(ledger, Trait.KING_GAPS, tree.gaps[at])
+        + enter(ledger, Trait.LANDINGS, count_landings(tree, at))
     )
     for _ in range(runs):  # A removed run keeps the credit for having been built.
         worth += enter_run(ledger, KING)
     return worth
+
+
+def count_landings(tree: Tree, at: int) -> int:
+    """How many of the ranks from Two to King end a column."""
+    ranks = EMPTY
+    for column in range(COLUMNS):
+        ranks |= just(end_rank(tree.piles, tree.tops[at, column]))
+    size: int = SIZE_OF_SET[(ranks % just(KING + 1)) >> 2]
+    return size
+
+
+def strands_a_gap(tree: Tree, r: Rules, at: int, new: int) -> bool:
+    """Whether a move leaves a gap that blocks the stock, with no King ready to fill it."""
+    if not (tree.gaps_block and r.kings_only):
+        return False
+    return kings_wanted(tree, new) > kings_wanted(tree, at)
+
+
+def kings_wanted(tree: Tree, at: int) -> int:
+    """The gaps that would remain if every King that can move went into one."""
+    wanted = tree.gaps[at]
+    for column in range(COLUMNS):
+        pile = tree.tops[at, column]
+        wanted -= (head_rank(tree.piles, pile) == KING) & (tree.piles.beneath[pile] != FLOOR)
+    return max(wanted, 0)
 
 
 def count_locks(tree: Tree, r: Rules, at: int) -> int:

@@ -8,34 +8,36 @@ from gemsim.games.spider.options import SpiderOptions
 
 FEATURES = (
     Feature("points", "Points for turned cards and runs, less what the moves cost.", 1),
-    Feature("turned", "Face-down cards turned up, whatever they score.", 150),
-    Feature("within_reach", "Columns whose next face-down card lies under few runs.", 10),
-    Feature("covered", "Face-down cards, each counted once for every run that lies on it.", -1.5),
+    Feature("turned", "Face-down cards turned up, whatever they score.", 600),
+    Feature("within_reach", "Columns whose next face-down card lies under few runs.", 12),
+    Feature("covered", "Face-down cards, each counted once for every run that lies on it.", -1),
     Feature("under_kings", "Face-down cards that lie under a King.", -4),
     Feature("runs", "Runs removed, whatever they score.", 250),
-    Feature("long_runs", "The squares of the runs' lengths, which favour one long run.", 12),
-    Feature("in_suit", "Cards that lie on the next higher card of their suit.", 75),
-    Feature("off_suit", "Cards that lie on the next higher card of another suit.", -35),
-    Feature("gaps", "Empty columns that any card may fill.", 30),
-    Feature("short_columns", "Columns that few moves would turn into such a gap.", 50),
-    Feature("king_gaps", "Empty columns that only a King may fill.", -160),
-    Feature("moves", "Moves in the sequence, whatever they cost.", -0.4),
-    Feature("gives_up", "Resigning.", -500),
+    Feature("long_runs", "The squares of the runs' lengths, which favour one long run.", 8),
+    Feature("in_suit", "Cards that lie on the next higher card of their suit.", 120),
+    Feature("off_suit", "Cards that lie on the next higher card of another suit.", -40),
+    Feature("gaps", "Empty columns that any card may fill.", 20),
+    Feature("short_columns", "Columns that few moves would turn into such a gap.", 10),
+    Feature("king_gaps", "Empty columns that only a King may fill.", -200),
+    Feature("landings", "Different ranks that could be laid on the ends of the columns.", 12),
+    Feature("moves", "Moves in the sequence, whatever they cost.", -0.2),
+    Feature("gives_up", "Resigning.", -1000),
 )
+
 
 STYLES = {
     "digger": Style(
         "Turns up cards at the expense of suits.",
-        {"turned": 4, "within_reach": 4, "in_suit": 0.2, "long_runs": 0.2, "off_suit": 0},
+        {"turned": 2, "within_reach": 10, "in_suit": 0.1, "long_runs": 0.1, "off_suit": -1},
     ),
     "suit_builder": Style(
         "Builds runs of one suit, and seldom mixes suits to turn up a card.",
-        {"turned": 0.25, "in_suit": 2, "long_runs": 3, "off_suit": 3},
+        {"turned": 0.1, "in_suit": 2, "long_runs": 3, "off_suit": 3},
     ),
     "gap_keeper": Style(
         "Empties columns, and is slow to fill them.",
         # A gap for Kings is tuned as a drawback, since nothing else can be laid there.
-        {"gaps": 12, "short_columns": 4, "king_gaps": -2},
+        {"gaps": 50, "short_columns": 20, "king_gaps": -5},
     ),
 }
 
@@ -51,11 +53,11 @@ STRATEGY = Strategy(
     merit=features.merit,
     outlook=features.outlook,
     styles=STYLES,
-    search=SearchPlan(iterations=24, candidates=3, horizon_moves=60, horizon_rounds=1, trust=4),
+    search=SearchPlan(iterations=24, candidates=2, horizon_moves=100, horizon_rounds=1, trust=4),
     weight_set=weight_set,
     tunings={
-        "king": Tuning(players=1, generations=24, games=300),
-        "any": Tuning(players=1, generations=24, games=200, preset="classic", rules={"suits": 2}),
+        "king": Tuning(players=1, generations=14, games=200),
+        "any": Tuning(players=1, generations=8, games=150, preset="classic", rules={"suits": 1}),
     },
     weights_file=Path(__file__).with_name("weights.json"),
     seconds_per_move=1e-5,
