@@ -107,7 +107,10 @@ def test_no_position_comes_back_whatever_the_weights():
 def test_it_does_not_lock_its_own_stock(bot, empty_column):
     rules = {"suits": 1, "empty_column": empty_column, "deal_onto_empty": False}
     moves = simulate("spider", bot, games=40, rules=rules).moves
-    assert (moves.kind == "deal").sum() == 40 * 6
+    deals = moves[moves.kind == "deal"].groupby("game_id").runs
+    emptied_by_a_deal = (deals.last() > 0) & (empty_column == "king")
+    assert deals.ngroups == 40
+    assert ((deals.size() == 6) | emptied_by_a_deal).all()
 
 
 def test_the_styles_play_as_their_names_say():

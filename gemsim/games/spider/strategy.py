@@ -27,7 +27,7 @@ FEATURES = (
 
 STYLES = {
     "digger": Style(
-        "Turns up cards at the expense of suits.",
+        "Goes for face-down cards, and cares little for suits.",
         {"turned": 2, "within_reach": 10, "in_suit": 0.1, "long_runs": 0.1, "off_suit": -1},
     ),
     "suit_builder": Style(
