@@ -86,8 +86,9 @@ def estimate(sums: Sums, level: float) -> Interval:
             return Interval(value, *_binomial(value * trials, trials, level), sums.deals)
     reach = _reach(influence, sums.deals, sums.span, level)
     low, high = value - reach, value + reach
-    if sums.unit is Unit.RATE:
-        low, high = max(0.0, low), min(1.0, high)
+    if sums.unit is not Unit.AMOUNT:
+        only_gains = sums.unit is Unit.RATE or sums.top.min() >= 0 < value
+        low, high = max(0.0, low) if only_gains else low, min(max(1.0, value), high)
     return Interval(value, low, high, sums.deals)
 
 

@@ -227,14 +227,13 @@ def _shortfall(table: pd.DataFrame) -> str:
 
 
 def _finding(table: pd.DataFrame, where: str, is_present: bool) -> str:
-    if _overall(table) != "met":
+    verdict = _overall(table)
+    if verdict != "met":
         return (
-            f"No variant is shown to meet every goal. The nearest is {where}, where "
-            f"{_shortfall(table)}."
+            f"No variant is shown to meet every goal. The nearest is {where}"
+            f"{', as at present' * is_present}, where {_shortfall(table)}."
+            f"{' More max_games may settle it.' * (verdict == 'undecided')}"
         )
     if is_present:
         return f"The present rules, {where}, already meet every goal."
-    return (
-        f"Ship {where}: it meets every goal, and no variant nearer to the present rules was "
-        "shown to."
-    )
+    return f"Ship {where}: it meets every goal, and no variant nearer to the present was shown to."

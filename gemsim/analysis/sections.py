@@ -58,13 +58,19 @@ class Section:
     def say(self, **wanted: Any) -> str:
         """The text of the first row with these values."""
         rows = self.rows(**wanted)
-        return self.text(rows[0]) if rows else "undefined"
+        if not rows:
+            return "an unknown amount"
+        is_nothing = rows[0].percent and rows[0].estimate == 0 and not self.is_change
+        return "none" if is_nothing else self.text(rows[0])
 
     def label(self, row: Any, among: list[Any] | None = None, *, without: str | None = None) -> str:
         """What sets a row apart from the others, or from those in `among`."""
         rows = self.rows() if among is None else among
         names = [name for name in self.names if name != without]
         varied = [name for name in names if len({getattr(other, name) for other in rows}) > 1]
+        if varied[:2] == ["players", "seat"]:
+            rest = [_named(name, getattr(row, name)) for name in varied[2:]]
+            return ", ".join([f"{_named('seat', row.seat)} of {row.players}", *rest])
         return ", ".join(_named(name, getattr(row, name)) for name in varied or names[-1:])
 
 
@@ -95,21 +101,28 @@ def levels(names: tuple[str, ...], figures: Mapping[Subject, Sums], level: float
 
 
 def changes(
-    names: tuple[str, ...], pairs: Mapping[Subject, tuple[Sums, Sums]], level: float
+    names: tuple[str, ...], pairs: Mapping[Subject, tuple[Sums | float, Sums]], level: float
 ) -> pd.DataFrame:
-    """A table of second minus first, on common deals, with intervals that hold together."""
-    rows = []
+    """A table of second minus first, with intervals that hold together.
+
+    The first is a figure on the same deals, or a number such as the fair share.
+    """
+    rows, together = [], widened(level, len(pairs))
     for subject, (first, second) in pairs.items():
-        found = difference(first, second, widened(level, len(pairs)), paired=True)
-        percent = first.unit is not Unit.AMOUNT
-        tolerance = RATE_TOLERANCE if percent else AMOUNT_TOLERANCE * abs(first.value)
+        if isinstance(first, Sums):
+            found, size = difference(first, second, together, paired=True), first.value
+        else:
+            value, low, high, deals = estimate(second, together)
+            found, size = Interval(value - first, low - first, high - first, deals), first
+        percent = second.unit is not Unit.AMOUNT
+        tolerance = RATE_TOLERANCE if percent else AMOUNT_TOLERANCE * abs(size)
         rows.append((*subject, *found, percent, verdict(found.low, found.high, tolerance)))
     return _frame(names, rows)
 
 
-def from_fair(sums: Sums, fair: float) -> tuple[Sums, Sums]:
+def from_fair(sums: Sums, fair: float) -> tuple[Sums | float, Sums]:
     """The pair whose difference is how far a rate lies from `fair`."""
-    return replace(sums, top=sums.bottom * fair), sums
+    return fair, sums
 
 
 def mean_of(parts: list[Sums]) -> Sums:
@@ -125,8 +138,8 @@ def judged(section: Section, row: Any) -> str:
 
 def said(sums: Sums | None, level: float) -> str:
     """One figure with its interval."""
-    if sums is None:
-        return "undefined"
+    if sums is None or (sums.unit is Unit.SHARE and not sums.top.any()):
+        return "none"
     found = estimate(sums, level)
     return words.with_interval("score" if sums.unit is Unit.AMOUNT else "win_share", *found[:3])
 
@@ -138,7 +151,9 @@ def extremes(section: Section, rows: list[Any]) -> str:
         return "negligible" if {row.verdict for row in rows} == {"negligible"} else "undecided"
     top, bottom = (pick(differing, key=lambda row: row.estimate) for pick in (max, min))
     ends = [top] * (top.estimate > 0) + [bottom] * (bottom.estimate < 0)
-    return words.listed([f"{section.text(row)} for {section.label(row, rows)}" for row in ends])
+    text = ", and ".join(f"{section.text(row)} for {section.label(row, rows)}" for row in ends)
+    more = len(differing) - len(ends)
+    return text + f", with {words.counted(more, 'smaller difference')} besides" * bool(more)
 
 
 def agreement(section: Section, main: str, topic: str) -> str:

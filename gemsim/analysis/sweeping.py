@@ -145,7 +145,7 @@ def _retune(variants: list[Variant], retune: Any, n_jobs: int | None, progress: 
     for variant in variants:
         variant.job, changed = retuned(variant.job, effort, n_jobs, progress)
         improved += changed
-    return f"Bots were tuned to each variant on other deals; in {improved} the new weights won."
+    return f"Bots were tuned on other deals, and new weights won in {improved} of the variants."
 
 
 def _play(

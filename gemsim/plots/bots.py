@@ -33,8 +33,8 @@ def tournament(result: "Tournament", kind: str, ax: Axes | None) -> Axes:
     texts = result.matrix.astype(object)
     for row in rows_of(result.pairs):
         mark = "?" if row.verdict == "undecided" else ""
-        reach = 50 * (row.high - row.low)
-        texts.loc[row.bot, row.opponent] = f"{row.estimate:.1%}{mark}\n±{reach:.1f}"
+        limits = f"{100 * row.low:.0f} to {100 * row.high:.0f}"
+        texts.loc[row.bot, row.opponent] = f"{row.estimate:.1%}{mark}\n{limits}"
     ax = style.axes(ax, height=2 + 0.5 * min(12, len(texts)), grid=None)
     marks.heat_map(ax, result.matrix, texts, centre=0.5, least_reach=0.5)
     title = "How often does each bot finish above another?"

@@ -21,7 +21,7 @@ from gemsim.analysis.sections import (
 from gemsim.analysis.variants import listed_values
 from gemsim.engine.options import checked_points
 from gemsim.studies import figurine_figures as figures
-from gemsim.studies.lab import BOTS, Lab, sample_size
+from gemsim.studies.lab import BOTS, Lab
 from gemsim.studies.study import Study
 
 GAMES = 2_400
@@ -68,7 +68,7 @@ def figurines(
         n_jobs=n_jobs,
         progress=progress,
     )
-    size, counts = sample_size(games, quick, GAMES), lab.player_counts(players)
+    size, counts = lab.sample_size(games, quick, GAMES), lab.player_counts(players)
     counts = counts[:3:2] if quick and players is None else counts
     given = (QUICK_VALUES if quick else range(11)) if values is None else values
     tried = sorted(
@@ -149,7 +149,8 @@ def _played(lab: Lab, counts: list[int], tried: list[int]) -> dict[str, Section]
             f"{with_players}, the share is {_ends(share, tried, players=counts[0])}."
         ),
         "comebacks": comebacks.saying(
-            f"The change from the rules in force is {extremes(comebacks, comebacks.rows())}."
+            "Against the rules in force, the change in the comeback rate is "
+            f"{extremes(comebacks, comebacks.rows())}."
         ),
     }
 
@@ -173,12 +174,12 @@ def _owners(lab: Lab, counts: list[int], tried: list[int]) -> Section:
     at_zero = section.rows(players=counts[0], figurine_points=0)
     if not at_zero:
         return section.saying("Too few figurines were won to tell.")
-    return section.saying(
-        f"Where figurines are worth 0, an owner's win share against the fair one is "
-        f"{judged(section, at_zero[0])}, with {counts[0]} players. That part is correlation and "
-        "not "
-        "value, since a match also banks cards."
+    finding = (
+        f"With {counts[0]} players and figurines worth 0, an owner's edge over the fair win share "
+        f"is {judged(section, at_zero[0])}."
     )
+    reason = " That is correlation and not value, since a match also banks cards."
+    return section.saying(finding + reason * (at_zero[0].verdict == "differs"))
 
 
 def _rescored(lab: Lab, counts: list[int], tried: list[int]) -> Section:
@@ -196,7 +197,7 @@ def _rescored(lab: Lab, counts: list[int], tried: list[int]) -> Section:
         names,
         levels(names, found, lab.level),
         along="figurine_points",
-        focus={"how": "at all"},
+        focus={"how": "at all"} if len(counts) > 2 else {},
     )
     parts = [
         f"{section.say(players=n, how='at all', figurine_points=0)} of {n}-player games, "
@@ -206,7 +207,7 @@ def _rescored(lab: Lab, counts: list[int], tried: list[int]) -> Section:
     return section.saying(f"Without figurine points the winners change in {'; in '.join(parts)}.")
 
 
-def _ignorer(lab: Lab, label: tuple[Any, ...]) -> tuple[Sums, Sums]:
+def _ignorer(lab: Lab, label: tuple[Any, ...]) -> tuple[Sums | float, Sums]:
     sums = sample_metrics(lab.runs[label], Selection.of("win_share"))[
         Key("win_share", "bot", IGNORING)
     ]
@@ -295,16 +296,16 @@ def _chains(lab: Lab, count: int) -> Section:
     names = ("figure", "matches")
     section = Section(
         f"How long do chains run, with {count} players?",
-        "share",
+        f"share ({figures.LONGEST_CHAIN} includes longer chains)",
         names,
         levels(names, found, lab.level),
         along="matches",
     )
+    turns, points = (
+        section.say(figure=f"share of {what}", matches=1) for what in ("turns", "points")
+    )
     return section.saying(
-        f"A single match makes {section.say(figure='share of turns', matches=1)} of the scoring "
-        "turns and "
-        f"{section.say(figure='share of points', matches=1)} of the points; the rest is chains. "
-        f"The last point counts {figures.LONGEST_CHAIN} or more matches."
+        f"Single matches make {turns} of the scoring turns and {points} of the points."
     )
 
 
@@ -314,10 +315,12 @@ def _headline(lab: Lab, count: int, sections: dict[str, Section]) -> str:
     cost = Section("", "", ("players",), changes(("players",), ignorer, lab.level), is_change=True)
     (row,) = cost.rows()
     reading = {
-        "differs": "chasing them pays" if row.estimate < 0 else "chasing them is a mistake",
+        "differs": "heeding them pays" if row.estimate < 0 else "heeding them is a mistake",
         "negligible": "they can be ignored",
-        "undecided": "whether chasing them pays is undecided",
+        "undecided": "whether heeding them pays is undecided",
     }[row.verdict]
+    if not any(lab.ruleset.options.entries("figurine_points").values()):
+        reading = "there is nothing to heed while they are worth 0"
     decides = sections["rescored"].say(players=count, how="at all", figurine_points=0)
     return (
         f"Under the rules in force with {count} players, figurines are "

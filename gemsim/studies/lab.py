@@ -51,6 +51,7 @@ class Lab:
         self.main = next(iter(self.bots))
         self._preset, self._n_jobs = preset, checked_jobs(n_jobs)
         self._progress = flag("progress", progress)
+        self._thrifty = False
         self._jobs: dict[Label, Job] = {}
         self.runs: dict[Label, Run] = {}
 
@@ -78,6 +79,18 @@ class Lab:
             * self.ruleset.spec.typical_moves
             * max(1, players / 2)
         )
+
+    def sample_size(
+        self, games: int | None, quick: bool, usual: int, *, thrifty: bool = True
+    ) -> int:
+        """The games asked for, or else a study's usual number or its quick one.
+
+        With `thrifty`, the usual number suits the heuristic, and `plan` gives slower bots fewer.
+        """
+        self._thrifty = thrifty and games is None
+        if games is not None:
+            return whole("games", games, FEWEST_DEALS, MAX_GAMES)
+        return usual // QUICK if flag("quick", quick) else usual
 
     def restricted(self, style: str, players: int) -> list[Bot]:
         """A heuristic in a style, then copies of the plain one: the main bot, if it is one."""
@@ -109,8 +122,11 @@ class Lab:
             seed=self.seed,
             **settings,
         )
-        size = job.schedule.games_per_deal
-        self._jobs[label] = replace(job, games=size * max(FEWEST_DEALS, -(-job.games // size)))
+        size, count = job.schedule.games_per_deal, job.games
+        if self._thrifty:
+            slowest = max(self.seconds_per_game(bot, players) for bot in job.lineup.bots)
+            count = int(count * min(1, 2 * self.seconds_per_game(Heuristic(), players) / slowest))
+        self._jobs[label] = replace(job, games=size * max(FEWEST_DEALS, -(-count // size)))
 
     def play(self, title: str) -> None:
         """Play all that is planned."""
@@ -122,10 +138,3 @@ class Lab:
         ) as bar:
             for label, job in jobs.items():
                 self.runs[label] = run_job(job, None, overwrite=False, n_jobs=self._n_jobs, bar=bar)
-
-
-def sample_size(games: int | None, quick: bool, usual: int) -> int:
-    """The games asked for, or else a study's usual number or its quick one."""
-    if games is not None:
-        return whole("games", games, FEWEST_DEALS, MAX_GAMES)
-    return usual // QUICK if flag("quick", quick) else usual

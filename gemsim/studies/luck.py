@@ -19,7 +19,7 @@ from gemsim.bots.search import MAX_ITERATIONS, Search
 from gemsim.bots.uniform import Random
 from gemsim.errors import whole
 from gemsim.runs.run import Run
-from gemsim.studies.lab import Lab, sample_size
+from gemsim.studies.lab import Lab
 from gemsim.studies.study import Study
 
 RUNGS = 3
@@ -79,13 +79,17 @@ def luck_and_skill(
     for count in counts:
         for weaker, stronger in pairwise(ladder):
             cost = lab.seconds_per_game(stronger, count) * len(counts) * len(steps)
-            size = sample_size(games, quick, min(MOST_GAMES // 10, int(LADDER_SECONDS / cost)))
+            size = lab.sample_size(
+                games, quick, min(MOST_GAMES // 10, int(LADDER_SECONDS / cost)), thrifty=False
+            )
             seated = [stronger, *[weaker] * (count - 1)]
             lab.plan(("rung", count, stronger.name), seated, count, size, log_moves=False)
             if count == 1:
                 lab.plan(("below", count, stronger.name), weaker, count, size, log_moves=False)
         cost = lab.seconds_per_game(lab.bots[lab.main], count) * len(counts)
-        size = sample_size(games, quick, min(MOST_GAMES, int(DEAL_SECONDS / cost)))
+        size = lab.sample_size(
+            games, quick, min(MOST_GAMES, int(DEAL_SECONDS / cost)), thrifty=False
+        )
         for name, bot in lab.bots.items():
             lab.plan(("repeated", count, name), bot, count, size, repeats=REPEATS, log_moves=False)
     lab.play("luck and skill")
@@ -121,8 +125,8 @@ def _ladder(lab: Lab, counts: list[int], names: list[str]) -> Section:
         changes(("players", "rung"), pairs, lab.level),
         is_change=True,
     )
-    parts = [f"{judged(section, row)}, for {row.rung}" for row in section.rows(players=counts[0])]
-    return section.saying(f"The {measure} is {'; '.join(parts)}.")
+    rungs = [f"For {row.rung}: {judged(section, row)}." for row in section.rows(players=counts[0])]
+    return section.saying(f"Each step in skill is measured by its {measure}. {' '.join(rungs)}")
 
 
 def explained_by_deal(run: Run) -> Sums | None:

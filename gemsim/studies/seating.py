@@ -12,10 +12,12 @@ from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.parts import Part
 from gemsim.analysis.samples import Key, PerGame, sample
 from gemsim.analysis.sections import Section, agreement, changes, extremes, from_fair, mean_of
+from gemsim.bots.heuristic import Heuristic
 from gemsim.errors import GemsimError
-from gemsim.studies.lab import BOTS, Lab, sample_size
+from gemsim.studies.lab import BOTS, Lab
 from gemsim.studies.study import Study
 
+ROUNDS_STARTED = "rounds started"
 SECONDS = 60  # Of one core, for the main bot at all player counts.
 
 
@@ -57,8 +59,8 @@ def seat_advantage(
     counts = [count for count in lab.player_counts(players) if count > 1]
     if not counts:
         raise GemsimError(f"{game} has only one seat here, so no seat can have an advantage.")
-    usual = SECONDS / len(counts) / lab.seconds_per_game(lab.bots[lab.main], max(counts))
-    size = sample_size(games, quick, min(60_000, int(usual)))
+    usual = SECONDS / len(counts) / lab.seconds_per_game(Heuristic(), max(counts))
+    size = lab.sample_size(games, quick, min(60_000, int(usual)))
     for count in counts:
         for name, bot in lab.bots.items():
             lab.plan((name, count), bot, count, size)
@@ -90,11 +92,15 @@ def seat_advantage(
         f"With {n} players, a seat's edge is {extremes(seats, seats.rows(players=n))}."
         for n in counts
     ]
-    focus = {"players": max(seats.rows(), key=lambda row: abs(row.estimate)).players}
+    turns = _turns(lab, counts)
+    # Each chart shows the count with the most to see: unequal moves, or the bots' widest gap.
+    uneven = [row for row in turns.rows(verdict="differs") if row.figure != ROUNDS_STARTED]
+    worst = max(uneven or seats.rows(), key=lambda row: abs(row.estimate))
+    widest = every.table.groupby(["players", "seat"]).estimate.agg(np.ptp).groupby("players").max()
     sections = {
         "seats": seats.saying(" ".join(findings)),
-        "turns": replace(_turns(lab, counts), focus=focus),
-        "strengths": replace(every, focus=focus).saying(
+        "turns": replace(turns, focus={"players": worst.players}),
+        "strengths": replace(every, focus={"players": widest.idxmax()}).saying(
             agreement(every, lab.main, "seat advantage")
         ),
     }
@@ -110,7 +116,7 @@ def _turn_counts(part: Part) -> Iterator[tuple[Key, PerGame]]:
     game, seat, round_ = (part.column("moves", name) for name in ("game_id", "seat", "round"))
     opening = part.names("moves", "kind", [part.first_kind]) == 0
     starts = (np.diff(round_, prepend=0) != 0) | (np.diff(game, prepend=-1) != 0)
-    for what, rows in ((f"{part.first_kind!r} moves", opening), ("rounds started", starts)):
+    for what, rows in ((f"{part.first_kind!r} moves", opening), (ROUNDS_STARTED, starts)):
         counts = part.count(
             (seat[rows], game[rows] - part.ids.start), (part.players, len(part.ids))
         )

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from gemsim.analysis import words
 from gemsim.analysis.estimates import Sums, Unit
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.parts import Array, Part
@@ -12,12 +13,13 @@ from gemsim.analysis.samples import FEWEST_DEALS, Key, PerGame, sample
 from gemsim.analysis.sections import Section, agreement, changes, judged, levels, said
 from gemsim.games.spider.rules import CARDS, COLUMNS, SETS
 from gemsim.runs.run import Run
-from gemsim.studies.lab import BOTS, Lab, sample_size
+from gemsim.studies.lab import BOTS, Lab
 from gemsim.studies.study import Study
 
 GAMES = 6_000
 SCORE_MARKS = 48
 MOST_DEALT = 94
+SOURCES = {"reveal": "turned cards", "run": "runs", "move": "moves"}
 
 
 def spider_scoring(
@@ -52,7 +54,7 @@ def spider_scoring(
         n_jobs=n_jobs,
         progress=progress,
     )
-    size, variants = sample_size(games, quick, GAMES), _variants(lab.rules)
+    size, variants = lab.sample_size(games, quick, GAMES), _variants(lab.rules)
     for name, bot in lab.bots.items():
         lab.plan(("in force", name), bot, players, size)
     for name, changed in variants.items():
@@ -80,9 +82,13 @@ def spider_scoring(
     sections["runs"] = runs.saying(
         f"No run is completed in {runs.say(runs=0)} of games, and {runs.say(runs=SETS)} are won."
     )
+    shares = [
+        f"{sources.text(row)} from {SOURCES[row.source]}" for row in sources.rows() if row.estimate
+    ]
     sections["sources"] = sources.saying(
-        f"Turned cards give {sources.say(source='reveal')} of the points, and runs "
-        f"{sources.say(source='run')}."
+        f"Of the points gained, the score has {words.listed(shares)}."
+        if shares
+        else "No points are gained."
     )
     sections["endings"] = endings.saying(
         "; ".join(f"{endings.text(row)} {row.ending}" for row in endings.rows() if row.estimate > 0)

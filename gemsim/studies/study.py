@@ -11,7 +11,7 @@ from gemsim.analysis import words
 from gemsim.analysis.metrics import Selection, cut_short, sample_metrics
 from gemsim.analysis.results import AS_TEXT, Result, html_table, rows_of
 from gemsim.analysis.sections import Section
-from gemsim.errors import one_of
+from gemsim.errors import GemsimError, one_of
 from gemsim.studies.lab import Lab
 
 if TYPE_CHECKING:
@@ -55,7 +55,9 @@ class Study(Result):
         """Draw one section, by default the first."""
         from gemsim.plots.sections import draw
 
-        name = one_of("section", section or next(iter(self._sections)), self._sections)
+        name = one_of("section", section or next(iter(self._sections)), self.findings)
+        if name not in self._sections:
+            raise GemsimError(f"The section {name} has nothing to draw. {self.findings[name]}")
         return draw(self._sections[name], self._detail, ax)
 
     def _readable(self, section: Section | None = None) -> pd.DataFrame:

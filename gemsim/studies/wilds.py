@@ -20,12 +20,13 @@ from gemsim.analysis.sections import (
 )
 from gemsim.games.pavilion.layout import COLOURS
 from gemsim.studies import wild_figures as figures
-from gemsim.studies.lab import BOTS, Lab, sample_size
+from gemsim.studies.lab import Lab
 from gemsim.studies.study import Study
 
-GAMES = 7_500
-BONUSES = ("printed", "equal")
+GAMES = 5_000
+BONUSES = ("present", "equal")
 TOTALS = ("score", "stars", "tiles placed", "pillars", "statues", "windows")
+FEW_STARS = 0.03
 AVOIDING = "avoids_token"
 
 Boards = Mapping[tuple[Any, ...], Mapping[Key, Sums]]
@@ -41,7 +42,7 @@ def williams_square(items: Sequence[str]) -> list[list[str]]:
 def wild_rounds(
     *,
     players: int | Sequence[int] = 2,
-    bots: Any = BOTS,
+    bots: Any = ("heuristic", "search"),
     preset: str = "default",
     rules: Mapping[str, Any] | None = None,
     games: int | None = None,
@@ -72,7 +73,7 @@ def wild_rounds(
         progress=progress,
     )
     counts = lab.player_counts(players)
-    size, main = sample_size(games, quick, GAMES // len(counts)), lab.bots[lab.main]
+    size, main = lab.sample_size(games, quick, GAMES // len(counts)), lab.bots[lab.main]
     equal = {
         "star_bonus": dict.fromkeys(
             COLOURS, round(mean(lab.rules["star_bonus"][c] for c in COLOURS))
@@ -92,7 +93,7 @@ def wild_rounds(
         lab.plan(("token", count), lab.restricted(AVOIDING, count), count, size, log_moves=False)
         for at, order in enumerate(williams_square(COLOURS)):
             lab.plan(
-                ("square", count, lab.main, "printed", at),
+                ("square", count, lab.main, "present", at),
                 main,
                 count,
                 size,
@@ -114,7 +115,7 @@ def wild_rounds(
     sections = {
         **_square(lab, counts, boards),
         **_stars(lab, counts, boards),
-        "flow": _flow(lab, counts),
+        **_flow(lab, counts),
         "no_wilds": _variant(
             lab, counts, boards, "no wilds", "What changes without wilds?", "Without wilds"
         ),
@@ -194,18 +195,26 @@ def _square(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:
     strengths = section(
         "Do other bots see the same effect of the round?", ("players", "bot", "round"), checked, int
     )
-    printed, equal = ({"players": counts[0], "bonuses": f"{bonus} bonuses"} for bonus in BONUSES)
+    rates = {bot: checked[counts[0], bot, 1][0].value for bot in lab.bots}
+    too_few = [
+        f" But {bot} finishes only {rate:.1%} of its stars, which leaves little room for an effect."
+        for bot, rate in rates.items()
+        if rate < FEW_STARS
+    ]
+    present, equal = ({"players": counts[0], "bonuses": f"{bonus} bonuses"} for bonus in BONUSES)
     return {
         "rounds": rounds.saying(
-            "With equal bonuses, the effect of a colour's wild round on how often its star is "
-            f"finished is {extremes(rounds, rounds.rows(**equal))}."
+            "Over six rounds with equal bonuses, the effect of a colour's wild round on how often "
+            f"its star is finished is {extremes(rounds, rounds.rows(**equal))}."
         ),
         "colours": colours.saying(
-            "With every colour wild in every round, a colour's edge is "
-            f"{extremes(colours, colours.rows(**printed))} under the printed bonuses. Under equal "
+            "Averaged over the six orders, a colour's edge is "
+            f"{extremes(colours, colours.rows(**present))} under the present bonuses. Under equal "
             f"ones, where only the board differs, it is {extremes(colours, colours.rows(**equal))}."
         ),
-        "strengths": strengths.saying(agreement(strengths, lab.main, "the effect of the round")),
+        "strengths": strengths.saying(
+            agreement(strengths, lab.main, "the effect of the round") + "".join(too_few)
+        ),
     }
 
 
@@ -244,52 +253,76 @@ def _stars(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:
             f"{extremes(edge, edge.rows())}."
         ),
         "star_rounds": when.saying(
-            f"On average: {'; '.join(first)}." if first else "Too few stars were finished."
+            f"On average, these stars are finished: {'; '.join(first)}."
+            if first
+            else "Too few stars were finished."
         ),
     }
 
 
-def _flow(lab: Lab, counts: list[int]) -> Section:
-    flow = partial(figures.wild_flow, order=lab.rules["wild_order"])
+def _flow(lab: Lab, counts: list[int]) -> dict[str, Section]:
+    order, names = lab.rules["wild_order"], ("players", "figure", "round")
+    flow = partial(figures.wild_flow, order=order)
     found = {
         (n, key.metric, int(key.of)): sums
         for n in counts
         for key, sums in sample(lab.runs["in force", n], flow).items()
     }
-    names = ("players", "figure", "round")
     table = levels(names, found, lab.level)
-    table.insert(3, "wild", [lab.rules["wild_order"][number - 1] for number in table["round"]])
-    section = Section(
-        "What becomes of each round's wild tiles?",
-        "tiles or points a player",
-        names,
-        table,
-        along="round",
-        focus={"players": counts[0]},
-    )
-    rounds = [
-        f"{section.text(row)} in round {row.round} ({row.wild})"
-        for row in section.rows(players=counts[0], figure="points bought")
-    ]
-    return section.saying(
-        f"A player's wilds buy these points: {'; '.join(rounds)}."
-        if rounds
-        else "No round has a wild."
-    )
+    table.insert(3, "wild", [order[number - 1] for number in table["round"]])
+    sections = {}
+    for name, question, measure, figure, opening in (
+        (
+            "flow",
+            "What becomes of each round's wild tiles?",
+            "tiles a player",
+            "spent as wilds",
+            "A player spends these wilds",
+        ),
+        (
+            "bought",
+            "What do each round's wilds buy?",
+            "points a player",
+            "points bought",
+            "A player's wilds buy these points",
+        ),
+    ):
+        rows = table[(table.figure == "points bought") == (name == "bought")]
+        section = Section(
+            question, measure, names, rows, along="round", focus={"players": counts[0]}
+        )
+        rounds = [
+            f"{section.text(row)} in round {row.round} ({row.wild})"
+            for row in section.rows(players=counts[0], figure=figure)
+        ]
+        sections[name] = section.saying(
+            f"{opening}: {'; '.join(rounds)}." if rounds else "No round has a wild."
+        )
+    return sections
 
 
 def _variant(
     lab: Lab, counts: list[int], boards: Boards, label: str, question: str, opening: str
 ) -> Section:
     pairs = {
-        (n, what): (boards["in force", n][Key(what, "", "")], boards[label, n][Key(what, "", "")])
+        (n, "points" if what == "score" else "pieces", what): (
+            boards["in force", n][Key(what, "", "")],
+            boards[label, n][Key(what, "", "")],
+        )
         for n in counts
         for what in TOTALS
     }
-    names = ("players", "figure")
+    names = ("players", "unit", "figure")
     section = Section(
-        question, "change for a player", names, changes(names, pairs, lab.level), is_change=True
+        question,
+        "change for a player",
+        names,
+        changes(names, pairs, lab.level),
+        is_change=True,
+        focus={"unit": "pieces"},
     )
+    if lab.runs[label, counts[0]].settings["rules"] == lab.rules:
+        return section.saying(f"{opening}, the rules are the same as now.")
     parts = [f"{row.figure} by {judged(section, row)}" for row in section.rows(players=counts[0])]
     return section.saying(f"{opening}, a player's figures change: {'; '.join(parts)}.")
 

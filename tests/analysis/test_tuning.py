@@ -69,7 +69,7 @@ def test_a_sweep_can_tune_for_each_variant(clumsy):
     )
     first, second = (run._store.manifest["bots"][0]["parameters"] for run in result.runs.values())
     assert first != second != clumsy.parameters()
-    assert "in 2 the new weights won" in result.summary
+    assert "new weights won in 2 of" in result.summary
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,9 @@ def worthless():
 
 @pytest.fixture(scope="module")
 def red_at_60():
-    return studies.wild_rounds(rules={"star_bonus": {"red": 60}}, games=120, **QUIET)
+    return studies.wild_rounds(
+        bots=["heuristic", "greedy"], rules={"star_bonus": {"red": 60}}, games=120, **QUIET
+    )
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +76,7 @@ def test_worthless_figurines_go_with_winning_yet_decide_nothing(worthless):
     assert row(worthless, "rescored", how="at all", figurine_points=0).estimate == 0
     assert row(worthless, "ignoring", figurine_points=0).verdict != "differs"
     assert row(worthless, "ignoring", figurine_points=10).high < 0
-    assert "so chasing them pays" not in worthless.finding
+    assert "nothing to heed" in worthless.finding
 
 
 def test_the_figurine_study_agrees_with_rescore_and_with_the_tables(worthless):
@@ -107,17 +109,20 @@ def test_a_williams_square_balances_places_and_neighbours():
 
 
 def test_a_star_worth_60_is_found_and_vanishes_under_equal_bonuses(red_at_60):
-    assert row(red_at_60, "colours", bonuses="printed bonuses", colour="red").low > 0.3
+    assert row(red_at_60, "colours", bonuses="present bonuses", colour="red").low > 0.3
     assert abs(row(red_at_60, "colours", bonuses="equal bonuses", colour="red").estimate) < 0.05
     assert "for red" in red_at_60.findings["stars"]
     assert "for red" in red_at_60.finding
+    assert "But greedy finishes only" in red_at_60.finding
 
 
 def test_wilds_that_change_nothing_are_not_said_to_matter():
     rules = {"wild_order": [None, None]}
     study = studies.wild_rounds(rules=rules, bots=["random", "greedy"], games=20, **QUIET)
     assert "differs" not in set(study.tables["no_wilds"].verdict)
-    assert study.findings["flow"] == "No round has a wild."
+    assert study.findings["no_wilds"] == "Without wilds, the rules are the same as now."
+    with pytest.raises(gemsim.GemsimError, match="No round has a wild"):
+        study.plot("flow")
 
 
 def test_the_flow_of_wilds_and_the_boards_are_those_of_the_replayed_games():
@@ -149,6 +154,19 @@ def test_the_flow_of_wilds_and_the_boards_are_those_of_the_replayed_games():
     boards = sample(run, wild_figures.boards)
     assert boards[Key("windows", "", "")].value * 20 == pytest.approx(windows)
     assert {star: round(boards[Key("finished", "star", star)].value * 20) for star in full} == full
+
+
+def test_no_interval_of_a_rate_leaves_what_is_possible(luck):
+    assert luck.tables["ladder"].high.max() <= 0.5
+    assert luck.tables["deal"].high.max() <= 1
+
+
+def test_the_cost_of_moves_is_named_where_there_is_one():
+    study = studies.spider_scoring(
+        preset="classic", rules={"suits": 1}, bots="greedy", games=20, **QUIET
+    )
+    assert "from moves" in study.findings["sources"]
+    assert "turned cards" not in study.findings["sources"]
 
 
 def test_spiders_costs_and_endings_follow_from_its_runs(spider):

@@ -62,7 +62,7 @@ STRATEGY = Strategy(
     measure=features.measure,
     outlook=features.outlook,
     styles=STYLES,
-    search=SearchPlan(iterations=1200, candidates=4, horizon_rounds=5, trust=15),
+    search=SearchPlan(iterations=1200, candidates=4, horizon_rounds=5, trust=15, typical_moves=6),
     weight_set=weight_set,
     tunings={
         "two_players": Tuning(players=2, generations=18, games=1500),

@@ -1,7 +1,7 @@
 """pavilion: draft tiles and build stars, with a wild colour each round."""
 
 from gemsim.engine.spec import Column, GameSpec
-from gemsim.games.pavilion import notation, rules
+from gemsim.games.pavilion import notation, rules, state
 from gemsim.games.pavilion.layout import COLOURS, SPACES, STARS
 from gemsim.games.pavilion.options import MAX_PLAYERS, PRESETS, PavilionOptions
 from gemsim.games.pavilion.strategy import STRATEGY
@@ -20,18 +20,18 @@ SPEC = GameSpec(
     summary="Draft tiles and build stars, with a wild colour each round.",
     version=1,
     players=range(2, MAX_PLAYERS + 1),
-    state=rules.State,
-    rules=rules.Rules,
+    state=state.State,
+    rules=state.Rules,
     options=PavilionOptions,
     presets=PRESETS,
-    pack=rules.pack,
+    pack=state.pack,
     setup=rules.setup,
     legal=rules.legal,
     apply=rules.apply,
     hidden=rules.hidden,
     follow_up=rules.follow_up,
     notation=notation.NOTATION,
-    sources=tuple(source.name.lower() for source in rules.Source),
+    sources=tuple(source.name.lower() for source in state.Source),
     details=_details,
     columns=(Column("colour", _colours), Column("tiles"), Column("wilds")),
     components=notation.components,

@@ -25,15 +25,8 @@ from gemsim.games.pavilion.menus import (
 )
 from gemsim.games.pavilion.options import MAX_TILES_PER_COLOUR
 from gemsim.games.pavilion.prospects import Prospects, larger, survey
-from gemsim.games.pavilion.rules import (
-    COUNTS,
-    MIDDLE,
-    Rules,
-    State,
-    colours_in,
-    decode,
-    floored,
-)
+from gemsim.games.pavilion.rules import colours_in, floored
+from gemsim.games.pavilion.state import COUNTS, MIDDLE, Rules, State, decode
 from gemsim.games.pavilion.terms import Term
 
 MAX_BORROWED = 5  # Wilds that one colour may count on.

@@ -35,7 +35,8 @@ from gemsim.games.pavilion.placing import (
     settle,
 )
 from gemsim.games.pavilion.prospects import Prospects, larger, survey
-from gemsim.games.pavilion.rules import COUNTS, Kind, Phase, Rules, State, colours_in, decode
+from gemsim.games.pavilion.rules import colours_in
+from gemsim.games.pavilion.state import COUNTS, Kind, Phase, Rules, State, decode
 from gemsim.games.pavilion.terms import Term
 
 MAX_PICKS = 3  # Bonus tiles of one colour that are weighed together.

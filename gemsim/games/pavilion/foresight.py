@@ -9,7 +9,7 @@ from gemsim.games.pavilion.layout import COLOUR_COUNT
 from gemsim.games.pavilion.menus import IMPOSSIBLE
 from gemsim.games.pavilion.options import MAX_PLAYERS, MAX_TILES_PER_COLOUR
 from gemsim.games.pavilion.prospects import Prospects, larger
-from gemsim.games.pavilion.rules import (
+from gemsim.games.pavilion.state import (
     COUNTS,
     MAX_PLACES,
     MIDDLE,

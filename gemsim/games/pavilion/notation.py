@@ -9,16 +9,8 @@ from gemsim.engine.spec import Notation
 from gemsim.engine.state import NOTHING, Outcome
 from gemsim.games.pavilion.layout import CENTRE, COLOURS, SPACES, STARS
 from gemsim.games.pavilion.options import MAX_TILES, PavilionOptions
-from gemsim.games.pavilion.rules import (
-    MIDDLE,
-    Kind,
-    Phase,
-    State,
-    cover,
-    decode,
-    factory_count,
-    total,
-)
+from gemsim.games.pavilion.rules import cover
+from gemsim.games.pavilion.state import MIDDLE, Kind, Phase, State, decode, factory_count, total
 
 PHASES = tuple(phase.name.lower() for phase in Phase)
 

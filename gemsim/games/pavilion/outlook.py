@@ -23,7 +23,7 @@ from gemsim.games.pavilion.prospects import (
     look_ahead,
     read_player,
 )
-from gemsim.games.pavilion.rules import Rules, State
+from gemsim.games.pavilion.state import Rules, State
 from gemsim.games.pavilion.terms import Term
 
 # The (star, space) pairs round each feature. A window's are listed twice, to fill its row.

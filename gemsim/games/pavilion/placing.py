@@ -7,7 +7,7 @@ from gemsim.games.pavilion.gains import unspent_worth
 from gemsim.games.pavilion.layout import COLOUR_COUNT
 from gemsim.games.pavilion.menus import IMPOSSIBLE, MAX_COST, Menus, worth_bought
 from gemsim.games.pavilion.prospects import Prospects, larger
-from gemsim.games.pavilion.rules import NO_WILD, total
+from gemsim.games.pavilion.state import NO_WILD, total
 from gemsim.games.pavilion.terms import Term
 
 # A larger hand is planned a part at a time.

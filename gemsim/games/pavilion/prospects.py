@@ -9,7 +9,7 @@ from gemsim.engine.sets import EMPTY, just
 from gemsim.engine.state import NOTHING
 from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, FEATURE_KINDS, SPACES, STAR_COUNT
 from gemsim.games.pavilion.patterns import COVERS, MAX_HORIZON
-from gemsim.games.pavilion.rules import COUNTS, NO_WILD, Rules, State, factory_count, wild_colour
+from gemsim.games.pavilion.state import COUNTS, NO_WILD, Rules, State, factory_count, wild_colour
 from gemsim.games.pavilion.terms import TERMS
 
 USUAL_FACTORY = 4  # Tiles. Larger factories lengthen the horizon.

@@ -60,7 +60,7 @@ STRATEGY = Strategy(
     measure=features.measure,
     outlook=outlook,
     styles=STYLES,
-    search=SearchPlan(iterations=8, candidates=8, horizon_rounds=1, trust=2),
+    search=SearchPlan(iterations=8, candidates=8, horizon_rounds=1, trust=2, typical_moves=12),
     weight_set=weight_set,
     tunings={
         "tiles": Tuning(players=2, generations=12, games=200, preset="published"),

@@ -53,7 +53,9 @@ STRATEGY = Strategy(
     merit=features.merit,
     outlook=features.outlook,
     styles=STYLES,
-    search=SearchPlan(iterations=24, candidates=2, horizon_moves=100, horizon_rounds=1, trust=4),
+    search=SearchPlan(
+        iterations=24, candidates=2, horizon_moves=100, horizon_rounds=1, trust=4, typical_moves=5
+    ),
     weight_set=weight_set,
     tunings={
         "king": Tuning(players=1, generations=14, games=200),
