@@ -69,19 +69,19 @@ def slowest_move(name, **settings):
 
 def search(report):
     for game, settings, games, target in (
-        ("gems", {}, 1_000, 57),
-        ("pavilion", PUBLISHED, 300, 65),
+        ("gems", {}, 2_000, 57),
+        ("pavilion", PUBLISHED, 1_000, 65),
     ):
         run = play(game, ["search", "heuristic"], games, **settings)
         check(report, f"{game}: search against heuristic", run, "win_share.search", target)
         report.figure(
             f"{game}: slowest move of a game", slowest_move(game, **settings), "s", at_most=1
         )
-    run = play("spider", "search", 300)
+    run = play("spider", "search", 600)
     check(report, "spider: score", run, "score.game", 650)
     check(report, "spider: won", run, "win_share.seat", 4)
     for what, settings, target in (("one suit", ONE_SUIT, 95), ("two suits", TWO_SUITS, 50)):
-        run = play("spider", "search", 100, **settings)
+        run = play("spider", "search", 600, **settings)
         check(report, f"spider, classic, {what}: won", run, "win_share.seat", target)
     report.figure("spider: slowest move of a game", slowest_move("spider"), "s", at_most=1)
 

@@ -118,7 +118,12 @@ def test_it_builds_the_star_that_is_made_valuable(star):
         events_each("heuristic", ["star_bonus"], star, star_bonus={star: bonus})
         for bonus in (14, 40)
     )
-    assert raised > usual + 0.3
+    assert raised > usual + 0.3  # Both players compete for the colour.
+    usual, raised = (
+        2 * events_each(["heuristic", "random"], ["star_bonus"], star, star_bonus={star: bonus})
+        for bonus in (14, 40)
+    )
+    assert raised > usual + 0.5
 
 
 def test_it_stops_chasing_stars_that_are_worth_nothing():
