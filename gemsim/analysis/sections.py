@@ -14,6 +14,8 @@ from gemsim.analysis.verdicts import AMOUNT_TOLERANCE, RATE_TOLERANCE, verdict
 
 Subject = tuple[Any, ...]
 
+ALIKE = 0.25  # Two bots broadly agree on figures that are within this share of each other.
+
 
 @dataclass(frozen=True)
 class Section:
@@ -171,8 +173,14 @@ def agreement(section: Section, main: str, topic: str) -> str:
             continue
         a, b = max(clashes, key=lambda pair: abs(pair[0].estimate - pair[1].estimate))
         where = f" for {section.label(a, list(ours.values()), without='bot')}" * (len(ours) > 1)
+        alike = all(abs(x.estimate - y.estimate) < ALIKE * abs(x.estimate) for x, y in clashes)
+        opening = (
+            f"The bots broadly agree on {topic}. At their furthest apart,"
+            if alike
+            else f"The bots disagree, so {topic} depends on how people play:"
+        )
         sentences.append(
-            f"The bots disagree, so {topic} depends on how people play:{where} it is "
+            f"{opening}{where} it is "
             f"{section.text(a)} with {main} and {section.text(b)} with {bot}."
         )
     return " ".join(sentences) or f"No other bot gave a figure to check {topic} against."

@@ -208,9 +208,9 @@ def _square(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:
             f"its star is finished is {extremes(rounds, rounds.rows(**equal))}."
         ),
         "colours": colours.saying(
-            "Averaged over the six orders, a colour's edge is "
-            f"{extremes(colours, colours.rows(**present))} under the present bonuses. Under equal "
-            f"ones, where only the board differs, it is {extremes(colours, colours.rows(**equal))}."
+            "Averaged over the six orders, with the present bonuses, a colour's edge is "
+            f"{extremes(colours, colours.rows(**present))}. With equal ones, where only the board "
+            f"differs, it is {extremes(colours, colours.rows(**equal))}."
         ),
         "strengths": strengths.saying(
             agreement(strengths, lab.main, "the effect of the round") + "".join(too_few)

@@ -19,7 +19,7 @@ STUDIES = {
 def main():
     report = Report()
     for name in sys.argv[1:] or STUDIES:
-        STUDIES[name](quick=True, progress=False)
+        STUDIES[name](quick=True, progress=False)  # Compiles.
         for quick, limit in ((True, 10), (False, 75)):
             start = time.perf_counter()
             study = STUDIES[name](quick=quick, progress=False)

@@ -9,7 +9,9 @@ import pytest
 
 import gemsim
 from gemsim import studies
+from gemsim.analysis.estimates import Sums, Unit
 from gemsim.analysis.samples import Key, sample
+from gemsim.analysis.sections import Section, agreement, levels
 from gemsim.bots import Random
 from gemsim.studies import wild_figures
 from gemsim.studies.luck import explained_by_deal
@@ -208,6 +210,18 @@ def test_pigs_exact_advantage_is_found_and_bots_that_disagree_are_said_to():
         **QUIET,
     )
     assert "The bots disagree" in lopsided.finding
+
+
+@pytest.mark.parametrize(
+    ("other", "words"), [(10.1, "not shown to differ"), (11.5, "broadly agree"), (-10, "disagree")]
+)
+def test_agreement_between_bots_follows_their_figures(other, words):
+    noise, ones = np.tile([-1.0, 1.0], 50), np.ones(100)
+    figures = {
+        (bot,): Sums(mean + noise, ones, 100, 2, Unit.AMOUNT)
+        for bot, mean in (("a", 10), ("b", other))
+    }
+    assert words in agreement(Section("", "", ("bot",), levels(("bot",), figures, 0.95)), "a", "it")
 
 
 def test_the_deal_explains_all_for_a_bot_that_never_varies_and_nothing_of_a_coin():
