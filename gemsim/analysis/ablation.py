@@ -16,17 +16,17 @@ from gemsim.analysis.tuning import as_heuristic
 from gemsim.analysis.verdicts import Tolerance
 from gemsim.bots.heuristic import Heuristic
 from gemsim.errors import flag
-from gemsim.notebook import progress_bar
 from gemsim.play.registry import ruleset_of
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
-from gemsim.runs.simulation import run_job
+from gemsim.runs.simulation import run_jobs
 from gemsim.runs.workers import checked_jobs
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 WITHOUT = "without"
+CONTROL = ""  # No feature has this name.
 
 
 class Ablation(Result):
@@ -99,28 +99,26 @@ def ablate(
         job = Job.of(
             game, bots=bots, games=games, seed=seed, preset=preset, rules=rules, log_moves=False
         )
-        return replace(job, games=-(-job.games // count) * count)
+        return job.in_whole_deals()
 
     jobs = {name: job_with(weights | {name: 0}) for name in weights if weights[name] != 0}
     control = job_with(weights)
     require_deals(control.games // count, count)
-    control.compile()
     key = Key("win_share" if count > 1 else "score", "bot", WITHOUT)
 
     def sums_of(run: Run) -> Sums:
         return sample_metrics(run, Selection.of(key.metric))[key]
 
-    with progress_bar(control.games * (len(jobs) + (count == 1)), game, show=progress) as bar:
-        runs = {
-            name: run_job(job, None, overwrite=False, n_jobs=n_jobs, bar=bar)
-            for name, job in jobs.items()
-        }
-        without = {Key(key.metric, "feature", name): sums_of(run) for name, run in runs.items()}
-        if count == 1:
-            before = sums_of(run_job(control, None, overwrite=False, n_jobs=n_jobs, bar=bar))
-        else:
-            before = next(iter(without.values()))
-            before = replace(before, top=before.bottom / count)
+    played = run_jobs(
+        jobs | ({CONTROL: control} if count == 1 else {}), game, n_jobs=n_jobs, progress=progress
+    )
+    runs = {name: played[name] for name in jobs}
+    without = {Key(key.metric, "feature", name): sums_of(run) for name, run in runs.items()}
+    if count == 1:
+        before = sums_of(played[CONTROL])
+    else:
+        before = next(iter(without.values()))
+        before = replace(before, top=before.bottom / count)
     table = differences(
         dict.fromkeys(without, before),
         without,

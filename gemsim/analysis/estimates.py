@@ -5,7 +5,8 @@ each cluster's denominator is its number of games.
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -53,6 +54,12 @@ class Sums:
     def influence(self) -> Floats:
         """Each cluster's part in the estimate's error."""
         return np.asarray((self.top - self.value * self.bottom) / self.bottom.sum())
+
+
+def pooled(parts: Sequence[Sums]) -> Sums:
+    """One figure over several runs on the same deals, whose clusters therefore add up."""
+    top, bottom = np.sum([p.top for p in parts], axis=0), np.sum([p.bottom for p in parts], axis=0)
+    return replace(parts[0], top=top, bottom=bottom, span=max(part.span for part in parts))
 
 
 class Interval(NamedTuple):

@@ -120,10 +120,13 @@ class Selection:
     """The metrics that a user asked for, such as `win_share` or `win_share.seat.0`. None is all."""
 
     names: tuple[str, ...] | None
+    skipped: tuple[str, ...] = ()  # Metrics that "all" leaves out.
 
     @classmethod
     def of(cls, metrics: Any) -> "Selection":
         """Check the names."""
+        if isinstance(metrics, cls):
+            return metrics
         if metrics is None:
             return cls(None)
         names = [metrics] if isinstance(metrics, str) else metrics
@@ -138,7 +141,8 @@ class Selection:
     @property
     def metrics(self) -> list[str]:
         """The metrics' plain names."""
-        return list(dict.fromkeys(name.partition(".")[0] for name in self.names or METRICS))
+        names = dict.fromkeys(name.partition(".")[0] for name in self.names or METRICS)
+        return [name for name in names if name not in self.skipped]
 
     def applicable(self, players: int, log_moves: bool) -> list[str]:
         """The metrics that such a run has. One that was asked for by name must be among them."""
@@ -157,7 +161,9 @@ class Selection:
 
     def holds(self, key: Key) -> bool:
         """Whether a row was asked for."""
-        return self.names is None or any(selects(name, key) for name in self.names)
+        if self.names is None:
+            return key.metric not in self.skipped
+        return any(selects(name, key) for name in self.names)
 
     def require(self, keys: Iterable[Key], offered: Iterable[Key] = ()) -> None:
         """Raise if a name that was asked for has no row among `keys`."""

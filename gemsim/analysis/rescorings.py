@@ -8,7 +8,7 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.comparing import Comparison, compare
 from gemsim.analysis.estimates import checked_level
-from gemsim.analysis.measuring import estimates, measure
+from gemsim.analysis.measuring import estimates
 from gemsim.analysis.metrics import Selection
 from gemsim.analysis.parts import Part
 from gemsim.analysis.results import rows_of
@@ -77,16 +77,13 @@ def rescore(
     """
     run, level = checked_run("rescore", run), checked_level(level)
     players = run.settings["players"]
-    Selection.of(metrics).applicable(players, log_moves=True)
+    selection: Any = Selection(None, UNAFFECTED) if metrics is None else Selection.of(metrics)
+    selection.applicable(players, log_moves=True)
     Tolerance.of(tolerance)
     require_deals(len(Deals.whole_in(run)), run._store.games_per_deal)
     with progress_bar(len(run), "rescoring", show=flag("progress", progress)) as bar:
         new = rescored(run, rules, bar)
-    if metrics is None:
-        defined = dict.fromkeys(measure(run).table.metric.tolist())
-        also = set(measure(new).table.metric)
-        metrics = [name for name in defined if name in also and name not in UNAFFECTED]
-    comparison = compare(run, new, metrics=metrics, tolerance=tolerance, level=level)
+    comparison = compare(run, new, metrics=selection, tolerance=tolerance, level=level)
 
     def winners(part: Part) -> Iterator[tuple[Key, PerGame]]:
         before, after = part.win_shares > 0, Part(new._store, part.ids).win_shares > 0

@@ -127,12 +127,6 @@ def from_fair(sums: Sums, fair: float) -> tuple[Sums | float, Sums]:
     return fair, sums
 
 
-def mean_of(parts: list[Sums]) -> Sums:
-    """One figure pooled over runs on the same deals."""
-    top, bottom = sum(part.top for part in parts), sum(part.bottom for part in parts)
-    return replace(parts[0], top=top, bottom=bottom, span=max(part.span for part in parts))  # type: ignore[arg-type]
-
-
 def judged(section: Section, row: Any) -> str:
     """A difference with its verdict, unless that is plain from the figure."""
     return section.text(row) + ("" if row.verdict == "differs" else f", which is {row.verdict}")

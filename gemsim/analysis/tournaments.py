@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from gemsim.analysis import words
-from gemsim.analysis.estimates import Sums, Unit, checked_level, estimate, widened
+from gemsim.analysis.estimates import Sums, Unit, checked_level, estimate, pooled, widened
 from gemsim.analysis.measuring import COLUMNS
 from gemsim.analysis.metrics import Selection, cut_short, sample_metrics
 from gemsim.analysis.parts import Array, Part
@@ -19,11 +19,10 @@ from gemsim.analysis.results import Result, rows_of
 from gemsim.analysis.samples import Key, PerGame, require_deals, sample
 from gemsim.bots.lineup import Lineup, as_bot, unique_names
 from gemsim.errors import GemsimError, flag, shown
-from gemsim.notebook import progress_bar
 from gemsim.play.registry import ruleset_of
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
-from gemsim.runs.simulation import run_job
+from gemsim.runs.simulation import run_jobs
 from gemsim.runs.workers import checked_jobs
 
 if TYPE_CHECKING:
@@ -141,15 +140,9 @@ def tournament(
             log_moves=log_moves,
         )
         lineup = Lineup(tuple(seated), tuple(names[at] for at in match), job.lineup.seats)
-        jobs[match] = replace(job, lineup=lineup, games=-(-job.games // count) * count)
+        jobs[match] = replace(job, lineup=lineup).in_whole_deals()
         require_deals(jobs[match].games // count, count)
-    for job in jobs.values():
-        job.compile()
-    with progress_bar(sum(job.games for job in jobs.values()), game, show=progress) as bar:
-        runs = {
-            m: run_job(job, None, overwrite=False, n_jobs=n_jobs, bar=bar)
-            for m, job in jobs.items()
-        }
+    runs = run_jobs(jobs, game, n_jobs=n_jobs, progress=progress)
 
     above = _above(runs)
     table, notes = _standings(runs, names, above, level)
@@ -164,18 +157,8 @@ def tournament(
 
 
 def _add(totals: dict[Any, Sums], key: Any, more: Sums) -> None:
-    """Pool a figure over matches. Their clusters are the same deals, so they add up."""
-    old = totals.get(key)
-    totals[key] = (
-        more
-        if old is None
-        else replace(
-            more,
-            top=old.top + more.top,
-            bottom=old.bottom + more.bottom,
-            span=max(old.span, more.span),
-        )
-    )
+    """Pool a figure over matches."""
+    totals[key] = pooled([totals[key], more]) if key in totals else more
 
 
 def _higher(first: Array, second: Array) -> PerGame:

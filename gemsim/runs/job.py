@@ -1,7 +1,7 @@
 """The checked settings of a run, and how its games divide into parts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gemsim.bots.lineup import DEFAULT_BOT, Lineup
@@ -62,6 +62,11 @@ class Job:
     def players(self) -> int:
         """The number of seats."""
         return len(self.lineup.seats)
+
+    def in_whole_deals(self, *, at_least: int = 1) -> "Job":
+        """This job with its games rounded up to whole deals, and to `at_least` of them."""
+        size = self.schedule.games_per_deal
+        return replace(self, games=size * max(at_least, -(-self.games // size)))
 
     def parts(self, start: int = 0) -> list[range]:
         """Each part's games, from `start`. They depend on the settings, never on the workers."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from gemsim.errors import flag
 from gemsim.files import PathLike, as_path
@@ -16,6 +16,7 @@ from gemsim.runs.store import Store, check_target, manifest_of, temporary_store
 from gemsim.runs.tables import encode
 from gemsim.runs.workers import as_finished, checked_jobs
 
+Label = TypeVar("Label")
 Finished = tuple[range, dict[str, memoryview]]
 
 
@@ -89,6 +90,19 @@ def run_job(job: Job, folder: Path | None, *, overwrite: bool, n_jobs: int | Non
         store = Store.create(folder, manifest_of(job), overwrite=overwrite)
         _fill(store, finished, bar)
     return Run(store, job.lineup, temporary=folder is None)
+
+
+def run_jobs(
+    jobs: Mapping[Label, Job], title: str, *, n_jobs: int | None, progress: bool
+) -> dict[Label, Run]:
+    """Compile some jobs, then play each into a temporary folder, under one progress bar."""
+    for job in jobs.values():
+        job.compile()
+    with progress_bar(sum(job.games for job in jobs.values()), title, show=progress) as bar:
+        return {
+            label: run_job(job, None, overwrite=False, n_jobs=n_jobs, bar=bar)
+            for label, job in jobs.items()
+        }
 
 
 def extend(run: Run, job: Job, *, n_jobs: int | None, bar: Any) -> Run:

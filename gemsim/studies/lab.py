@@ -10,11 +10,10 @@ from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import as_bot, unique_names
 from gemsim.errors import GemsimError, flag, shown, whole
-from gemsim.notebook import progress_bar
 from gemsim.play.registry import ruleset_of
 from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.runs.run import Run
-from gemsim.runs.simulation import run_job
+from gemsim.runs.simulation import run_jobs
 from gemsim.runs.workers import checked_jobs
 
 BOTS = ("heuristic", "greedy")
@@ -122,19 +121,12 @@ class Lab:
             seed=self.seed,
             **settings,
         )
-        size, count = job.schedule.games_per_deal, job.games
+        count = job.games
         if self._thrifty:
             slowest = max(self.seconds_per_game(bot, players) for bot in job.lineup.bots)
             count = int(count * min(1, 2 * self.seconds_per_game(Heuristic(), players) / slowest))
-        self._jobs[label] = replace(job, games=size * max(FEWEST_DEALS, -(-count // size)))
+        self._jobs[label] = replace(job, games=count).in_whole_deals(at_least=FEWEST_DEALS)
 
     def play(self, title: str) -> None:
         """Play all that is planned."""
-        jobs, self._jobs = self._jobs, {}
-        for job in jobs.values():
-            job.compile()
-        with progress_bar(
-            sum(job.games for job in jobs.values()), title, show=self._progress
-        ) as bar:
-            for label, job in jobs.items():
-                self.runs[label] = run_job(job, None, overwrite=False, n_jobs=self._n_jobs, bar=bar)
+        self.runs = run_jobs(self._jobs, title, n_jobs=self._n_jobs, progress=self._progress)

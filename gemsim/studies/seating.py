@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from gemsim.analysis import words
-from gemsim.analysis.estimates import Unit
+from gemsim.analysis.estimates import Unit, pooled
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.parts import Part
 from gemsim.analysis.samples import Key, PerGame, sample
-from gemsim.analysis.sections import Section, agreement, changes, extremes, from_fair, mean_of
+from gemsim.analysis.sections import Section, agreement, changes, extremes, from_fair
 from gemsim.bots.heuristic import Heuristic
 from gemsim.errors import GemsimError
 from gemsim.studies.lab import BOTS, Lab
@@ -129,7 +129,7 @@ def _turns(lab: Lab, counts: list[int]) -> Section:
     for count in counts:
         sums = sample(lab.runs[lab.main, count], _turn_counts)
         for key in sums:
-            overall = mean_of([sums[other] for other in sums if other.metric == key.metric])
+            overall = pooled([sums[other] for other in sums if other.metric == key.metric])
             pairs[count, key.metric, key.of] = overall, sums[key]
     names = ("players", "figure", "seat")
     section = Section(

@@ -5,7 +5,7 @@ from functools import partial
 from statistics import mean
 from typing import Any
 
-from gemsim.analysis.estimates import Sums
+from gemsim.analysis.estimates import Sums, pooled
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.samples import FEWEST_DEALS, Key, sample
 from gemsim.analysis.sections import (
@@ -16,7 +16,6 @@ from gemsim.analysis.sections import (
     from_fair,
     judged,
     levels,
-    mean_of,
 )
 from gemsim.games.pavilion.layout import COLOURS
 from gemsim.studies import wild_figures as figures
@@ -147,9 +146,9 @@ def _square(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:
             for at, order in enumerate(orders)
             for round_, colour in enumerate(order, 1)
         ]
-        overall = mean_of([sums for _, _, sums in cells])
+        overall = pooled([sums for _, _, sums in cells])
         groups: list[str | int] = [*range(1, len(COLOURS) + 1), *COLOURS]
-        return {g: (overall, mean_of([cell[2] for cell in cells if g in cell[:2]])) for g in groups}
+        return {g: (overall, pooled([cell[2] for cell in cells if g in cell[:2]])) for g in groups}
 
     main = {
         (n, f"{b} bonuses", g): pair
@@ -238,7 +237,7 @@ def _stars(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:
         for key, sums in boards["in force", counts[0]].items()
         if key.metric == "finished"
     }
-    overall = mean_of(list(rates.values()))
+    overall = pooled(list(rates.values()))
     edge = Section(
         "",
         "",

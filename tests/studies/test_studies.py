@@ -251,6 +251,6 @@ def test_the_deal_explains_all_for_a_bot_that_never_varies_and_nothing_of_a_coin
     ],
 )
 def test_bad_settings_are_refused_before_any_game(monkeypatch, call, message):
-    monkeypatch.delattr("gemsim.studies.lab.run_job")
+    monkeypatch.delattr("gemsim.studies.lab.run_jobs")
     with pytest.raises(gemsim.GemsimError, match=message):
         call()
