@@ -15,7 +15,7 @@ from gemsim.analysis.samples import Key, require_deals
 from gemsim.analysis.tuning import as_heuristic
 from gemsim.analysis.verdicts import Tolerance
 from gemsim.bots.heuristic import Heuristic
-from gemsim.errors import flag
+from gemsim.errors import GemsimError, flag
 from gemsim.play.registry import ruleset_of
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
@@ -102,6 +102,8 @@ def ablate(
         return job.in_whole_deals()
 
     jobs = {name: job_with(weights | {name: 0}) for name in weights if weights[name] != 0}
+    if not jobs:
+        raise GemsimError("Every weight of this bot is 0, so there is nothing to remove.")
     control = job_with(weights)
     require_deals(control.games // count, count)
     key = Key("win_share" if count > 1 else "score", "bot", WITHOUT)

@@ -62,7 +62,8 @@ class Section:
         rows = self.rows(**wanted)
         if not rows:
             return "an unknown amount"
-        is_nothing = rows[0].percent and rows[0].estimate == 0 and not self.is_change
+        # A source that never scores is "none". A rate that was never seen keeps its interval.
+        is_nothing = rows[0].percent and rows[0].low < 0 == rows[0].estimate and not self.is_change
         return "none" if is_nothing else self.text(rows[0])
 
     def label(self, row: Any, among: list[Any] | None = None, *, without: str | None = None) -> str:

@@ -113,3 +113,9 @@ def test_ablation_in_spider_compares_scores_on_the_same_deals():
     assert result.table.a.tolist() == pytest.approx(
         [simulate("spider", games=20).seats.score.mean()] * len(result.table)
     )
+
+
+def test_a_bot_without_weights_has_nothing_to_ablate():
+    bot = Heuristic(weights=dict.fromkeys(Heuristic().weights("gems"), 0))
+    with pytest.raises(gemsim.GemsimError, match="nothing to remove"):
+        gemsim.ablate("gems", bot=bot)

@@ -78,6 +78,7 @@ def test_worthless_figurines_go_with_winning_yet_decide_nothing(worthless):
     assert row(worthless, "rescored", how="at all", figurine_points=0).estimate == 0
     assert row(worthless, "ignoring", figurine_points=0).verdict != "differs"
     assert row(worthless, "ignoring", figurine_points=10).high < 0
+    assert "0.00% (0.00% to 0.23%) of games would have other winners" in worthless.finding
     assert "nothing to heed" in worthless.finding
 
 
