@@ -4,8 +4,11 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
+  - anywidget>=0.9
   - cloudpickle>=3
+  - filelock>=3.25
   - ipywidgets>=8.1
+  - jinja2>=3.1
   - joblib>=1.4
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
@@ -13,6 +16,7 @@ dependencies:
   - numpy>=2
   - openpyxl>=3.1
   - pandas>=2.2
+  - psutil>=6
   - pyarrow>=18
   - pydantic>=2.9
   - scipy>=1.13
@@ -20,4 +24,4 @@ dependencies:
   - typer>=0.15
   - pip
   - pip:
-      - -e .
+      - -e .[pdf]

@@ -3,7 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gemsim import bots
+from gemsim import bots, kit
+from gemsim.designs.registering import register
 from gemsim.engine.moves import Move
 from gemsim.errors import BotError, GemsimError, IllegalMoveError, UnreadableMoveError
 from gemsim.play.game import Game, from_dict, new_game
@@ -14,7 +15,7 @@ from gemsim.runs.simulation import simulate
 from gemsim.version import __version__
 
 if TYPE_CHECKING:
-    from gemsim import plots, studies, testing
+    from gemsim import plots, studies, testing, widgets
     from gemsim.analysis.ablation import ablate
     from gemsim.analysis.comparing import compare
     from gemsim.analysis.measuring import measure
@@ -23,25 +24,27 @@ if TYPE_CHECKING:
     from gemsim.analysis.sweeping import sweep
     from gemsim.analysis.tournaments import tournament
     from gemsim.analysis.tuning import tune_bot
+    from gemsim.reports.reporting import report
 
 # These need pandas, SciPy or matplotlib, which are slow to import, so each loads on first use.
 _ON_DEMAND = {
-    "ablate": "ablation",
-    "compare": "comparing",
-    "measure": "measuring",
-    "recommend": "recommending",
-    "rescore": "rescorings",
-    "sweep": "sweeping",
-    "tournament": "tournaments",
-    "tune_bot": "tuning",
+    "ablate": "analysis.ablation",
+    "compare": "analysis.comparing",
+    "measure": "analysis.measuring",
+    "recommend": "analysis.recommending",
+    "report": "reports.reporting",
+    "rescore": "analysis.rescorings",
+    "sweep": "analysis.sweeping",
+    "tournament": "analysis.tournaments",
+    "tune_bot": "analysis.tuning",
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name in ("plots", "studies", "testing"):
+    if name in ("plots", "studies", "testing", "widgets"):
         return import_module(f"gemsim.{name}")
     if name in _ON_DEMAND:
-        return getattr(import_module(f"gemsim.analysis.{_ON_DEMAND[name]}"), name)
+        return getattr(import_module(f"gemsim.{_ON_DEMAND[name]}"), name)
     raise AttributeError(f"module 'gemsim' has no attribute {name!r}")
 
 
@@ -63,12 +66,15 @@ __all__ = [
     "bots",
     "compare",
     "from_dict",
+    "kit",
     "load",
     "load_game",
     "measure",
     "new_game",
     "plots",
     "recommend",
+    "register",
+    "report",
     "rescore",
     "simulate",
     "studies",
@@ -76,4 +82,5 @@ __all__ = [
     "testing",
     "tournament",
     "tune_bot",
+    "widgets",
 ]

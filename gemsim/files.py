@@ -1,9 +1,11 @@
 """Reading and writing files so that a failure leaves earlier contents whole."""
 
+import errno
 import json
 import os
+import re
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -31,23 +33,39 @@ def reporting(action: str) -> Iterator[None]:
         raise GemsimError(f"Cannot {action}: {error.strerror or error}.") from error
 
 
-def write_atomically(path: Path, content: bytes | memoryview, staging: Path | None = None) -> None:
-    """Write to a temporary file in `staging` (or beside `path`), then rename it to `path`."""
-    temporary = (staging or path.parent) / f".gemsim-{uuid.uuid4().hex}.tmp"
-    with reporting(f"write {path}"):
-        try:
-            temporary.write_bytes(content)
-            temporary.replace(path)
-        finally:
+def is_staged(path: Path) -> bool:
+    """Whether `path` is one of the temporary files of `write_together`."""
+    return re.fullmatch(r"\.gemsim-[0-9a-f]{32}\.tmp", path.name) is not None
+
+
+def write_together(files: Mapping[Path, bytes], staging: Path) -> None:
+    """Write every file to `staging` first, and only then rename each to its place, in order."""
+    staged = {path: staging / f".gemsim-{uuid.uuid4().hex}.tmp" for path in files}
+    try:
+        for path, content in files.items():
+            with reporting(f"write {path}"):
+                if path.is_dir():
+                    raise IsADirectoryError(errno.EISDIR, "a folder has that name")
+                staged[path].write_bytes(content)
+        for path in files:
+            with reporting(f"write {path}"):
+                staged[path].replace(path)
+    finally:
+        for temporary in staged.values():
             with suppress(OSError):
                 temporary.unlink()
 
 
-def write_json(path: Path, content: dict[str, Any]) -> None:
-    """Write `content` as UTF-8 JSON, creating the folder if needed."""
+def write_file(path: Path, content: bytes) -> None:
+    """Write a whole file or nothing, creating the folder if needed."""
     with reporting(f"create {path.parent}"):
         path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, (json.dumps(content, indent=1, ensure_ascii=False) + "\n").encode())
+    write_together({path: content}, path.parent)
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    """Write `content` as UTF-8 JSON."""
+    write_file(path, (json.dumps(content, indent=1, ensure_ascii=False) + "\n").encode())
 
 
 def read_json(path: Path) -> dict[str, Any]:

@@ -1,7 +1,12 @@
 """What differs when gemsim runs in a notebook."""
 
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
+
+_listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 
 def in_notebook() -> bool:
@@ -12,7 +17,20 @@ def in_notebook() -> bool:
 
 def tell(message: str) -> None:
     """Say what is going on, outside a script's own output. A notebook would paint stderr red."""
-    print(message, file=sys.stdout if in_notebook() else sys.stderr, flush=True)
+    if listener := _listener.get():
+        listener(message)
+    else:
+        print(message, file=sys.stdout if in_notebook() else sys.stderr, flush=True)
+
+
+@contextmanager
+def telling(listener: Callable[[str], None]) -> Iterator[None]:
+    """Within this, what `tell` says goes to `listener`."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 def progress_bar(total: int, label: str, *, show: bool, unit: str = " games") -> Any:

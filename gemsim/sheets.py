@@ -1,4 +1,4 @@
-"""Reading a small table from CSV or XLSX, as people really save one."""
+"""Reading small text files, and tables from CSV or XLSX, as people really save them."""
 
 import codecs
 import csv
@@ -36,15 +36,24 @@ class Row(NamedTuple):
     cells: dict[str, str]
 
 
-def read_table(
-    path: Path, *, required: Sequence[str], optional: Sequence[str] = ()
-) -> tuple[list[str], list[Row]]:
-    """The column names, in lower case, and the rows below the first row that names `required`."""
+def _read_bytes(path: Path) -> bytes:
     with reporting(f"read {path}"):
         if path.stat().st_size > MAX_BYTES:
             raise GemsimError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB.")
         with path.open("rb") as file:
-            raw = file.read(MAX_BYTES)
+            return file.read(MAX_BYTES)
+
+
+def read_text(path: Path) -> str:
+    """A small text file, in whichever encoding it was saved."""
+    return _decode(path, _read_bytes(path)).rstrip("\x1a\0")
+
+
+def read_table(
+    path: Path, *, required: Sequence[str], optional: Sequence[str] = ()
+) -> tuple[list[str], list[Row]]:
+    """The column names, in lower case, and the rows below the first row that names `required`."""
+    raw = _read_bytes(path)
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
         raise GemsimError(f"{path} is an old or locked Excel file. Save it as XLSX or CSV.")
     is_workbook = raw.startswith(b"PK\x03\x04")
@@ -160,7 +169,7 @@ def _decode_code_page(path: Path, raw: bytes) -> str:
         return cyrillic
     raise GemsimError(
         f"Cannot tell which alphabet {path} is in, near {shown(foreign[0] if foreign else '')}. "
-        "Save it as 'CSV UTF-8' or as XLSX."
+        "Save it as UTF-8 (in Excel, 'CSV UTF-8') or as XLSX."
     )
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import gemsim
 from gemsim.cli import main
-from tests.helpers import assert_same_tables, simulate
+from tests.helpers import ROOT, assert_same_tables, simulate
 
 
 @pytest.fixture
@@ -53,9 +53,99 @@ def test_values_read_as_people_type_them(command, tmp_path, game, assignment, va
         ("simulate gems --set copies", "name=value"),
         ("simulate gems --set copies=x", "copies must be"),
         ("simulate spider --bots greedy,random", "1 player"),
+        ("simulate gems --games many", "Invalid value for '--games'"),
+        ("simulate gems --gmes 5", "No such option"),
+        ("simulate gems --rules absent.toml", "Cannot read"),
+        ("simulate gems --report a.docx", "cannot be saved as .docx"),
+        ("simulat gems", "No such command"),
+        ("sweep gems", "Missing option '--vary'"),
+        ("sweep gems --vary copies=0..3", "copies must be"),
+        ("sweep gems --vary copies=1 --out a.html", "give --report a.html"),
+        ("tournament gems --bots greedy", "list of 2 to"),
+        ("report runs/absent", "no such folder"),
+        ("games chess", "Unknown game"),
     ],
 )
 def test_a_mistake_is_one_line_and_a_failure(command, arguments, message):
     code, _ = command(*arguments.split())
     assert message in code
     assert "\n" not in code
+
+
+def test_set_overrides_a_rules_file_and_the_same_command_resumes(command, tmp_path):
+    file = ROOT / "data" / "rules" / "pavilion-reversed.toml"
+    arguments = "simulate", "pavilion", "--bots", "random", "--rules", file, "--out", tmp_path
+    assert command(*arguments, "--games", 20, "--set", "star_bonus.blue=1")[0] == 0
+    assert command(*arguments, "--games", 30, "--set", "star_bonus.blue=1")[0] == 0
+    assert "star_bonus.blue is 1 there and 15 here" in (refusal := command(*arguments)[0])
+    assert "pass --overwrite" in refusal
+    settings = gemsim.load(tmp_path).settings
+    assert (settings["games"], settings["preset"]) == (30, "published")
+    assert settings["rules"]["star_bonus"].items() >= {"red": 20, "blue": 1}.items()
+
+
+@pytest.mark.parametrize(
+    ("game", "vary", "options"),
+    [
+        ("gems", "figurine_points=1..5..2", {"figurine_points": [1, 3, 5]}),
+        ("gems", "next_starter=last,same", {"next_starter": ["last", "same"]}),
+        (
+            "pavilion",
+            "wild_order=red,blue;blue,red",
+            {"wild_order": [["red", "blue"], ["blue", "red"]]},
+        ),
+    ],
+)
+def test_sweep_prints_what_the_function_gives(command, game, vary, options):
+    code, output = command("sweep", game, "--vary", vary, "--games", 20, "--bots", "greedy")
+    assert code == 0
+    assert str(gemsim.sweep(game, options, games=20, bots="greedy", progress=False)) in output
+
+
+def test_a_tournament_is_kept_and_reported(command, tmp_path):
+    arguments = "--games", 20, "--out", tmp_path / "games", "--report", tmp_path / "a.xlsx"
+    code, output = command("tournament", "gems", *arguments)
+    assert (code, "figurine_hunter" in output, (tmp_path / "a.xlsx").is_file()) == (0, True, True)
+    assert len(gemsim.load(tmp_path / "games" / "greedy-v-heuristic")) == 20
+
+
+@pytest.mark.slow
+def test_report_takes_a_game_or_a_stored_run(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    simulate("gems", out="mine")
+    assert "Are the seats fair?" in command("report", "mine")[1]
+    arguments = "report", "pig", "a.html", "-o", "tables", "--games", 60, "--set", "target=20"
+    assert command(*arguments, "--title", "Short Pig")[0] == 0
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "mine",
+        "mine-report.html",
+        "a.html",
+        "tables",
+    }
+    assert "<h1>Short Pig</h1>" in (tmp_path / "a.html").read_text(encoding="utf-8")
+    assert "target,20,100" in (tmp_path / "tables" / "rules.csv").read_text(encoding="utf-8")
+
+
+def test_games_lists_options_presets_and_bots(command):
+    code, output = command("games")
+    assert code == 0
+    assert all(f"  {name} " in output for name in ("wild_order", "classic", "search", "blocker"))
+    assert "wild_order" not in command("games", "gems")[1]
+
+
+@pytest.mark.parametrize("name", ["simulate", "report", "sweep", "tournament", "games", "lab"])
+def test_every_command_has_help(command, name):
+    assert f"\n  {name} " in command()[1]
+    assert command(name, "--help")[1].startswith(f"Usage: gemsim {name}")
+
+
+def test_lab_copies_the_tour_and_never_replaces_an_edit(command, tmp_path):
+    assert command("lab", tmp_path, "--no-open")[0] == 0
+    first, second, *others = sorted((tmp_path / "notebooks").iterdir())
+    assert len(others) >= 5
+    assert (tmp_path / "data" / "decks" / "rare-purple.csv").is_file()
+    first.write_text("mine")
+    second.unlink()
+    _, output = command("lab", tmp_path, "--no-open")
+    assert (first.read_text(), second.is_file()) == ("mine", True)
+    assert first.name in output

@@ -1,8 +1,7 @@
 """`ablate`: what each feature is worth to a heuristic."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -15,11 +14,12 @@ from gemsim.analysis.samples import Key, require_deals
 from gemsim.analysis.tuning import as_heuristic
 from gemsim.analysis.verdicts import Tolerance
 from gemsim.bots.heuristic import Heuristic
+from gemsim.engine.options import RulesLike
 from gemsim.errors import GemsimError, flag
 from gemsim.play.registry import ruleset_of
+from gemsim.runs.filling import run_jobs
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
-from gemsim.runs.simulation import run_jobs
 from gemsim.runs.workers import checked_jobs
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ def ablate(
     players: int | None = None,
     seed: int = 0,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     level: float = 0.95,
     n_jobs: int | None = -1,
     progress: bool = True,

@@ -9,9 +9,11 @@ from gemsim.analysis import words
 from gemsim.analysis.estimates import Sums, checked_level, difference, widened
 from gemsim.analysis.measuring import COLUMNS
 from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metrics
+from gemsim.analysis.recipes import Name, call, chosen
 from gemsim.analysis.results import Result, rows_of
 from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run
 from gemsim.analysis.verdicts import Tolerance, games_needed, verdict
+from gemsim.engine.options import changed
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run
 
@@ -112,7 +114,9 @@ def compare(
             for note in (*caveats(run), *cut_short(sums))
         ),
     ]
-    return Comparison(a, b, table, finding(table), notes, paired=deals is not None)
+    result = Comparison(a, b, table, finding(table), notes, paired=deals is not None)
+    result._call = call("compare", Name("a"), Name("b"), **chosen(metrics, tolerance, level))
+    return result
 
 
 OTHER_PLAYER_COUNT = (
@@ -173,7 +177,7 @@ def _what_changed(a: Run, b: Run) -> str:
             settings |= {
                 f"bot {bot['name']}": bot["parameters"] for bot in run._store.manifest["bots"]
             }
-    changes = [f"{name} {old} → {new}" for name, old, new in words.changed(first, second)]
+    changes = [f"{name} {old} → {new}" for name, old, new in changed(first, second)]
     return (
         f"From a to b: {'; '.join(changes)}." if changes else "The recorded settings are the same."
     )

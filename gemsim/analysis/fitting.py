@@ -15,6 +15,7 @@ from gemsim.engine.chance import Purpose, derive
 from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import MAX_SEED
 from gemsim.runs.failures import bot_failures
+from gemsim.runs.halting import Halt
 from gemsim.runs.job import Job
 from gemsim.runs.playing import play
 from gemsim.runs.schedule import Schedule
@@ -74,9 +75,9 @@ class Arena:
         return Job(self.ruleset, "default", lineup, schedule, deals * self.players, False)
 
 
-def _margins(at: int, job: Job, ids: range) -> tuple[int, range, NDArray[np.float64]]:
+def _margins(at: int, job: Job, ids: range, halt: Halt) -> tuple[int, range, NDArray[np.float64]]:
     with bot_failures(job, None):
-        played = play(job, ids)
+        played = play(job, ids, halt)
     merits = played.fixtures["merits"][:, : job.players]
     own = merits[played.games.bots == 0]
     return at, ids, own - (merits.sum(axis=1) - own) / max(1, job.players - 1)

@@ -1,7 +1,7 @@
 """`measure`: a run's metrics, with intervals."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -10,7 +10,7 @@ from gemsim.analysis.estimates import Interval, Sums, checked_level, estimate, w
 from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metrics
 from gemsim.analysis.results import Result, readable_estimates, rows_of
 from gemsim.analysis.samples import Deals, Key, caveats, checked_run
-from gemsim.analysis.verdicts import RATE_TOLERANCE, verdict
+from gemsim.analysis.verdicts import RATE_TOLERANCE, Judgement, overall, verdict
 from gemsim.runs.run import Run
 
 if TYPE_CHECKING:
@@ -88,17 +88,13 @@ def _finding(run: Run, table: pd.DataFrame, sums: Mapping[Key, Sums], level: flo
         sentences.append("The bots kept their seats, so bot and seat cannot be told apart.")
     elif len(wins["seat"]) == settings["players"] > 1:
         seat_sums = {key: sums[key] for key in wins["seat"]}
-        sentences.append(
-            _seat_finding(seat_sums, rows, level, mixed=len(set(settings["bots"])) > 1)
-        )
+        sentences.append(seat_finding(seat_sums, level, mixed=len(set(settings["bots"])) > 1).text)
     first_rows = list(rows.values())[:3]
     plain = [f"{words.figure_name(row)} is {words.figure(row)}" for row in first_rows]
     return " ".join(sentences) or words.sentence(words.listed(plain))
 
 
-def _seat_finding(
-    sums: Mapping[Key, Sums], rows: Mapping[Key, Any], level: float, *, mixed: bool
-) -> str:
+def seat_finding(sums: Mapping[Key, Sums], level: float, *, mixed: bool) -> Judgement:
     """Whether seats are fair, allowing for a look at each. Two seats are a single question."""
     fair, together = 1 / len(sums), widened(level, len(sums) if len(sums) > 2 else 1)
     verdicts = {}
@@ -109,13 +105,18 @@ def _seat_finding(
     key = max(
         unfair or sums, key=lambda key: (round(abs(sums[key].value - fair), 12), sums[key].value)
     )
-    worst = f"{words.subject('seat', key.of)} wins {words.figure(rows[key])}"
-    if unfair:
-        return f"Seats are not equal: {worst}, where {fair:.1%} would be fair."
-    if mixed:
-        return (
+    share = words.with_interval("win_share", *estimate(sums[key], level)[:3])
+    worst = f"{words.subject('seat', key.of)} wins {share}, where {fair:.1%} would be fair"
+    judged = overall(verdicts.values())
+    if mixed and not unfair:
+        text = (
             "A gap in skill hides a seat's advantage, so judge seats with one bot in all of them."
         )
-    if set(verdicts.values()) == {"negligible"}:
-        return f"Every seat is within one percentage point of the fair {fair:.1%}."
-    return f"Whether seats are equal is undecided: {worst}, where {fair:.1%} would be fair."
+        return Judgement(f"{text} Here {worst}.", "undecided")
+    texts = {
+        "differs": f"Seats are not equal: {worst}.",
+        "negligible": f"Every seat is within one percentage point of the fair {fair:.1%}. "
+        f"At the furthest, {worst.partition(', where')[0]}.",
+        "undecided": f"Whether seats are equal is undecided: {worst}.",
+    }
+    return Judgement(texts[judged], judged)

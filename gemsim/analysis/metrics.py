@@ -57,19 +57,21 @@ def _points_share(part: Part, _store: Store) -> Iterator[Row]:
         yield "source", source, values.sum(axis=0), gained
 
 
-def _margin(part: Part) -> tuple[Any, Any]:
+def margins(part: Part) -> Array:
+    """Each game's first score minus its second."""
     first, second = part.scores[0], np.iinfo(np.int64).min
     for scores in part.scores[1:]:
         first, second = np.maximum(first, scores), np.maximum(second, np.minimum(first, scores))
-    return first - second, 1
+    return np.asarray(first - second)
 
 
-def _lead_changes(part: Part) -> tuple[Any, Any]:
+def lead_changes(part: Part) -> Array:
+    """How often each game's sole leader is another than the last one."""
     previous, changes = part.leaders[1], np.zeros(len(part.ids), np.int32)
     for leader in part.leaders[2:]:
         changes += (leader != previous) & (leader != NOBODY) & (previous != NOBODY)
         previous = np.where(leader == NOBODY, previous, leader)
-    return changes, 1
+    return changes
 
 
 def _comeback(part: Part) -> tuple[Any, Any]:
@@ -99,7 +101,7 @@ METRICS = {
     "tie_rate": Metric(
         "tie rate", Unit.RATE, _of_game(lambda p: (p.win_shares.max(axis=0) < 1, 1)), True
     ),
-    "margin": Metric("winning margin", Unit.AMOUNT, _of_game(_margin), True),
+    "margin": Metric("winning margin", Unit.AMOUNT, _of_game(lambda p: (margins(p), 1)), True),
     "length": Metric("moves a game", Unit.AMOUNT, _of_game(lambda p: (p.lengths, 1))),
     "choices": Metric(
         "choices a move",
@@ -108,7 +110,9 @@ METRICS = {
         False,
         True,
     ),
-    "lead_changes": Metric("lead changes", Unit.AMOUNT, _of_game(_lead_changes), True, True),
+    "lead_changes": Metric(
+        "lead changes", Unit.AMOUNT, _of_game(lambda p: (lead_changes(p), 1)), True, True
+    ),
     "comeback": Metric("comeback rate", Unit.RATE, _of_game(_comeback), True, True),
     "decided_at": Metric("point of decision", Unit.SHARE, _of_game(_decided_at), True, True),
     "outcome_rate": Metric("outcome rate", Unit.RATE, _outcome_rate),

@@ -9,6 +9,7 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.measuring import measure
 from gemsim.analysis.results import AS_TEXT, html_table, rows_of
+from gemsim.engine.options import changed
 from gemsim.errors import GemsimError
 from gemsim.play.registry import ruleset_of
 from gemsim.runs.run import Run
@@ -19,7 +20,7 @@ def _rules(run: Run) -> str:
     defaults = dict.fromkeys(rules)
     with suppress(GemsimError):  # A game from outside the package may not be registered.
         defaults = ruleset_of(run.settings["game"]).options.to_dict()
-    changes = ", ".join(f"{name}={new}" for name, _, new in words.changed(defaults, rules))
+    changes = ", ".join(f"{name}={new}" for name, _, new in changed(defaults, rules))
     return f"Rules: {changes or 'the defaults'}."
 
 

@@ -31,6 +31,7 @@ class Part:
         self.ids = ids
         self.players: int = store.settings["players"]
         self.rules: dict[str, Any] = store.settings["rules"]
+        self.has_moves: bool = store.settings["log_moves"]
         self._columns: dict[tuple[str, str], Any] = {}
 
     @cached_property
@@ -82,6 +83,10 @@ class Part:
         if (table, column) not in self._columns:
             self._columns[table, column] = self._store.read(table, self.ids, [column])[column]
         return self._columns[table, column]
+
+    def has_column(self, table: str, column: str) -> bool:
+        """Whether the game logs such a column."""
+        return bool(self._store.read(table, self.ids, [column]).num_columns)
 
     def column(self, table: str, column: str) -> Array:
         """A column of numbers."""

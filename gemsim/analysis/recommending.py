@@ -16,11 +16,12 @@ from gemsim.analysis.results import Result, readable_estimates, rows_of
 from gemsim.analysis.samples import require_deals
 from gemsim.analysis.variants import Variant, variants_of
 from gemsim.bots.lineup import Lineup
+from gemsim.engine.options import RulesLike
 from gemsim.errors import flag, is_whole, whole
 from gemsim.notebook import progress_bar
+from gemsim.runs.filling import extend, run_job
 from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.runs.run import Run
-from gemsim.runs.simulation import extend, run_job
 from gemsim.runs.workers import checked_jobs
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def recommend(
     players: int | None = None,
     seed: int = 0,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     level: float = 0.95,
     n_jobs: int | None = -1,
     progress: bool = True,
@@ -174,7 +175,7 @@ class _Trial:
         return judge(self._goals, sums, players, widened(self._level, rows * tries))
 
     def _play(self, job: Job) -> Run:
-        return run_job(job, None, overwrite=False, n_jobs=self._n_jobs, bar=self._bar)
+        return run_job(job, n_jobs=self._n_jobs, bar=self._bar)
 
     def first_look(self, job: Job) -> pd.DataFrame:
         return self._judge(self._play(job), 1)

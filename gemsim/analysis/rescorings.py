@@ -11,6 +11,7 @@ from gemsim.analysis.estimates import checked_level
 from gemsim.analysis.measuring import estimates
 from gemsim.analysis.metrics import Selection
 from gemsim.analysis.parts import Part
+from gemsim.analysis.recipes import Name, call, chosen
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.samples import (
     Deals,
@@ -91,4 +92,7 @@ def rescore(
             yield Key("winners_changed", "change", how), figure
 
     sums = sample(run, winners) if players > 1 else {}
-    return Rescoring(comparison, estimates(sums, list(sums), level))
+    result = Rescoring(comparison, estimates(sums, list(sums), level))
+    changes = {k: v for k, v in new.settings["rules"].items() if v != run.settings["rules"][k]}
+    result._call = call("rescore", Name("a"), changes, **chosen(metrics, tolerance, level))
+    return result

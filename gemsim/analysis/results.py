@@ -28,6 +28,8 @@ class Result(ABC):
         notes: What limits them.
     """
 
+    _call = ""  # The Python that made it, where an analysis is `recorded`.
+
     def __init__(self, table: pd.DataFrame, finding: str, notes: Iterable[str]) -> None:
         self.table = table
         self.finding = finding
@@ -51,7 +53,7 @@ class Result(ABC):
         return f"{textwrap.fill(self.summary, 100)}\n\n{table}"
 
     def _repr_html_(self) -> str:
-        from gemsim.plots.style import as_html
+        from gemsim.plots.images import as_html
 
         notes = f"<p style='opacity:.75'>{html.escape(' '.join(self.notes))}</p>"
         return (

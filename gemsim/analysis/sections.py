@@ -10,7 +10,7 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.estimates import Interval, Sums, Unit, difference, estimate, widened
 from gemsim.analysis.results import rows_of
-from gemsim.analysis.verdicts import AMOUNT_TOLERANCE, RATE_TOLERANCE, verdict
+from gemsim.analysis.verdicts import AMOUNT_TOLERANCE, RATE_TOLERANCE, Judgement, overall, verdict
 
 Subject = tuple[Any, ...]
 
@@ -145,12 +145,22 @@ def extremes(section: Section, rows: list[Any]) -> str:
     """To follow "is": which rows are shown to lie furthest above and below 0, or that none is."""
     differing = [row for row in rows if row.verdict == "differs"]
     if not differing:
-        return "negligible" if {row.verdict for row in rows} == {"negligible"} else "undecided"
+        return overall(row.verdict for row in rows)
     top, bottom = (pick(differing, key=lambda row: row.estimate) for pick in (max, min))
     ends = [top] * (top.estimate > 0) + [bottom] * (bottom.estimate < 0)
     text = ", and ".join(f"{section.text(row)} for {section.label(row, rows)}" for row in ends)
     more = len(differing) - len(ends)
     return text + f", with {words.counted(more, 'smaller difference')} besides" * bool(more)
+
+
+def gist(opening: str, section: Section, rows: list[Any]) -> Judgement:
+    """`extremes` as a sentence that has a figure even where no row is shown to differ."""
+    judgement = overall(row.verdict for row in rows)
+    text = f"{opening} is {extremes(section, rows)}"
+    if rows and judgement != "differs":
+        row = max(rows, key=lambda row: abs(row.estimate))
+        text += f": the largest is {section.text(row)}, for {section.label(row, rows)}"
+    return Judgement(f"{text}.", judgement)
 
 
 def agreement(section: Section, main: str, topic: str) -> str:

@@ -12,21 +12,26 @@ from gemsim.analysis.comparing import OTHER_PLAYER_COUNT, comparable, difference
 from gemsim.analysis.estimates import checked_level, widened
 from gemsim.analysis.measuring import estimates
 from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metrics
+from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import Deals, Key, require_deals
 from gemsim.analysis.sweeps import Sweep
 from gemsim.analysis.tuning import retuned
 from gemsim.analysis.variants import Variant, plays_alike, variants_of
 from gemsim.analysis.verdicts import Tolerance, check_fraction, per_metric
+from gemsim.engine.options import RulesLike
 from gemsim.errors import GemsimError, flag, whole
+from gemsim.files import PathLike
 from gemsim.notebook import progress_bar
-from gemsim.runs.job import MAX_GAMES
+from gemsim.runs.filling import check_target, extend, run_job
+from gemsim.runs.folders import Target, sole_writer
+from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.runs.run import Run
-from gemsim.runs.simulation import extend, run_job
 from gemsim.runs.workers import checked_jobs
 
 _DIFFERENCE = {"estimate": "difference", "low": "difference_low", "high": "difference_high"}
 
 
+@recorded("sweep")
 def sweep(
     game: str,
     options: Mapping[str, Iterable[Any]],
@@ -36,13 +41,16 @@ def sweep(
     players: int | None = None,
     seed: int = 0,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     metrics: str | Sequence[str] | None = None,
     tolerance: float | Mapping[str, float] | None = None,
     level: float = 0.95,
     width: float | Mapping[str, float] | None = None,
     max_games: int = 1_000_000,
     retune: bool | Mapping[str, Any] = False,
+    out: PathLike | None = None,
+    overwrite: bool = False,
+    resume: bool = False,
     n_jobs: int | None = -1,
     rotate: bool = True,
     repeats: int = 1,
@@ -63,6 +71,7 @@ def sweep(
             most this wide from end to end. A mapping gives a width for each metric.
         max_games: The most games for each variant, where `width` is not reached sooner.
         retune: Tune each heuristic bot to each variant first. A mapping is passed to `tune_bot`.
+        out: A folder in which each variant's run is kept, and from which the sweep resumes.
 
     The other arguments are as for `simulate`. `preset`, `rules` and `players` give the baseline.
     """
@@ -72,6 +81,7 @@ def sweep(
     base = next(variant.job for variant in variants if variant.is_baseline)
     selection, tolerances = Selection.of(metrics), Tolerance.of(tolerance)
     level, n_jobs, progress = checked_level(level), checked_jobs(n_jobs), flag("progress", progress)
+    target = Target.of(out, overwrite, resume)
     selection.applicable(base.players, base.log_moves)
     widths = _widths(width, selection, base.players, base.log_moves)
     per_deal = base.schedule.games_per_deal
@@ -88,12 +98,19 @@ def sweep(
     ]
     if isinstance(retune, Mapping) or flag("retune", retune):
         notes.append(_retune(variants, retune, n_jobs, progress))
-    for variant in variants:
-        variant.job.compile()
-    runs: list[Run] = []
-    with progress_bar(len(variants) * deals * per_deal, game, show=progress) as bar:
+    places = [
+        target.inside(words.setting(list(options), v.labels).replace(", ", ",")) for v in variants
+    ]
+    for job, place in zip(_jobs(variants, deals), places, strict=True):
+        check_target(job, place, staged=bool(widths))
+        job.compile()
+    total = len(variants) * deals * per_deal
+    with sole_writer(target.folder), progress_bar(total, game, show=progress) as bar:
+        runs = [
+            run_job(job, place, n_jobs=n_jobs, bar=bar)
+            for job, place in zip(_jobs(variants, deals), places, strict=True)
+        ]
         while True:
-            runs = _play(variants, runs, deals, n_jobs, bar)
             table, limits = _table(list(options), variants, runs, selection, tolerances, level)
             excess = _excess(table, widths)
             if excess <= 1 or deals >= most_deals:
@@ -101,6 +118,8 @@ def sweep(
             # Only widths decide when to stop. Stopping at a significant result would fake one.
             deals = min(most_deals, math.ceil(deals * min(1.1 * excess**2, 20)))
             bar.total = len(variants) * deals * per_deal
+            pairs = zip(runs, _jobs(variants, deals), strict=True)
+            runs = [extend(run, job, n_jobs=n_jobs, bar=bar) for run, job in pairs]
     if excess > 1:
         notes.append(
             f"At max_games, the widest interval is still {excess:.2f} times the width asked for."
@@ -148,15 +167,8 @@ def _retune(variants: list[Variant], retune: Any, n_jobs: int | None, progress: 
     return f"Bots were tuned on other deals, and new weights won in {improved} of the variants."
 
 
-def _play(
-    variants: list[Variant], runs: list[Run], deals: int, n_jobs: int | None, bar: Any
-) -> list[Run]:
-    jobs = [replace(v.job, games=deals * v.job.schedule.games_per_deal) for v in variants]
-    if runs:
-        return [
-            extend(run, job, n_jobs=n_jobs, bar=bar) for run, job in zip(runs, jobs, strict=True)
-        ]
-    return [run_job(job, None, overwrite=False, n_jobs=n_jobs, bar=bar) for job in jobs]
+def _jobs(variants: list[Variant], deals: int) -> list[Job]:
+    return [replace(v.job, games=deals * v.job.schedule.games_per_deal) for v in variants]
 
 
 def _table(

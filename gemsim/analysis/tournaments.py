@@ -15,14 +15,18 @@ from gemsim.analysis.measuring import COLUMNS
 from gemsim.analysis.metrics import Selection, cut_short, sample_metrics
 from gemsim.analysis.parts import Array, Part
 from gemsim.analysis.ratings import ratings, shortest_cycle
+from gemsim.analysis.recipes import recorded
 from gemsim.analysis.results import Result, rows_of
 from gemsim.analysis.samples import Key, PerGame, require_deals, sample
 from gemsim.bots.lineup import Lineup, as_bot, unique_names
+from gemsim.engine.options import RulesLike
 from gemsim.errors import GemsimError, flag, shown
+from gemsim.files import PathLike
 from gemsim.play.registry import ruleset_of
+from gemsim.runs.filling import run_jobs
+from gemsim.runs.folders import Target
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
-from gemsim.runs.simulation import run_jobs
 from gemsim.runs.workers import checked_jobs
 
 if TYPE_CHECKING:
@@ -90,6 +94,7 @@ class Tournament(Result):
         return pd.DataFrame(list(cells.values()))
 
 
+@recorded("tournament")
 def tournament(
     game: str,
     bots: Sequence[Any],
@@ -98,8 +103,11 @@ def tournament(
     players: int | None = None,
     seed: int = 0,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     level: float = 0.95,
+    out: PathLike | None = None,
+    overwrite: bool = False,
+    resume: bool = False,
     n_jobs: int | None = -1,
     log_moves: bool = True,
     progress: bool = True,
@@ -107,7 +115,8 @@ def tournament(
     """Play a match between every `players` of the bots, with seats rotated on the same deals.
 
     `games` is for each match, rounded up to whole deals. In a solitaire each bot plays the same
-    deals, and is above another if it wins where the other does not, or else scores more. The other
+    deals, and is above another if it wins where the other does not, or else scores more. `out`
+    keeps each match in a folder of its own, from which the tournament resumes. The other
     arguments are as for `simulate`.
     """
     ruleset = ruleset_of(game, preset, rules)
@@ -142,7 +151,8 @@ def tournament(
         lineup = Lineup(tuple(seated), tuple(names[at] for at in match), job.lineup.seats)
         jobs[match] = replace(job, lineup=lineup).in_whole_deals()
         require_deals(jobs[match].games // count, count)
-    runs = run_jobs(jobs, game, n_jobs=n_jobs, progress=progress)
+    target = Target.of(out, overwrite, resume)
+    runs = run_jobs(jobs, game, target, n_jobs=n_jobs, progress=progress)
 
     above = _above(runs)
     table, notes = _standings(runs, names, above, level)

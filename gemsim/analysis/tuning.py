@@ -14,6 +14,7 @@ from gemsim.analysis.results import Result
 from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import as_bot
+from gemsim.engine.options import RulesLike
 from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import MAX_SEED, GemsimError, flag, one_of, shown, whole
 from gemsim.notebook import progress_bar
@@ -87,7 +88,7 @@ def tune_bot(
     fixed: Sequence[str] = (),
     players: int | None = None,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     generations: int = GENERATIONS,
     games: int = GAMES,
     seed: int = 0,

@@ -1,9 +1,9 @@
 """From an interval to a verdict."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from gemsim.analysis.estimates import Interval, Sums, Unit
 from gemsim.analysis.metrics import METRICS
@@ -68,3 +68,22 @@ def games_needed(interval: Interval, tolerance: float, games: int) -> int | None
     needed = min(1e15, games * max(1.2, ((interval.high - interval.low) / 2 / room) ** 2))
     step = 10 ** max(0, math.floor(math.log10(needed)) - 1)
     return int(math.ceil(needed / step) * step)
+
+
+def overall(verdicts: Iterable[object]) -> str:
+    """The verdict on several differences together."""
+    found = set(verdicts)
+    return (
+        "differs"
+        if "differs" in found
+        else "negligible"
+        if found == {"negligible"}
+        else "undecided"
+    )
+
+
+class Judgement(NamedTuple):
+    """A finding in a sentence or two, with the verdict on its figure."""
+
+    text: str
+    verdict: str

@@ -1,12 +1,11 @@
 """Figures in plain words."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from gemsim.analysis.estimates import Unit
 from gemsim.analysis.metrics import METRICS
-from gemsim.errors import shown
 
 _OTHER_LABELS = {"winners_changed": "games whose winners change", "rating": "rating"}
 
@@ -99,21 +98,6 @@ def sentence(text: str) -> str:
 def percent(level: float) -> str:
     """A confidence level."""
     return f"{level * 100:g}%"
-
-
-def changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
-    """Each setting that differs, by its dotted name, with its old and its new value as text."""
-    for name in old:
-        before, after = old[name], new.get(name)
-        if isinstance(before, dict) and isinstance(after, dict) and before.keys() == after.keys():
-            yield from ((f"{name}.{inner}", a, b) for inner, a, b in changed(before, after))
-        elif before != after:
-            yield name, _brief(before), _brief(after)
-
-
-def _brief(value: Any) -> str:
-    is_long = isinstance(value, list) and len(value) > 12
-    return f"a list of {len(value)}" if is_long else shown(value, 120)
 
 
 def setting(names: Sequence[str], labels: Sequence[Any]) -> str:

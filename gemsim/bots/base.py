@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from gemsim.engine.appraising import appraise
 from gemsim.engine.moves import Move
 from gemsim.engine.records import struct_of
 from gemsim.engine.ruleset import Ruleset
@@ -66,6 +67,13 @@ class CompiledBot(Bot):
 
     def _settings(self, ruleset: Ruleset, players: int) -> Any:
         return super().mind(ruleset, players)
+
+    def fingerprint(self, ruleset: Ruleset, players: int) -> str:
+        """Text that changes whenever the bot's code, its features or its settings do."""
+        mind = self._settings(ruleset, players)
+        functions = [type(self).choose, *[appraise] * bool(mind.appraiser)]
+        mind.appraiser = 0
+        return "".join(map(ruleset.kernels.fingerprint, functions)) + bytes(mind).hex()
 
     def __call__(self, view: View, rng: np.random.Generator) -> Move:
         """Choose a move as a Python bot does, so that a Python bot can ask this one."""

@@ -12,6 +12,7 @@ from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.python import Chooser, PythonBot, describe_failure, is_python_bot
 from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
+from gemsim.engine.faults import RulesError
 from gemsim.engine.moves import Move
 from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import MAX_SEED, BotError, GemsimError, one_of, shown, whole
@@ -21,6 +22,11 @@ BUILT_IN: dict[str, type[CompiledBot]] = {
     bot.kind: bot for bot in (Random, Greedy, Heuristic, Search)
 }
 DEFAULT_BOT = "heuristic"
+
+
+def bot_names(ruleset: Ruleset) -> list[str]:
+    """The bots that can be named in a game."""
+    return [*BUILT_IN, *ruleset.spec.strategy.styles]
 
 
 def as_bot(bot: object, ruleset: Ruleset) -> Bot:
@@ -33,7 +39,7 @@ def as_bot(bot: object, ruleset: Ruleset) -> Bot:
             raise GemsimError(
                 f"Give several bots as a list: {[n.strip() for n in bot.split(',')]}."
             )
-        name = one_of("bot", bot, [*BUILT_IN, *ruleset.spec.strategy.styles])
+        name = one_of("bot", bot, bot_names(ruleset))
         return BUILT_IN[name]() if name in BUILT_IN else Heuristic(style=name)
     if is_python_bot(bot):
         return PythonBot(bot)
@@ -79,6 +85,11 @@ class Lineup:
         """Whether games can be played without returning to Python."""
         return all(isinstance(bot, CompiledBot) for bot in self.bots)
 
+    def fingerprints(self) -> dict[str, str]:
+        """A hash of each Python bot's code, by its name."""
+        named = zip(self.names, self.bots, strict=True)
+        return {name: bot.fingerprint() for name, bot in named if isinstance(bot, PythonBot)}
+
     def describe(self) -> list[dict[str, Any]]:
         """The bots as `run.json` records them."""
         return [
@@ -107,6 +118,8 @@ def ask(name: str, chooser: Chooser, rng: np.random.Generator, game: Game, *, se
     view = game.view(seed=seed)
     try:
         answer = chooser(view, rng)
+    except RulesError:
+        raise
     except Exception as error:
         raise bot_error(f"The bot {name!r} {describe_failure(error)}", game) from error
     try:

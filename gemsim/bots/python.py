@@ -13,6 +13,7 @@ import numpy as np
 
 from gemsim.bots.base import Bot, checked_name
 from gemsim.engine import desk
+from gemsim.engine.bytecode import source_hash
 from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import GemsimError, shown
 from gemsim.play.view import View
@@ -44,6 +45,13 @@ class PythonBot(Bot):
             for key, value in values.items()
             if isinstance(value, simple) and not key.startswith("_") and key != "name"
         }
+
+    def fingerprint(self) -> str:
+        """A hash of the bot's code. Many edits change it, but not all: data in a file does not."""
+        player = self._player.func if isinstance(self._player, partial) else self._player
+        player = getattr(player, "__func__", player)
+        members = [v for kind in type(player).__mro__ for v in vars(kind).values()]
+        return source_hash(filter(inspect.isfunction, [player, *members]))
 
     def seconds_per_move(self, ruleset: Ruleset) -> float:
         """A bot that looks one turn ahead takes about this long."""

@@ -42,6 +42,8 @@ def choose(view: BaseState, r: BaseRules, moves: MoveList, mind: Mind) -> int:
         samples = budget // ((stages - stage) * race.count)
         budget -= samples * race.count
         for _ in range(samples):
+            if mind.halted:
+                return 0
             world = copy_of(view)
             world.stream = draw(mind)
             hide(world, view.to_move, True)

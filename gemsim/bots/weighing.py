@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from gemsim.bots.base import CompiledBot
+from gemsim.engine.options import RulesLike
 from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import GemsimError, number, one_of, shown
 from gemsim.play.registry import ruleset_of
@@ -46,7 +47,7 @@ class WeighingBot(CompiledBot):
         *,
         players: int | None = None,
         preset: str = "default",
-        rules: Mapping[str, Any] | None = None,
+        rules: RulesLike = None,
     ) -> dict[str, float]:
         """The weight of every feature, when this bot plays that game."""
         ruleset = ruleset_of(game, preset, rules)

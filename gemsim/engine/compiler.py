@@ -7,19 +7,21 @@ and constant reached, so an edit to any of them, in any file, is never hidden by
 
 import hashlib
 import inspect
+import re
 import sys
 import types
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
 from typing import Any
 
 import numba
-import numpy as np
 from numba.core import event
 from numba.core.registry import CPUDispatcher
 
-from gemsim.engine import intrinsics
+from gemsim.engine import intrinsics, tracing
+from gemsim.engine.bytecode import codes_in, describe, instructions, outside_names
+from gemsim.engine.faults import Listing
 from gemsim.engine.records import Record, dtype_of
 
 Function = Callable[..., Any]
@@ -52,26 +54,8 @@ class _OnCacheMiss(event.Listener):  # type: ignore[misc]
         """Only the start is news."""
 
 
-def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, types.CodeType):
-            yield from _codes(constant)
-
-
 def _is_ours(module: str) -> bool:
     return module.partition(".")[0] not in _LEFT_TO_NUMBA
-
-
-def _describe(value: object) -> str:
-    """Text that changes whenever the constant `value` does."""
-    if isinstance(value, np.ndarray):
-        return f"{value.dtype}{value.shape}{value.tobytes().hex()}"
-    if isinstance(value, tuple):
-        return str([_describe(item) for item in value])
-    if isinstance(value, types.ModuleType | types.FunctionType):
-        return value.__name__
-    return "code" if isinstance(value, types.CodeType) else repr(value)
 
 
 class Compiler:
@@ -81,21 +65,26 @@ class Compiler:
         label: The game's name, for cache files.
         hooks: For each placeholder in `hooks.py`, the game's function.
         records: For each base record, the game's own.
+        listing: A designer's own functions. Their game may allocate, and has its indexes checked.
     """
 
     def __init__(
-        self, label: str, hooks: Mapping[Function, Function], records: Mapping[type, type]
+        self,
+        label: str,
+        hooks: Mapping[Function, Function],
+        records: Mapping[type, type],
+        listing: Listing | None = None,
     ) -> None:
-        self._label = "".join(filter(str.isalnum, label))
-        self._hooks = hooks
-        self._records = records
+        self._label = re.sub("[^A-Za-z0-9]", "", label)
+        self._hooks, self._records, self._listing = hooks, records, listing
+        self._options = _OPTIONS | ({"_nrt": True, "boundscheck": True} if listing else {})
         self._helpers: dict[Function, Any] = {}
         self._salt = repr(
             [
-                inspect.getsource(intrinsics),
-                inspect.getsource(sys.modules[__name__]),
+                [inspect.getsource(m) for m in (intrinsics, tracing, sys.modules[__name__])],
                 numba.config.BOUNDSCHECK,
                 [dtype_of(record).descr for record in records.values()],
+                listing and listing.layout(),
             ]
         )
 
@@ -108,8 +97,9 @@ class Compiler:
         from_python: bool = True,
     ) -> Any:
         """Numba's result for `function`, which returns an integer, cached on disk."""
-        options = {**_OPTIONS, "nogil": True, "no_cpython_wrapper": not from_python}
-        copy = self._copy(function, repr(arguments))
+        options = {**self._options, "nogil": True, "no_cpython_wrapper": not from_python}
+        copy = self._unlinked(function, repr(arguments))
+        self._link(function, copy)
         dispatcher = CPUDispatcher(copy, targetoptions=options)
         with suppress(RuntimeError):  # No folder can be written: compile in every process.
             dispatcher.enable_caching()
@@ -119,20 +109,20 @@ class Compiler:
 
     def _reach(self, function: Function) -> dict[tuple[str, ...], Any]:
         """What `function` reads from outside itself, by its dotted path."""
-        names = sorted({name for code in _codes(function.__code__) for name in code.co_names})
+        names = sorted({name for code in codes_in(function.__code__) for name in code.co_names})
         found: dict[tuple[str, ...], Any] = {}
-        for name in names:
-            if name not in function.__globals__:
-                continue
-            value = function.__globals__[name]
+        queue: list[tuple[tuple[str, ...], Any]] = [
+            ((k,), v) for k, v in outside_names(function).items()
+        ]
+        for path, value in queue:
             if (isinstance(value, types.ModuleType) and _is_ours(value.__name__)) or (
                 isinstance(value, type) and issubclass(value, IntEnum)
             ):
                 members = getattr(value, "__members__", None) or vars(value)
-                found |= {(name, part): members[part] for part in names if part in members}
+                queue += [((*path, n), members[n]) for n in names if n in members and n not in path]
             else:
-                found[(name,)] = value
-        return {path: self._resolve(value) for path, value in found.items()}
+                found[path] = self._resolve(value)
+        return found
 
     def _resolve(self, value: Any) -> Any:
         if isinstance(value, types.FunctionType):
@@ -143,45 +133,56 @@ class Compiler:
             return dtype_of(value, self._records)
         return value
 
-    def _fingerprint(self, function: Function, extra: str) -> str:
-        digest = hashlib.sha256((self._salt + extra).encode())
+    def fingerprint(self, function: Function, salt: str = "") -> str:
+        """A hash of `function`, and of every function and constant that it reaches."""
+        digest = hashlib.sha256(salt.encode())
         queue = [function]
         for current in queue:
-            for code in _codes(current.__code__):
-                parts = (code.co_code, code.co_names, code.co_consts, current.__defaults__)
-                digest.update(_describe(parts).encode())
+            digest.update(instructions(current).encode())
             for path, value in self._reach(current).items():
                 if _is_source(value):
                     if value not in queue:
                         queue.append(value)
                     value = queue.index(value)  # noqa: PLW2901
-                digest.update(_describe((path, value)).encode())
+                digest.update(describe((path, value)).encode())
         return digest.hexdigest()[:16]
 
-    def _copy(self, function: Function, extra: str = "") -> Any:
-        """A copy of `function` whose globals are constants and compiled helpers."""
-        copy = _unlinked(function, f"{self._label}_{self._fingerprint(function, extra)}")
-        self._link(function, copy.__globals__)
+    def _unlinked(self, function: Function, extra: str = "") -> Any:
+        """A copy of `function` that reads nothing yet, under a name that no other code has."""
+        code, namespace = function.__code__, {"__name__": function.__module__}
+        cells = tuple(types.CellType() for _ in code.co_freevars)
+        copy: Any = types.FunctionType(code, namespace, None, function.__defaults__, cells)
+        mark = self.fingerprint(function, self._salt + extra)
+        copy.__qualname__ = f"{function.__name__}_{self._label}_{mark}"
         return copy
 
-    def _link(self, function: Function, namespace: dict[str, Any]) -> None:
-        for path, value in self._reach(function).items():
-            linked = value
+    def _link(self, function: Function, copy: Any) -> None:
+        """Give the copy constants and compiled helpers in place of what `function` reads."""
+        values: dict[str, Any] = {}
+        for (*owners, name), value in self._reach(function).items():
+            namespace = values
+            for owner in owners:
+                namespace = vars(namespace.setdefault(owner, types.ModuleType(owner)))
+            namespace[name] = value
             if isinstance(value, types.FunctionType):
                 linked = self._helper(value) if _is_source(value) else value
-                linked = intrinsics.INTRINSICS.get(value, linked)
-            if len(path) == 1:
-                namespace[path[0]] = linked
-            else:
-                setattr(namespace.setdefault(path[0], types.ModuleType(path[0])), path[1], linked)
+                namespace[name] = intrinsics.INTRINSICS.get(value, linked)
+        for name, cell in zip(copy.__code__.co_freevars, copy.__closure__ or (), strict=True):
+            cell.cell_contents = values.pop(name, None)
+        copy.__globals__.update(values)
 
     def _helper(self, function: Function) -> Any:
         if function not in self._helpers:
-            # Symbols are global to the process, so each game's copy needs a name of its own.
-            copy = _unlinked(function, f"{self._label}_{self._fingerprint(function, '')}")
-            options = {**_OPTIONS, "no_cpython_wrapper": True, "forceinline": True}
-            self._helpers[function] = _Helper(copy, targetoptions=options)
-            self._link(function, copy.__globals__)  # Last, since a function may call itself.
+            copy, pipeline = self._unlinked(function), numba.core.compiler.Compiler
+            options = {**self._options, "no_cpython_wrapper": True, "forceinline": True}
+            if self._listing and function in self._listing.functions:
+                pipeline, options["error_model"] = tracing.Designed, "python"
+            elif hasattr(function, "expects"):
+                pipeline = tracing.Adapting
+            if pipeline is not numba.core.compiler.Compiler:
+                copy.listing, copy.original = self._listing, function
+            self._helpers[function] = _Helper(copy, targetoptions=options, pipeline_class=pipeline)
+            self._link(function, copy)  # Last, since a function may call itself.
         return self._helpers[function]
 
 
@@ -191,10 +192,3 @@ def _is_source(value: object) -> bool:
         and _is_ours(value.__module__)
         and value not in intrinsics.INTRINSICS
     )
-
-
-def _unlinked(function: Function, tag: str) -> Any:
-    namespace = {"__name__": function.__module__}
-    copy = types.FunctionType(function.__code__, namespace, None, function.__defaults__)
-    copy.__qualname__ = f"{function.__name__}_{tag}"
-    return copy

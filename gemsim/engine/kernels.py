@@ -51,20 +51,21 @@ class Kernels:
         self.fixture = self._dtype(Fixture)
         self.mind = self._dtype(Mind)
         self.appraisal = self._dtype(Appraisal)
+        self._entries: dict[Function, Function] = {}
         self._addresses: dict[Function, int] = {}
+        self._fingerprints: dict[Function, str] = {}
 
     def on_desk(self, function: Function) -> Function:
         """One of the `do_` functions of `desk.py`, compiled."""
-        built = self._built.get(function) or self._build(
+        return self._entries.get(function) or self._entry(
             function, "rules", [self._array(self.desk), self._type(np.dtype(np.int64))]
         )
-        return built.entry_point  # type: ignore[no-any-return]
 
     def loop(self) -> Function:
         """`play_games`, compiled."""
         rows = self._array(np.dtype(np.int32), 2)
         arguments = [*map(self._array, (self.batch, self.fixture, self.mind)), rows, rows]
-        return self._build(play_games, "rules", arguments).entry_point  # type: ignore[no-any-return]
+        return self._entry(play_games, "rules", arguments)
 
     def bot_address(self, choose: Function, name: str) -> int:
         """Where `choose(view, rules, moves, mind)` lies in memory, compiled."""
@@ -76,10 +77,20 @@ class Kernels:
 
     def appraiser(self) -> Function:
         """`do_appraise`, compiled."""
-        built = self._built.get(do_appraise) or self._build(
+        return self._entries.get(do_appraise) or self._entry(
             do_appraise, "features", [self._array(self.desk), self._array(self.appraisal)]
         )
-        return built.entry_point  # type: ignore[no-any-return]
+
+    def _entry(self, function: Function, what: str, arguments: Sequence[Any]) -> Function:
+        entry, listing = self._build(function, what, arguments).entry_point, self._spec.listing
+        self._entries[function] = listing.explained(entry) if listing else entry
+        return self._entries[function]
+
+    def fingerprint(self, function: Function) -> str:
+        """A hash of all the code and constants that `function` reaches in this game."""
+        if function not in self._fingerprints:
+            self._fingerprints[function] = self._compiler.fingerprint(function)
+        return self._fingerprints[function]
 
     def _address(self, function: Function, what: str, *more: np.dtype[Any]) -> int:
         if function not in self._addresses:
@@ -110,7 +121,7 @@ class Kernels:
         own[hooks.measure] = strategy.measure or measure_points
         own[hooks.merit] = strategy.merit or hooks.merit
         own[hooks.outlook] = strategy.outlook or hooks.outlook
-        return Compiler(self._spec.name, own, self._records)
+        return Compiler(self._spec.name, own, self._records, self._spec.listing)
 
     def _build(
         self, function: Function, what: str, arguments: Sequence[Any], *, from_python: bool = True

@@ -34,6 +34,7 @@ class Pause(IntEnum):
     DONE = -1
     FULL = -2
     ILLEGAL = -3  # The answer given is not among the legal moves.
+    HALTED = -4
 
 
 class MoveColumn(IntEnum):
@@ -125,7 +126,10 @@ def play_games(
                 list_moves(s, desk.rules, desk.moves)
                 move = move_rows[MoveColumn.CODE, batch.moves_logged]
             if move == NOTHING:
-                move = _ask(desk, fixture, minds[fixture.bots[s.to_move]])
+                mind = minds[fixture.bots[s.to_move]]
+                move = _ask(desk, fixture, mind)
+                if mind.halted:
+                    return Pause.HALTED
                 if move == NOTHING:
                     return s.to_move
             elif not is_listed(desk.moves, move):

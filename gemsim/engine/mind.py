@@ -15,6 +15,7 @@ class Mind(Lucky):
     address: Annotated[int, "i8"]  # Of `choose(view, rules, moves, mind)`; 0 for a Python bot.
     appraiser: Annotated[int, "i8"]  # The address of `appraise`, for a bot that weighs features.
     blind: bool  # It reads only the list of moves, so it needs no view.
+    halted: bool  # Set from another thread: return at once, with any move.
     feature_count: int
     weights: Annotated[Any, "f8", (MAX_FEATURES,)]
     noise: float

@@ -1,6 +1,7 @@
 """Declaring a game's options, and turning a user's values into checked ones."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
@@ -8,8 +9,11 @@ import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Strict, ValidationError
 
 from gemsim.errors import GemsimError, did_you_mean, one_of, shown, whole
+from gemsim.files import PathLike
 
 MAX_POINTS = 10_000
+
+RulesLike = Mapping[str, Any] | PathLike | None  # A user's `rules`.
 
 
 def plain(value: Any) -> Any:
@@ -19,6 +23,18 @@ def plain(value: Any) -> Any:
     if isinstance(value, float) and value.is_integer():
         return int(value)
     return value
+
+
+def typed_value(text: str) -> Any:
+    """A value as people type it: JSON, or else a bare word, or bare values with commas between."""
+    text = text.strip()
+    try:
+        return json.loads(text.lower() if text.lower() in ("true", "false") else text)
+    except (ValueError, RecursionError):
+        items = text.strip("[]").split(",")
+        if len(items) == 1 and not text.startswith("["):
+            return text
+        return [typed_value(item.strip(" '[]")) for item in items]
 
 
 def number_among(value: Any) -> Any:
@@ -43,9 +59,16 @@ def option(
     low: int | None = None,
     high: int | None = None,
     allowed: str | None = None,
+    items: tuple[Any, ...] = (),
+    takes_file: bool = False,
 ) -> Any:
-    """Declare an option. `allowed` puts into words what its type and range do not."""
-    extra: dict[str, Any] = {"allowed": allowed, "low": low, "high": high}
+    """Declare an option.
+
+    `allowed` puts into words what its type and range do not. `items` are what a list may hold, if
+    its order is the designer's choice. With `takes_file`, text is a path.
+    """
+    extra: dict[str, Any] = {"allowed": allowed, "low": low, "high": high, "items": items}
+    extra["takes_file"] = takes_file
     limits: dict[str, Any] = {} if allowed else {"ge": low, "le": high}
     return Field(default, description=description, json_schema_extra=extra, **limits)
 
@@ -59,6 +82,21 @@ def points(
     return field
 
 
+def changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
+    """Each setting that differs, by its dotted name, with its old and its new value as text."""
+    for name in old:
+        before, after = old[name], new.get(name)
+        if isinstance(before, dict) and isinstance(after, dict) and before.keys() == after.keys():
+            yield from ((f"{name}.{inner}", a, b) for inner, a, b in changed(before, after))
+        elif before != after:
+            yield name, _brief(before), _brief(after)
+
+
+def _brief(value: Any) -> str:
+    is_long = isinstance(value, list) and len(value) > 12
+    return f"a list of {len(value)}" if is_long else shown(value, 120)
+
+
 @dataclass(frozen=True)
 class OptionInfo:
     """An option's declaration, for messages, docs and controls."""
@@ -70,6 +108,8 @@ class OptionInfo:
     low: int | None
     high: int | None
     choices: tuple[Any, ...]
+    items: tuple[Any, ...]
+    takes_file: bool
 
 
 class Options(BaseModel):
@@ -99,6 +139,8 @@ class Options(BaseModel):
                 extra["low"],
                 extra["high"],
                 choices,
+                extra["items"],
+                extra["takes_file"],
             )
         return found
 
@@ -111,7 +153,10 @@ class Options(BaseModel):
         if rules is None:
             rules = {}
         if not isinstance(rules, Mapping):
-            raise GemsimError(f"rules must map option names to values, not {shown(rules)}.")
+            raise GemsimError(
+                "rules must map option names to values, or name a .toml or .json file, "
+                f"not {shown(rules)}."
+            )
         values, nested = dict(preset), []
         for key, value in rules.items():
             name, dot, entry = key.partition(".") if isinstance(key, str) else (key, "", "")
@@ -163,6 +208,11 @@ class Options(BaseModel):
 
     def check_players(self, players: int) -> None:
         """Raise if these options cannot serve that many players."""
+
+    def changes_from(self, other: "Options") -> dict[str, Any]:
+        """The options that have another value in `other`, with their values here."""
+        theirs = other.to_dict()
+        return {name: value for name, value in self.to_dict().items() if value != theirs[name]}
 
     def to_dict(self) -> dict[str, Any]:
         """Every option's value, as JSON would hold it."""

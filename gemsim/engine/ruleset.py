@@ -18,6 +18,7 @@ from gemsim.engine.mind import NORMAL
 from gemsim.engine.moves import Move, MoveBook
 from gemsim.engine.options import Options
 from gemsim.engine.records import bytes_of, shared_record, struct_of
+from gemsim.engine.rule_files import is_rules_file, read_rules
 from gemsim.engine.spec import GameSpec
 from gemsim.engine.state import NOTHING
 from gemsim.errors import (
@@ -77,7 +78,9 @@ class Ruleset:
 
     @classmethod
     def of(cls, spec: GameSpec, preset: object, rules: object) -> "Ruleset":
-        """The game under a preset and a user's changes to it."""
+        """The game under a preset and a user's changes to it, which may be in a file."""
+        if is_rules_file(rules):
+            preset, rules = read_rules(spec, preset, rules)
         values = spec.presets[one_of(f"{spec.name} preset", preset, spec.presets)]
         return cls(spec, spec.options.resolve(values, rules))
 
@@ -170,12 +173,12 @@ class Ruleset:
         text = str(wanted)
         if text in texts:
             return legal[texts.index(text)]
-        folded = _folded(text) if len(text) <= MAX_MOVE_TEXT else ""
+        typed = folded(text) if len(text) <= MAX_MOVE_TEXT else ""
         for move in legal:
-            if _folded(str(move)) == folded:
+            if folded(str(move)) == typed:
                 return move
         forms = self.spec.notation.forms
-        if not any(re.fullmatch(pattern, folded) for pattern in forms.values()):
+        if not any(re.fullmatch(pattern, typed) for pattern in forms.values()):
             raise UnreadableMoveError(
                 f"Cannot read {shown(text)} as a {self.spec.name} move."
                 f"{did_you_mean(text, texts, 0.8)} Moves look like: {', '.join(map(repr, forms))}."
@@ -218,7 +221,8 @@ def _unpacked(packed: bytes) -> Ruleset:
     return Ruleset(*cloudpickle.loads(packed))
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
+    """A move's text, without what may differ in how it is typed."""
     text = " ".join(unicodedata.normalize("NFC", text).casefold().split())
     return re.sub(r" ?([/-]) ?", r"\1", text)
 

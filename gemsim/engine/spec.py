@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from gemsim.engine.board import Board
+from gemsim.engine.faults import Listing
 from gemsim.engine.options import Options
 from gemsim.engine.pool import Pool
 from gemsim.engine.reading import Entry
@@ -58,6 +60,8 @@ class GameSpec:
         options: The options, as the user gives them. `pack(options, r)` writes them to a record.
         sources: The names of score events, by number. `details` names their details.
         components: `(state, options)` to counts that no move may change.
+        assumptions: What the source of the rules left open, and how it is settled here.
+        listing: A designer's own functions. Their game is compiled with every check on.
         typical_moves: A rough length of a game, for sizing batches.
         move_limit: The engine ends a game after this many moves.
     """
@@ -82,7 +86,10 @@ class GameSpec:
     details: Labels | None = None
     columns: tuple[Column, ...] = ()
     components: Callable[[Any, Any], Mapping[str, int]] | None = None
+    board: Board | None = None
+    assumptions: tuple[str, ...] = ()
     strategy: Strategy = field(default_factory=Strategy)
+    listing: Listing | None = None
     typical_moves: int = 100
     move_limit: int = 200_000
     # Survives pickling, so that a worker compiles a game once however many batches it is sent.

@@ -11,6 +11,7 @@ MAX_SOURCES = 16  # Kinds of score event in one game.
 MAX_CHOICES = 1024  # Legal moves in one position.
 MAX_EVENTS = 96  # Score events in one move.
 MAX_NOTES = 8  # A game's own columns in the move log.
+MAX_SCORE = 10**9  # Leaves room in 32 bits for the longest game at the highest points.
 
 NOTHING = -1  # No seat, colour, card or detail.
 

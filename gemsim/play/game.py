@@ -5,9 +5,12 @@ from typing import Any, NamedTuple
 
 from gemsim.engine.chance import Purpose, derive
 from gemsim.engine.moves import Move
+from gemsim.engine.options import RulesLike
 from gemsim.engine.ruleset import Event, Ruleset
-from gemsim.errors import MAX_SEED, GemsimError, whole
-from gemsim.files import PathLike, as_path, write_json
+from gemsim.errors import MAX_SEED, GemsimError, flag, whole
+from gemsim.files import PathLike, as_path, write_file, write_json
+from gemsim.play.pictures import picture
+from gemsim.play.plain_board import worded
 from gemsim.play.positions import read_position, write_position
 from gemsim.play.registry import ruleset_of
 from gemsim.play.standing import Standing
@@ -81,12 +84,32 @@ class Game(Standing):
 
     __copy__ = copy
 
+    def _at(self, moves: int) -> "Game":
+        """A copy that stands after the first `moves` of the history."""
+        twin = self.copy()
+        while len(twin._steps) > moves:
+            twin.undo()
+        return twin
+
     def to_dict(self) -> dict[str, Any]:
         """The position, hidden cards included, as `from_dict` reads it."""
         return write_position(self._ruleset, self._state)
 
+    def to_svg(self, *, reveal: bool = False) -> str:
+        """The board, with the last move marked. Hidden cards show only with `reveal`."""
+        return picture(self, reveal=flag("reveal", reveal))
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
+
     def save(self, path: PathLike) -> None:
-        """Write the start position, its chance and the moves to a JSON file for `load_game`."""
+        """Write the game to a JSON file for `load_game`, or its board to a file named `*.svg`."""
+        file = as_path("path", path)
+        if file.suffix.lower() == ".svg":
+            write_file(file, self.to_svg().encode())
+            return
+        if file.suffix.lower() in (".png", ".jpg", ".jpeg", ".pdf"):
+            raise GemsimError(f"A board is saved as SVG. Name it {file.with_suffix('.svg').name}.")
         first = self._steps[0].before if self._steps else self._state
         content = {
             "gemsim": "saved game",
@@ -98,7 +121,7 @@ class Game(Standing):
             "moves": [str(move) for move in self.history],
             "scores": self.scores,
         }
-        write_json(as_path("path", path), content)
+        write_json(file, content)
 
     def __str__(self) -> str:
         """The position in words. Columns, factories and players are numbered from 1."""
@@ -109,22 +132,14 @@ class Game(Standing):
             if isinstance(value, list) and value and isinstance(value[0], list | dict):
                 lines += [
                     f"{key}:",
-                    *(f"{at:>4}  {_worded(item)}" for at, item in enumerate(value, 1)),
+                    *(f"{at:>4}  {worded(item)}" for at, item in enumerate(value, 1)),
                 ]
             else:
-                lines.append(f"{key}: {_worded(value)}")
+                lines.append(f"{key}: {worded(value)}")
         return "\n".join(lines)
 
     def __repr__(self) -> str:
         return f"<Game of {self._status()}>"
-
-
-def _worded(value: Any) -> str:
-    if isinstance(value, dict):
-        return "; ".join(f"{key}: {_worded(item)}" for key, item in value.items())
-    if isinstance(value, list):
-        return ", ".join(map(_worded, value)) or "-"
-    return "-" if value is None else str(value)
 
 
 def new_game(
@@ -133,7 +148,7 @@ def new_game(
     players: int | None = None,
     seed: int = 0,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
 ) -> Game:
     """Deal a game.
 

@@ -5,15 +5,14 @@ from typing import Any
 
 from gemsim.engine.reading import Entry, impossible
 from gemsim.engine.ruleset import Ruleset, chance_of
-from gemsim.engine.state import MAX_SEATS, OUTCOMES, Outcome
+from gemsim.engine.state import MAX_SCORE, MAX_SEATS, OUTCOMES, Outcome
 from gemsim.errors import GemsimError, shown
 from gemsim.files import check_format
 from gemsim.play.registry import ruleset_of
 
 POSITION_FORMAT = 1
-MAX_SCORE = 10**9  # Leaves room in 32 bits for the longest game at the highest points.
 
-_SHARED_KEYS = ("format", "game", "rules", "to_move", "scores", "round", "ply", "outcome", "chance")
+SHARED_KEYS = ("format", "game", "rules", "to_move", "scores", "round", "ply", "outcome", "chance")
 
 
 def to_move_of(s: Any) -> int | None:
@@ -47,8 +46,8 @@ def read_position(data: object, seed: int) -> tuple[Ruleset, bytes]:
     """The rules and the state that `data` describes. `seed` stands in for a missing `chance`."""
     position = Entry(data)
     check_format("The position", position.get("format", 1).value, POSITION_FORMAT)
-    ruleset = ruleset_of(position["game"].value, rules=position.get("rules", {}).value)
-    position.only((*_SHARED_KEYS, *ruleset.spec.notation.fields))
+    ruleset = ruleset_of(position["game"].value, rules=_rules(position))
+    position.only((*SHARED_KEYS, *ruleset.spec.notation.fields))
     scores = position["scores"].items(0, 10 * MAX_SEATS)
     s = ruleset.struct(players=ruleset.check_players(len(scores)))
     s.scores[: s.players] = [score.whole(-MAX_SCORE, MAX_SCORE) for score in scores]
@@ -57,6 +56,12 @@ def read_position(data: object, seed: int) -> tuple[Ruleset, bytes]:
     _read_turn(position, s, ruleset)
     ruleset.spec.notation.load(position, s, ruleset.options)
     return ruleset, bytes(s)
+
+
+def _rules(position: Entry) -> object:
+    """A position is plain data, so its `rules` never name a rules file."""
+    rules = position.get("rules", None)
+    return rules.mapping() if isinstance(rules.value, str) else rules.value
 
 
 def _stream(entry: Entry) -> int:

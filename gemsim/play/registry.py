@@ -1,5 +1,6 @@
 """The games that gemsim knows by name."""
 
+from collections.abc import Callable
 from importlib import import_module
 
 from gemsim.engine.ruleset import Ruleset
@@ -9,11 +10,17 @@ from gemsim.errors import one_of
 BUILT_IN = ("gems", "spider", "pavilion")
 
 _registered: dict[str, GameSpec] = {}
+_on_use: dict[str, Callable[[], None]] = {}
 
 
-def register(spec: GameSpec) -> None:
+def register(spec: GameSpec, on_use: Callable[[], None] = lambda: None) -> None:
     """Make a game from outside the package known by its name."""
-    _registered[spec.name] = spec
+    _registered[spec.name], _on_use[spec.name] = spec, on_use
+
+
+def forget(name: str) -> None:
+    """Undo `register`, if it was called."""
+    _registered.pop(name, None)
 
 
 def names() -> list[str]:
@@ -24,7 +31,10 @@ def names() -> list[str]:
 def spec_of(game: object) -> GameSpec:
     """The game of that name."""
     name = one_of("game", game, names())
-    return _registered.get(name) or import_module(f"gemsim.games.{name}").SPEC
+    if name not in _registered:
+        return import_module(f"gemsim.games.{name}").SPEC  # type: ignore[no-any-return]
+    _on_use[name]()
+    return _registered[name]
 
 
 def ruleset_of(game: object, preset: object = "default", rules: object = None) -> Ruleset:

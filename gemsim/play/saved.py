@@ -2,11 +2,11 @@
 
 from gemsim.engine.reading import Entry
 from gemsim.engine.ruleset import Event
-from gemsim.engine.state import MAX_EVENTS
+from gemsim.engine.state import MAX_EVENTS, MAX_SCORE
 from gemsim.errors import GemsimError
 from gemsim.files import PathLike, as_path, check_format, read_json
 from gemsim.play.game import SAVED_GAME_FORMAT, Game
-from gemsim.play.positions import MAX_SCORE, read_position
+from gemsim.play.positions import read_position
 
 
 def version_note(stored: object, current: int) -> str:

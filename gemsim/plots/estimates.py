@@ -1,6 +1,7 @@
 """Charts of a measurement and of a comparison."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,10 @@ _QUESTIONS = {
     "points_share": "Where do the points come from?",
     "outcome_rate": "How do games end?",
 }
+
+
+def _question(metric: str) -> str:
+    return _QUESTIONS.get(metric, f"{style.axis_label(metric)}: how large is it?")
 
 
 def about(run: Run) -> str:
@@ -55,8 +60,7 @@ def measurement(result: "Measurement", metric: str | None, ax: Axes | None) -> A
     elif table.by.iloc[0] in ("source", "outcome"):
         ax.barh(range(len(rows)), table.estimate, 0.55, color=colours, alpha=0.3)
     style.format_axis(ax.xaxis, metric)
-    title = _QUESTIONS.get(metric, f"{style.axis_label(metric)}: how large is it?")
-    style.name(ax, title, detail, x=style.axis_label(metric))
+    style.name(ax, _question(metric), detail, x=style.axis_label(metric))
     return ax
 
 
@@ -78,7 +82,9 @@ def verdicts(ax: Axes, table: pd.DataFrame, labels: list[str], scale: pd.Series)
     style.reference(ax, 0, vertical=True)
 
 
-def comparison(result: "Comparison", metric: str | None, ax: Axes | None) -> Axes:
+def comparison(
+    result: "Comparison", metric: str | None, ax: Axes | None, title: str | None = None
+) -> Axes:
     """Differences. Those of several metrics share an axis as percentage points and percentages."""
     table = result.table if metric is None else marks.chosen_rows(result.table, metric)
     ax = style.axes(ax, height=marks.rows_height(len(table)), grid="x")
@@ -93,7 +99,8 @@ def comparison(result: "Comparison", metric: str | None, ax: Axes | None) -> Axe
         verdicts(ax, table, labels, size.mask(table.metric.map(words.is_percentage), 1))
         style.format_axis(ax.xaxis, "win_share", change=True)
         label = "Change: percentage points (pp), or else % of a"
-    style.name(ax, "What changes from a to b?", f"{result.notes[0]} Shaded: negligible.", x=label)
+    detail = f"{result.notes[0]} " * (title is None) + "Shaded: negligible."
+    style.name(ax, title or "What changes from a to b?", detail, x=label)
     return ax
 
 
@@ -127,4 +134,31 @@ def recommendation(result: "Recommendation", ax: Axes | None) -> Axes:
         detail,
         x="Value" if one_kind else "Value, or % of the estimate",
     )
+    return ax
+
+
+def side_by_side(results: Mapping[str, "Measurement"], ax: Axes | None) -> Axes:
+    """One metric in one or two runs, each row with a mark for each run."""
+    first = next(iter(results.values()))
+    tables = [rows_of(result.table) for result in results.values()]
+    subjects = list(dict.fromkeys((row.by, row.of) for rows in tables for row in rows))
+    metric, players = tables[0][0].metric, first.run.settings["players"]
+    ax = style.axes(ax, height=1.45 + 0.17 * (len(tables) + 1) * max(2, len(subjects)), grid="x")
+    for at, (name, rows) in enumerate(zip(results, tables, strict=True)):
+        look: dict[str, Any] = style.series(at) | {"color": (style.MUTED, style.COLOURS[0])[at]}
+        for row in rows:
+            y = subjects.index((row.by, row.of)) + 0.36 * (at - (len(tables) - 1) / 2)
+            ax.plot([row.low, row.high], [y, y], color=look["color"], linewidth=2.5)
+            ax.plot(row.estimate, y, linestyle="", markersize=6, **look)
+            marks.note(ax, y, f"{name}: {words.figure(row)}")
+    ax.set_yticks(range(len(subjects)), [style.literal(words.subject(*key)) for key in subjects])
+    ax.set_ylim(len(subjects) - 0.45, -0.55)
+    ax.margins(x=0.1)
+    ax.locator_params(axis="x", nbins=6)
+    detail = f"{about(first.run)}; {words.percent(first.level)} intervals"
+    if metric == "win_share" and players > 1:
+        style.reference(ax, 1 / players, vertical=True)
+        detail += "; dashed is fair"
+    style.format_axis(ax.xaxis, metric)
+    style.name(ax, _question(metric), detail, x=style.axis_label(metric))
     return ax

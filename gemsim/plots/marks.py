@@ -26,6 +26,12 @@ def rows_height(count: int) -> float:
     return 1.55 + 0.3 * max(count, 3)
 
 
+def note(ax: Axes, y: float, text: str) -> None:
+    """A row's figure, to the right of the chart."""
+    place = (1, y), (8, 0), ("axes fraction", "data"), "offset points"
+    ax.annotate(style.literal(text), *place, color=style.INK, size=9, va="center")
+
+
 def intervals(
     ax: Axes,
     table: pd.DataFrame,
@@ -46,16 +52,7 @@ def intervals(
         ax.plot(
             row.estimate, at, "o", color=colour, markersize=6.5, markeredgecolor="white", zorder=4
         )
-        ax.annotate(
-            style.literal(notes[at]),
-            (1, at),
-            (8, 0),
-            ("axes fraction", "data"),
-            "offset points",
-            color=style.INK,
-            size=9,
-            va="center",
-        )
+        note(ax, at, notes[at])
     ax.set_yticks(range(len(labels)), [style.literal(label) for label in labels])
     ax.set_ylim(len(labels) - 0.4, -0.6)
     ax.margins(x=0.08)

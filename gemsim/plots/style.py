@@ -1,10 +1,7 @@
 """The one look of all charts. It is set on each axes, so a user's own settings stay untouched."""
 
-import base64
-import html
-import io
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
@@ -14,7 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
 from gemsim.analysis import words
+from gemsim.drawing import printable
 from gemsim.errors import GemsimError, shown
+from gemsim.plots.fonts import fit_fonts
 
 INK, MUTED, GRID = "#22272e", "#6b7280", "#e5e7eb"
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Markers differ too.
@@ -38,7 +37,7 @@ _off_screen: ContextVar[bool] = ContextVar("off_screen", default=False)
 
 def literal(text: object) -> str:
     """Text that matplotlib shows as typed, and does not read as mathematics."""
-    return str(text).replace("$", r"\$")
+    return printable(text).replace("$", r"\$")
 
 
 def series(at: int) -> dict[str, Any]:
@@ -46,11 +45,13 @@ def series(at: int) -> dict[str, Any]:
     return {"color": COLOURS[at % len(COLOURS)], "marker": MARKERS[at % len(MARKERS)]}
 
 
-def axes(ax: Axes | None, *, height: float = HEIGHT, grid: str | None = "y") -> Axes:
+def axes(
+    ax: Axes | None, *, width: float = WIDTH, height: float = HEIGHT, grid: str | None = "y"
+) -> Axes:
     """`ax`, or the axes of a new figure, in the house style."""
     if ax is None:
         options: dict[str, Any] = {
-            "figsize": (WIDTH, height),
+            "figsize": (width, height),
             "layout": "constrained",
             "facecolor": "white",
         }
@@ -78,7 +79,7 @@ def name(ax: Axes, title: str, detail: str, *, x: str = "", y: str = "") -> None
     position = ax.get_position()
     columns = max(30, int(11 * position.width * ax.figure.bbox.width / ax.figure.dpi))
     small = textwrap.fill(detail, int(columns * 1.3))
-    pad = 9 + 11 * (small.count("\n") + 1)
+    pad = 9 + 11 * len(small.splitlines())
     ax.set_title(
         literal(textwrap.fill(title, columns)),
         loc="left",
@@ -99,6 +100,7 @@ def name(ax: Axes, title: str, detail: str, *, x: str = "", y: str = "") -> None
     )
     ax.set_xlabel(literal(x), color=INK, size=10)
     ax.set_ylabel(literal(y), color=INK, size=10)
+    fit_fonts(ax)
 
 
 def capital(text: str) -> str:
@@ -131,14 +133,14 @@ def reference(ax: Axes, value: float, *, vertical: bool = False) -> Any:
     return draw(value, color=INK, linewidth=1, linestyle=(0, (4, 3)), zorder=2.5)
 
 
-def legend(ax: Axes, entries: Sequence[tuple[Any, str]]) -> None:
-    """A legend beside the chart, where it hides nothing."""
+def legend(ax: Axes, entries: Sequence[tuple[Any, str]], *, below: bool = False) -> None:
+    """A legend beside or below the chart, where it hides nothing."""
     handles, labels = zip(*entries, strict=True)
     box = ax.legend(
         handles,
         ["-"] * len(labels),
         loc="upper left",
-        bbox_to_anchor=(1, 1),
+        bbox_to_anchor=(0, -0.24) if below else (1, 1),
         frameon=False,
         fontsize=9,
     )
@@ -154,15 +156,3 @@ def off_screen() -> Iterator[None]:
         yield
     finally:
         _off_screen.reset(token)
-
-
-def as_html(plot: Callable[[], Axes], description: str) -> str:
-    """A chart as a self-contained image."""
-    with off_screen():
-        figure: Any = plot().figure
-    png = io.BytesIO()
-    figure.savefig(png, format="png", dpi=150)
-    return (
-        f"<img alt='{html.escape(description)}' style='width:{WIDTH * 90:.0f}px;max-width:100%' "
-        f"src='data:image/png;base64,{base64.b64encode(png.getvalue()).decode()}'>"
-    )

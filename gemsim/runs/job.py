@@ -1,10 +1,13 @@
 """The checked settings of a run, and how its games divide into parts."""
 
-from collections.abc import Mapping
+import hashlib
 from dataclasses import dataclass, replace
 from typing import Any
 
+from gemsim.bots.base import CompiledBot
 from gemsim.bots.lineup import DEFAULT_BOT, Lineup
+from gemsim.engine.loop import play_games
+from gemsim.engine.options import RulesLike
 from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import MAX_SEED, flag, whole
 from gemsim.play.registry import ruleset_of
@@ -41,7 +44,7 @@ class Job:
         games: int,
         seed: int = 0,
         preset: str = "default",
-        rules: Mapping[str, Any] | None = None,
+        rules: RulesLike = None,
         rotate: bool = True,
         repeats: int = 1,
         log_moves: bool = True,
@@ -68,14 +71,15 @@ class Job:
         size = self.schedule.games_per_deal
         return replace(self, games=size * max(at_least, -(-self.games // size)))
 
+    def seconds_per_game(self) -> float:
+        """A rough cost, on one core."""
+        seated = (self.lineup.bots[at] for at in self.lineup.seats)
+        per_move = sum(bot.seconds_per_move(self.ruleset) for bot in seated)
+        return self.ruleset.spec.typical_moves * per_move / self.players
+
     def parts(self, start: int = 0) -> list[range]:
         """Each part's games, from `start`. They depend on the settings, never on the workers."""
-        bots, moves = self.lineup.bots, self.ruleset.spec.typical_moves
-        seconds = (
-            moves
-            * sum(bots[at].seconds_per_move(self.ruleset) for at in self.lineup.seats)
-            / self.players
-        )
+        moves, seconds = self.ruleset.spec.typical_moves, self.seconds_per_game()
         shared_out = max((self.games - start) / FEWEST_PARTS, SHORTEST_PART / seconds)
         size = max(1, int(min(MOVES_PER_PART / moves, SECONDS_PER_PART / seconds, shared_out)))
         if size > self.schedule.games_per_deal:
@@ -102,3 +106,10 @@ class Job:
         self.ruleset.kernels.loop()
         for bot in self.lineup.bots:
             bot.mind(self.ruleset, self.players)
+
+    def fingerprint(self) -> str:
+        """A hash of the compiled code that decides the games, and of the bots' weights."""
+        marks = [self.ruleset.kernels.fingerprint(play_games), self.ruleset.packed.hex()]
+        compiled = (bot for bot in self.lineup.bots if isinstance(bot, CompiledBot))
+        marks += [bot.fingerprint(self.ruleset, self.players) for bot in compiled]
+        return hashlib.sha256(repr(marks).encode()).hexdigest()[:16]

@@ -1,5 +1,7 @@
 """Playing one stretch of a run's games through the compiled loop."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,13 +9,16 @@ from numpy.typing import NDArray
 
 from gemsim.bots.lineup import describe_illegal
 from gemsim.bots.python import Chooser, PythonBot, describe_failure
+from gemsim.bots.search import Search
 from gemsim.engine.chance import Purpose, derive
+from gemsim.engine.faults import RulesError
 from gemsim.engine.loop import EventColumn, MoveColumn, Pause
 from gemsim.engine.moves import Move
 from gemsim.engine.records import bytes_of, shared_record
 from gemsim.engine.state import MAX_EVENTS, NOTHING
 from gemsim.errors import GemsimError
 from gemsim.play.view import View
+from gemsim.runs.halting import Halt, Halted
 from gemsim.runs.job import Job
 from gemsim.runs.schedule import Games
 
@@ -34,14 +39,18 @@ class BotFailure(Exception):  # noqa: N818
     """
 
 
-def play(job: Job, ids: range) -> Played:
+def play(job: Job, ids: range, halt: Halt | None = None) -> Played:
     """Play the games with these numbers."""
-    table = Table(job, job.schedule.games(ids))
-    if job.lineup.is_compiled:
-        while table.loop(*table.arguments) == Pause.FULL:
-            table.make_room()
-    else:
-        _play_with_python(table)
+    table, halt = Table(job, job.schedule.games(ids)), halt or Halt()
+    with halt.watching(table.arguments[2]), _naming_the_game(table):
+        if job.lineup.is_compiled:
+            halt.attend(lambda: _play_compiled(table))
+        elif any(isinstance(bot, Search) for bot in job.lineup.bots):
+            halt.attend(lambda: _play_with_python(table))
+        else:
+            _play_with_python(table)
+    if table.batch.game < len(ids):
+        raise Halted
     return table.played()
 
 
@@ -119,6 +128,23 @@ class Table:
             raise self.failure(describe_illegal(error)) from None
 
 
+@contextmanager
+def _naming_the_game(table: Table) -> Iterator[None]:
+    try:
+        yield
+    except RulesError as error:
+        at, ply = table.batch.game, table.batch.desk.state.ply
+        where = (
+            f"game {table.games.game_id[at]} (deal_seed {table.games.deal_seed[at]}), at ply {ply}"
+        )
+        raise RulesError(f"{error}\nThis was in {where}, or where a bot looked ahead.") from None
+
+
+def _play_compiled(table: Table) -> None:
+    while table.loop(*table.arguments) == Pause.FULL:
+        table.make_room()
+
+
 def _play_with_python(table: Table) -> None:
     # This loop runs once a move, so all that it needs is looked up beforehand.
     ruleset, batch, loop, arguments = table.job.ruleset, table.batch, table.loop, table.arguments
@@ -136,6 +162,8 @@ def _play_with_python(table: Table) -> None:
             legal = codes[: moves.count].tolist()
             try:
                 answer = chooser(View(ruleset, view_bytes(), seat, legal), rng)
+            except RulesError:
+                raise
             except Exception as error:
                 raise table.failure(describe_failure(error)) from error
             if type(answer) is Move and known(answer._code) is answer:

@@ -73,10 +73,15 @@ def stored_job(store: Store, lineup: Lineup | None, bots: Any = None) -> Job:
                 f"This run logged no moves, and its bots are missing: {', '.join(missing)}. "
                 "Pass them as they were given to simulate: run.replay(17, bots=[...])."
             )
-        by_name = {bot["name"]: _rebuilt(bot) for bot in store.manifest["bots"]}
+        by_name = built_in_bots(store)
         bots = [by_name[name] for name in store.settings["bots"]]
     keys = ("players", "games", "seed", "rules", "rotate", "repeats", "log_moves")
     return Job.of(store.settings["game"], bots=bots, **{key: store.settings[key] for key in keys})
+
+
+def built_in_bots(store: Store) -> dict[str, Any]:
+    """Those of a run's bots that can be made again from their description, by name."""
+    return {bot["name"]: _rebuilt(bot) for bot in store.manifest["bots"] if bot["kind"] in BUILT_IN}
 
 
 def _rebuilt(bot: dict[str, Any]) -> Any:

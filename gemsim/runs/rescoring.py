@@ -1,5 +1,6 @@
 """Putting a run's logged moves through the rules again, with other point values."""
 
+import uuid
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,7 @@ def rescored(run: Run, rules: Any, bar: Any) -> Run:
     job = Job(new, settings["preset"], lineup, source.schedule, settings["games"], True)
     job.compile()
     manifest = source.manifest | {
+        "id": uuid.uuid4().hex,
         "settings": settings | {"rules": new.options.to_dict()},
         "played_under": source.manifest.get("played_under", settings["rules"]),
     }
@@ -40,7 +42,7 @@ def rescored(run: Run, rules: Any, bar: Any) -> Run:
         for part in run._parts:
             store.write(part, encode(job, _follow(job, source, part, codes)))
             bar.update(len(part))
-    return Run(store, temporary=True)
+    return Run(store)
 
 
 def _check(run: Run, old: Ruleset, new: Ruleset) -> None:

@@ -2,16 +2,17 @@
 
 import copy
 import warnings
-import weakref
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gemsim.bots.lineup import Lineup
-from gemsim.errors import GemsimError, flag, whole
+from gemsim.errors import GemsimError, flag, one_of, whole
 from gemsim.files import PathLike, as_path
 from gemsim.play.game import Game
-from gemsim.runs.frames import to_frame
-from gemsim.runs.replay import replay
-from gemsim.runs.store import Store
+from gemsim.runs.folders import TABLES
+from gemsim.runs.frames import Selection
+from gemsim.runs.replay import built_in_bots, replay
+from gemsim.runs.store import CURE, Store
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -22,13 +23,8 @@ if TYPE_CHECKING:
 class Run:
     """The games that `simulate` played. Its tables are pandas DataFrames, read on first use."""
 
-    def __init__(self, store: Store, lineup: Lineup | None = None, *, temporary: bool = False):
-        self._lineup = lineup
-        self._cleanup = weakref.finalize(self, store.discard) if temporary else None
-        self._read_from(store)
-
-    def _read_from(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, lineup: Lineup | None = None) -> None:
+        self._store, self._lineup = store, lineup
         self._parts = store.finished()
         self._frames: dict[str, pd.DataFrame] = {}
 
@@ -73,12 +69,35 @@ class Run:
 
     def _frame(self, table: str) -> "pd.DataFrame":
         if table not in self._frames:
-            self._require(table)
-            self._frames[table] = to_frame([self._store.read(table, part) for part in self._parts])
+            self._frames[table] = self.read(table)
         return self._frames[table]
 
+    def read(
+        self,
+        table: str,
+        *,
+        columns: Sequence[str] | None = None,
+        games: int | Iterable[int] | None = None,
+    ) -> "pd.DataFrame":
+        """Some of a table, for a run that is too large to hold whole.
+
+        Args:
+            table: `"games"`, `"seats"`, `"moves"` or `"events"`.
+            columns: By default, all.
+            games: A game's number, or several, such as `range(1000)`. Only their parts are read.
+        """
+        self._require(table)
+        return Selection(self._store, self._parts, table, columns, games).whole()
+
+    def parts(
+        self, table: str, *, columns: Sequence[str] | None = None
+    ) -> Iterator["pd.DataFrame"]:
+        """A table piece by piece, in order. Each piece holds whole games, and is small."""
+        self._require(table)
+        return Selection(self._store, self._parts, table, columns, None).pieces()
+
     def _require(self, table: str) -> None:
-        if table not in self._store.tables:
+        if one_of("table", table, TABLES[::-1]) not in self._store.tables:
             raise GemsimError(f"This run has no {table} table: it was made with log_moves=False.")
         if not self._parts:
             raise GemsimError(f"The run in {self.path} has no finished games.")
@@ -101,12 +120,21 @@ class Run:
         if folder.resolve() == self.path.resolve():
             return self
         saved = self._store.copy_to(folder, overwrite=overwrite)
-        if self._cleanup is None:
+        if self._store.lease is None:
             return Run(saved, self._lineup)
         self._store = saved
-        self._cleanup()
-        self._cleanup = None
         return self
+
+    def _bots(self) -> dict[str, Any]:
+        """The bots by name. A loaded run has only its built-in ones."""
+        if self._lineup is None:
+            return built_in_bots(self._store)
+        return dict(zip(self._lineup.names, self._lineup.bots, strict=True))
+
+    def _seated(self, game_id: int) -> list[str]:
+        """The name of the bot in each seat of a game."""
+        places = self._store.schedule.games(range(game_id, game_id + 1)).bots[0]
+        return [self._store.bot_names[at] for at in places]
 
     def _title(self) -> str:
         settings = self._store.settings
@@ -132,8 +160,19 @@ class Run:
 def load(path: PathLike) -> Run:
     """Open the run in a folder. This needs neither its bots nor any compiled code."""
     run = Run(Store.open(as_path("path", path)))
+    store, finished = run._store, set(run._parts)
     if not run.is_complete:
-        total = run.settings["games"]
-        message = f"The run in {run.path} is partial: it has {len(run):,} of its {total:,} games."
-        warnings.warn(message, stacklevel=2)
+        lacking = [store.file("games", part) for part in store.parts if part not in finished]
+        warnings.warn(
+            f"The run in {run.path} is partial: it has {len(run):,} of its "
+            f"{run.settings['games']:,} games, and lacks {_listed(lacking)}. {CURE}",
+            stacklevel=2,
+        )
+    if lost := store.absent(run._parts):
+        warnings.warn(f"The run in {run.path} is missing {_listed(lost)}. {CURE}", stacklevel=2)
     return run
+
+
+def _listed(files: Sequence["Path"]) -> str:
+    names = ", ".join(f"{file.parent.name}/{file.name}" for file in files[:3])
+    return names + f" and {len(files) - 3:,} more parts" * (len(files) > 3)

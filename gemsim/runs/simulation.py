@@ -1,23 +1,16 @@
 """`simulate`: play many games and store them."""
 
-from collections.abc import Iterator, Mapping
-from itertools import chain
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
+from gemsim.engine.options import RulesLike
 from gemsim.errors import flag
-from gemsim.files import PathLike, as_path
+from gemsim.files import PathLike
 from gemsim.notebook import progress_bar
-from gemsim.runs.failures import bot_failures
+from gemsim.runs.filling import check_target, run_job
+from gemsim.runs.folders import Target
 from gemsim.runs.job import Job
-from gemsim.runs.playing import play
 from gemsim.runs.run import Run
-from gemsim.runs.store import Store, check_target, manifest_of, temporary_store
-from gemsim.runs.tables import encode
-from gemsim.runs.workers import as_finished, checked_jobs
-
-Label = TypeVar("Label")
-Finished = tuple[range, dict[str, memoryview]]
+from gemsim.runs.workers import checked_jobs
 
 
 def simulate(
@@ -28,9 +21,10 @@ def simulate(
     players: int | None = None,
     seed: int = 0,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     out: PathLike | None = None,
     overwrite: bool = False,
+    resume: bool = False,
     n_jobs: int | None = -1,
     rotate: bool = True,
     repeats: int = 1,
@@ -48,8 +42,10 @@ def simulate(
         seed: The same settings and seed give the same tables.
         preset: A named set of options.
         rules: Options that override the preset.
-        out: The run's folder. Without it the run is temporary, until `run.save(path)`.
+        out: The run's folder. Without it the run is temporary, until `run.save(path)`. If it
+            holds a run with these settings, only the games that it lacks are played.
         overwrite: Whether to replace an earlier run in `out`.
+        resume: Vouches that the Python bots of the run in `out` still play as they did.
         n_jobs: Workers, as in joblib. It does not affect the results.
         rotate: Whether different bots play each deal once in each rotation of the seats.
         repeats: How often each seating of a deal is played, with other luck for the bots.
@@ -68,66 +64,9 @@ def simulate(
         repeats=repeats,
         log_moves=log_moves,
     )
-    folder = None if out is None else as_path("out", out)
-    n_jobs, overwrite = checked_jobs(n_jobs), flag("overwrite", overwrite)
-    progress = flag("progress", progress)
-    if folder is not None:
-        check_target(folder, overwrite=overwrite)
+    target = Target.of(out, overwrite, resume)
+    n_jobs, progress = checked_jobs(n_jobs), flag("progress", progress)
+    check_target(job, target)
     job.compile()
     with progress_bar(job.games, game, show=progress) as bar:
-        return run_job(job, folder, overwrite=overwrite, n_jobs=n_jobs, bar=bar)
-
-
-def run_job(job: Job, folder: Path | None, *, overwrite: bool, n_jobs: int | None, bar: Any) -> Run:
-    """Play a job's games into `folder`, or into a temporary one."""
-    finished = _finished_parts(job, job.parts(), folder, n_jobs)
-    if folder is None:
-        with temporary_store(manifest_of(job)) as store:
-            _fill(store, finished, bar)
-    else:
-        if overwrite:  # A bot that fails at once must not cost the earlier run.
-            finished = chain([next(finished)], finished)
-        store = Store.create(folder, manifest_of(job), overwrite=overwrite)
-        _fill(store, finished, bar)
-    return Run(store, job.lineup, temporary=folder is None)
-
-
-def run_jobs(
-    jobs: Mapping[Label, Job], title: str, *, n_jobs: int | None, progress: bool
-) -> dict[Label, Run]:
-    """Compile some jobs, then play each into a temporary folder, under one progress bar."""
-    for job in jobs.values():
-        job.compile()
-    with progress_bar(sum(job.games for job in jobs.values()), title, show=progress) as bar:
-        return {
-            label: run_job(job, None, overwrite=False, n_jobs=n_jobs, bar=bar)
-            for label, job in jobs.items()
-        }
-
-
-def extend(run: Run, job: Job, *, n_jobs: int | None, bar: Any) -> Run:
-    """Add games to a run that `job` made with fewer."""
-    parts = job.parts(len(run))
-    store = run._store.extended(parts)
-    _fill(store, _finished_parts(job, parts, None, n_jobs), bar)
-    run._read_from(store)
-    return run
-
-
-def _finished_parts(
-    job: Job, parts: list[range], folder: Path | None, n_jobs: int | None
-) -> Iterator[Finished]:
-    threads = job.lineup.is_compiled or len(parts) == 1
-    with bot_failures(job, folder):
-        yield from as_finished(_play_part, [(job, part) for part in parts], n_jobs, threads=threads)
-
-
-def _fill(store: Store, finished: Iterator[Finished], bar: Any) -> None:
-    for part, files in finished:
-        store.write(part, files)
-        bar.update(len(part))
-
-
-def _play_part(job: Job, part: range) -> Finished:
-    """Workers return finished files as bytes, so they need no access to the run's folder."""
-    return part, encode(job, play(job, part))
+        return run_job(job, target, n_jobs=n_jobs, bar=bar)

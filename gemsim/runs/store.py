@@ -1,11 +1,11 @@
-"""A run's folder: `run.json`, and a folder of Parquet parts for each table."""
+"""A run's files: `run.json`, and a folder of Parquet parts for each table."""
 
-import re
 import shutil
 import tempfile
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,80 +13,61 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from gemsim.engine.reading import Entry
-from gemsim.engine.state import MAX_SEATS
-from gemsim.errors import MAX_SEED, GemsimError, shown
-from gemsim.files import check_format, read_json, reporting, write_atomically, write_json
-from gemsim.runs.job import MAX_GAMES, MAX_REPEATS, Job
+from gemsim.errors import GemsimError
+from gemsim.files import read_json, reporting, write_json, write_together
+from gemsim.runs import checksums
+from gemsim.runs.folders import MANIFEST, TABLES, check_free, parts_in, sole_writer
+from gemsim.runs.manifests import Manifest, read_manifest
 from gemsim.runs.schedule import Schedule
-from gemsim.version import __version__
 
-RUN_FORMAT = 1
-MANIFEST = "run.json"
-TABLES = (
-    "events",
-    "moves",
-    "seats",
-    "games",
-)  # In the order of writing: `games` marks a part done.
-
-_PART_NAME = re.compile(r"\d{10}-\d{10}\.parquet")
+CURE = "Repeat the call that made the run, and it plays what is lacking."
 
 
-def manifest_of(job: Job) -> dict[str, Any]:
-    """The contents of `run.json`."""
-    return {
-        "gemsim": "run",
-        "format": RUN_FORMAT,
-        "gemsim_version": __version__,
-        "rules_version": job.ruleset.spec.version,
-        "settings": job.settings(),
-        "bots": job.lineup.describe(),
-        "parts": [part.stop for part in job.parts()],
-    }
+class PartError(GemsimError):
+    """A part is missing or damaged."""
+
+
+class Lease:
+    """A temporary folder, which is removed once nothing refers to this."""
+
+    def __init__(self) -> None:
+        with reporting("make a temporary folder"):
+            self.folder = Path(tempfile.mkdtemp(prefix="gemsim-"))
+        self.end = weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
 
 
 @dataclass(frozen=True)
 class Store:
-    """The files of one run."""
+    """The files of one run, as its manifest described them when it was opened."""
 
     folder: Path
-    manifest: dict[str, Any]
-    stamp: tuple[int, int] | None  # Of `run.json`, to notice another run taking this one's place.
+    manifest: Manifest
+    lease: Lease | None = None
+    stamps: set[object] = field(default_factory=set)  # Of each `run.json` known to be this run's.
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
         """The run in `folder`, or the run whose `run.json` that is."""
         folder = folder.parent if folder.name == MANIFEST and folder.is_file() else folder
-        file = folder / MANIFEST
-        if not file.is_file():
-            reason = f"it has no {MANIFEST}" if folder.is_dir() else "there is no such folder"
-            raise GemsimError(f"{folder} is not a gemsim run: {reason}.")
-        manifest = read_json(file)
-        if manifest.get("gemsim") != "run":
-            raise GemsimError(f"{file} was not written by gemsim.")
-        check_format(f"The run in {folder}", manifest.get("format"), RUN_FORMAT)
-        try:
-            _check_manifest(Entry(manifest, owner="run"))
-        except GemsimError as error:
-            raise GemsimError(f"{file} is damaged. {error}") from None
-        return cls(folder, manifest, _stamp(folder))
+        stamp = _stamp(folder)
+        return cls(folder, read_manifest(folder), None, {stamp})
 
     @classmethod
-    def create(cls, folder: Path, manifest: dict[str, Any], *, overwrite: bool) -> "Store":
+    def create(cls, folder: Path, manifest: Manifest, *, overwrite: bool) -> "Store":
         """An empty run in `folder`. With `overwrite`, an earlier run's files make way."""
-        check_target(folder, overwrite=overwrite)
-        store = cls(folder, manifest, None)
+        check_free(folder, overwrite=overwrite)
         with reporting(f"prepare {folder}"):
-            for table in reversed(TABLES):
-                for file in _files_in(folder / table):
+            for table in (folder / name for name in reversed(TABLES)):
+                for file in parts_in(table):
                     file.unlink()
-                if table in store.tables:
-                    (folder / table).mkdir(parents=True, exist_ok=True)
-                elif (folder / table).is_dir():
-                    (folder / table).rmdir()
-        write_json(folder / MANIFEST, manifest)
-        return cls(folder, manifest, _stamp(folder))
+                if table.is_dir():
+                    table.rmdir()
+        return cls(folder, manifest)._announced()
+
+    def _announced(self) -> "Store":
+        write_json(self.folder / MANIFEST, self.manifest)
+        self.stamps.add(_stamp(self.folder))
+        return self
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -123,150 +104,134 @@ class Store:
 
     def finished(self) -> list[range]:
         """The parts that were written to the end."""
-        names = {file.name for file in _files_in(self.folder / "games")}
-        return [part for part in self.parts if self.file("games", part).name in names]
+        names = {file.name for file in parts_in(self.folder / "games")}
+        return [part for part in self.parts if _name(part) in names]
+
+    def absent(self, parts: Sequence[range]) -> list[Path]:
+        """The files of these parts that are not there."""
+        found = {t: {file.name for file in parts_in(self.folder / t)} for t in self.tables[::-1]}
+        return [self.file(t, part) for part in parts for t in found if _name(part) not in found[t]]
 
     def file(self, table: str, part: range) -> Path:
         """Where one part of one table lies."""
-        return self.folder / table / f"{part[0]:010d}-{part[-1]:010d}.parquet"
+        return self.folder / table / _name(part)
 
-    def write(self, part: range, files: Mapping[str, memoryview]) -> None:
+    def write(self, part: range, files: Mapping[str, bytes]) -> None:
         """Add a part. It is staged outside the tables' folders, where no reader sees it."""
-        for table in self.tables:
-            write_atomically(self.file(table, part), files[table], staging=self.folder)
+        with reporting(f"write to {self.folder}"):
+            for table in self.tables:
+                (self.folder / table).mkdir(exist_ok=True)
+        write_together({self.file(table, part): files[table] for table in self.tables}, self.folder)
 
-    def read(self, table: str, part: range, columns: Sequence[str] | None = None) -> Any:
-        """One part of one table as an Arrow table, with names dictionary-encoded."""
+    @contextmanager
+    def _reading(self, table: str, part: range) -> Iterator[Path]:
         self._check_unchanged()
         file = self.file(table, part)
         try:
-            content = pa.BufferReader(file.read_bytes())
+            yield file
+        except FileNotFoundError:
+            raise PartError(f"The run's part {file} is missing. {CURE}") from None
+        except MemoryError:
+            raise
+        except (OSError, ValueError, pa.ArrowException) as error:
+            cause = " ".join(str(error).split()).rstrip(".")
+            raise PartError(f"The run's part {file} is damaged: {cause}. {CURE}") from None
+
+    def outline(self, table: str, part: range) -> Any:
+        """A part's Parquet metadata."""
+        with self._reading(table, part) as file, file.open("rb") as content:
+            return pq.read_metadata(content)
+
+    def read(self, table: str, part: range, columns: Sequence[str] | None = None) -> Any:
+        """One part of one table as an Arrow table, with names dictionary-encoded."""
+        with self._reading(table, part) as file:
+            content = pa.BufferReader(checksums.checked(file.read_bytes()))
             metadata = pq.read_metadata(content)
+            self._check_games(table, part, metadata)
             names = [c.name for c in metadata.schema if c.physical_type == "BYTE_ARRAY"]
             reader = pq.ParquetFile(
                 content, metadata=metadata, read_dictionary=names, page_checksum_verification=True
             )
             return reader.read(columns=columns, use_threads=False)
-        except FileNotFoundError:
-            raise GemsimError(f"The run's part {file} is missing.") from None
-        except (OSError, pa.ArrowException) as error:
-            raise GemsimError(f"The run's part {file} is damaged: {error}") from None
+
+    def _check_games(self, table: str, part: range, metadata: Any) -> None:
+        rows = {"games": len(part), "seats": len(part) * self.settings["players"]}
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        ids = (group.column(0).statistics for group in groups if group.num_rows)
+        if metadata.num_rows != rows.get(table, metadata.num_rows) or any(
+            found is not None and (found.min not in part or found.max not in part) for found in ids
+        ):
+            raise ValueError("it holds other games than its name says")
 
     def _check_unchanged(self) -> None:
-        if _stamp(self.folder) != self.stamp:
-            raise GemsimError(
-                f"The run in {self.folder} has been replaced or removed since it was opened. "
-                "gemsim.load opens what is there now."
-            )
+        """A run that was extended is still this one. One that was overwritten is not."""
+        stamp = _stamp(self.folder)
+        if stamp in self.stamps:
+            return
+        with suppress(GemsimError):
+            now, mine = read_json(self.folder / MANIFEST), self.manifest["parts"]
+            if (
+                now.get("id") == self.manifest.get("id")
+                and now.get("parts", [])[: len(mine)] == mine
+            ):
+                self.stamps.add(stamp)
+                return
+        raise GemsimError(
+            f"The run in {self.folder} has been replaced or removed since it was opened. "
+            "gemsim.load opens what is there now."
+        )
+
+    def latest(self) -> "Store":
+        """This run, with any parts that were added since it was opened."""
+        self._check_unchanged()
+        return replace(self, manifest=read_manifest(self.folder))
+
+    def _ending_at(self, stops: list[int]) -> "Store":
+        changes = {"settings": self.settings | {"games": stops[-1]}, "parts": stops}
+        return replace(self, manifest=self.manifest | changes)
+
+    def first(self, games: int) -> "Store | None":
+        """The run as it was when it had that many games, if a part ends there."""
+        stops = self.manifest["parts"]
+        return self._ending_at(stops[: stops.index(games) + 1]) if games in stops else None
 
     def extended(self, parts: Sequence[range]) -> "Store":
         """This run, with more parts that should exist."""
-        stops = [*self.manifest["parts"], *(part.stop for part in parts)]
-        manifest = self.manifest | {
-            "settings": self.settings | {"games": stops[-1]},
-            "parts": stops,
-        }
-        write_json(self.folder / MANIFEST, manifest)
-        return Store(self.folder, manifest, _stamp(self.folder))
+        return self._ending_at([*self.manifest["parts"], *(p.stop for p in parts)])._announced()
 
     def copy_to(self, folder: Path, *, overwrite: bool) -> "Store":
         """A copy of the finished parts in another folder."""
         self._check_unchanged()
         parts = self.finished()
-        for file in (self.file(table, part) for part in parts for table in self.tables):
-            if not file.is_file():
-                raise GemsimError(f"The run's part {file} is missing.")
-        copy = Store.create(folder, self.manifest, overwrite=overwrite)
-        for part in parts:
-            with reporting(f"read {self.folder}"):
-                files = {name: self.file(name, part).read_bytes() for name in self.tables}
-            copy.write(part, {name: memoryview(content) for name, content in files.items()})
+        for file in self.absent(parts):
+            raise PartError(f"The run's part {file} is missing.")
+        with sole_writer(folder):
+            copy = Store.create(folder, self.manifest, overwrite=overwrite)
+            for part in parts:
+                with reporting(f"read {self.folder}"):
+                    files = {name: self.file(name, part).read_bytes() for name in self.tables}
+                copy.write(part, files)
         return copy
-
-    def discard(self) -> None:
-        """Remove the whole folder. Only for a temporary one that gemsim made."""
-        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 @contextmanager
-def temporary_store(manifest: dict[str, Any]) -> Iterator[Store]:
-    """An empty run in a temporary folder, which is removed if filling it fails."""
-    with reporting("make a temporary folder"):
-        folder = Path(tempfile.mkdtemp(prefix="gemsim-"))
-    store = Store.create(folder, manifest, overwrite=False)
+def temporary_store(manifest: Manifest) -> Iterator[Store]:
+    """An empty run in a temporary folder, which is removed at once if filling it fails."""
+    lease = Lease()
     try:
-        yield store
+        yield replace(Store.create(lease.folder, manifest, overwrite=False), lease=lease)
     except BaseException:
-        store.discard()
+        lease.end()
         raise
 
 
-def check_target(folder: Path, *, overwrite: bool) -> None:
-    """Refuse a folder in which a new run would destroy, or mix with, something else."""
-    with reporting(f"use {folder}"):
-        if not folder.exists():
-            return
-        if not folder.is_dir():
-            raise GemsimError(f"{folder} is a file. A run needs a folder.")
-        if not any(folder.iterdir()):
-            return
-        is_run = _is_run(folder)
-        if not overwrite:
-            raise GemsimError(
-                f"{folder} already holds a run. Open it with gemsim.load, choose another folder, "
-                "or pass overwrite=True to replace it."
-                if is_run
-                else f"{folder} is not empty. Choose another folder, or pass overwrite=True to "
-                "write the run beside what is there."
-            )
-        strangers = [] if is_run or not (folder / MANIFEST).exists() else [folder / MANIFEST]
-        for table in (folder / name for name in TABLES if (folder / name).exists()):
-            found = table.iterdir() if table.is_dir() else [table]
-            strangers += [file for file in found if not _PART_NAME.fullmatch(file.name)]
-    if strangers:
-        raise GemsimError(f"{strangers[0]} is not gemsim's, and is in the way. Move it first.")
+def _name(part: range) -> str:
+    return f"{part[0]:010d}-{part[-1]:010d}.parquet"
 
 
-def _stamp(folder: Path) -> tuple[int, int] | None:
+def _stamp(folder: Path) -> tuple[int, ...] | None:
     try:
         found = (folder / MANIFEST).stat()
     except OSError:
         return None
-    return found.st_ino, found.st_mtime_ns
-
-
-def _is_run(folder: Path) -> bool:
-    try:
-        return read_json(folder / MANIFEST).get("gemsim") == "run"
-    except GemsimError:
-        return False
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    return (file for file in folder.glob("*.parquet") if _PART_NAME.fullmatch(file.name))
-
-
-def _check_manifest(manifest: Entry) -> None:
-    settings = manifest["settings"]
-    players = settings["players"].whole(1, MAX_SEATS)
-    settings["game"].text()
-    settings["preset"].text()
-    settings["seed"].whole(0, MAX_SEED)
-    settings["repeats"].whole(1, MAX_REPEATS)
-    settings["rotate"].flag()
-    settings["log_moves"].flag()
-    settings["rules"].mapping()
-    manifest["rules_version"].whole(1, MAX_SEED)
-    names = []
-    for bot in manifest["bots"].items(1, players):
-        names.append(bot["name"].text())
-        bot["kind"].text()
-        bot["parameters"].mapping()
-    for name in settings["bots"].items(players, players):
-        if name.value not in names:
-            raise GemsimError(f"It does not describe the bot {shown(name.value)}.")
-    games, stop = settings["games"].whole(1, MAX_GAMES), 0
-    for entry in manifest["parts"].items(1, games):
-        stop = entry.whole(stop + 1, games)
-    if stop != games:
-        raise GemsimError(f"Its parts end at game {stop:,}, not {games:,}.")
+    return found.st_ino, found.st_mtime_ns, found.st_size

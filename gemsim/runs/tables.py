@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gemsim.engine.loop import EventColumn, MoveColumn
 from gemsim.engine.state import NOTHING, OUTCOMES, Outcome
+from gemsim.runs import checksums
 from gemsim.runs.job import Job
 from gemsim.runs.playing import Played
 
@@ -26,7 +27,7 @@ def win_shares(scores: NDArray[Any], outcomes: NDArray[Any]) -> NDArray[np.float
     return np.asarray(best / best.sum(axis=1, keepdims=True))
 
 
-def encode(job: Job, played: Played) -> dict[str, memoryview]:
+def encode(job: Job, played: Played) -> dict[str, bytes]:
     """The bytes of one Parquet file for each table that the run keeps."""
     tables = {"games": _games(played), "seats": _seats(job, played)}
     if job.log_moves:
@@ -125,15 +126,15 @@ def _events(job: Job, rows: NDArray[np.int32]) -> Columns:
     }
 
 
-def _parquet(columns: Columns, optional: set[str]) -> memoryview:
+def _parquet(columns: Columns, optional: set[str]) -> bytes:
     schema = pa.schema(
         [pa.field(name, array.type, nullable=name in optional) for name, array in columns.items()]
     )
     integers = [field.name for field in schema if pa.types.is_integer(field.type)]
     sink = pa.BufferOutputStream()
-    pq.write_table(
-        pa.Table.from_arrays(list(columns.values()), schema=schema),
+    with pq.ParquetWriter(
         sink,
+        schema,
         compression="zstd",
         compression_level=1,
         use_dictionary=[name for name in columns if name not in integers],
@@ -142,5 +143,7 @@ def _parquet(columns: Columns, optional: set[str]) -> memoryview:
         write_page_checksum=True,
         write_batch_size=32_768,
         store_schema=False,  # Every reader then sees names as plain strings.
-    )
-    return sink.getvalue()  # type: ignore[no-any-return]
+    ) as writer:
+        writer.write_table(pa.Table.from_arrays(list(columns.values()), schema=schema))
+        writer.add_key_value_metadata({checksums.KEY: checksums.BLANK})
+    return checksums.sealed(bytearray(sink.getvalue()))

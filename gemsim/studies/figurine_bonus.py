@@ -1,12 +1,13 @@
 """Is the figurine bonus of gems too strong?"""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
 from gemsim.analysis import words
 from gemsim.analysis.estimates import Sums
 from gemsim.analysis.metrics import Selection, sample_metrics
+from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import Key, sample
 from gemsim.analysis.sections import (
     Section,
@@ -19,7 +20,8 @@ from gemsim.analysis.sections import (
     said,
 )
 from gemsim.analysis.variants import listed_values
-from gemsim.engine.options import checked_points
+from gemsim.analysis.verdicts import Judgement
+from gemsim.engine.options import RulesLike, checked_points
 from gemsim.studies import figurine_figures as figures
 from gemsim.studies.lab import BOTS, Lab
 from gemsim.studies.study import Study
@@ -32,13 +34,14 @@ COMEBACK = Key("comeback", "game", "gems")
 IGNORING = "ignores_figurines"
 
 
+@recorded("studies.figurines", "gems")
 def figurines(
     *,
     values: Iterable[int] | None = None,
     players: int | Sequence[int] | None = None,
     bots: Any = BOTS,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     games: int | None = None,
     quick: bool = False,
     seed: int = 0,
@@ -104,9 +107,9 @@ def figurines(
         **_when_and_who(lab, counts),
         "chains": _chains(lab, counts[0]),
     }
-    return Study(
-        "Is the figurine bonus too strong?", lab, sections, _headline(lab, counts[0], sections)
-    )
+    gist = _headline(lab, counts[0], sections)
+    finding = f"{gist.text} {sections['strengths'].finding}"
+    return Study("Is the figurine bonus too strong?", lab, sections, finding, gist)
 
 
 def _ends(section: Section, tried: list[int], **wanted: Any) -> str:
@@ -309,7 +312,7 @@ def _chains(lab: Lab, count: int) -> Section:
     )
 
 
-def _headline(lab: Lab, count: int, sections: dict[str, Section]) -> str:
+def _headline(lab: Lab, count: int, sections: dict[str, Section]) -> Judgement:
     sums = sample_metrics(lab.runs["in force", lab.main, count], Selection.of("points_share"))
     ignorer = {(count,): _ignorer(lab, ("ignoring in force", count))}
     cost = Section("", "", ("players",), changes(("players",), ignorer, lab.level), is_change=True)
@@ -322,10 +325,11 @@ def _headline(lab: Lab, count: int, sections: dict[str, Section]) -> str:
     if not any(lab.ruleset.options.entries("figurine_points").values()):
         reading = "there is nothing to heed while they are worth 0"
     decides = sections["rescored"].say(players=count, how="at all", figurine_points=0)
-    return (
+    text = (
         f"Under the rules in force with {count} players, figurines are "
         f"{said(sums.get(SHARE), lab.level)} of the points, and "
         f"without those points {decides} of games would have other winners. Ignoring them "
         "changes a "
-        f"heuristic's win share by {cost.text(row)}, so {reading}. {sections['strengths'].finding}"
+        f"heuristic's win share by {cost.text(row)}, so {reading}."
     )
+    return Judgement(text, row.verdict)

@@ -9,11 +9,12 @@ from gemsim.analysis.samples import FEWEST_DEALS
 from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import as_bot, unique_names
+from gemsim.engine.options import RulesLike
 from gemsim.errors import GemsimError, flag, shown, whole
 from gemsim.play.registry import ruleset_of
+from gemsim.runs.filling import run_jobs
 from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.runs.run import Run
-from gemsim.runs.simulation import run_jobs
 from gemsim.runs.workers import checked_jobs
 
 BOTS = ("heuristic", "greedy")
@@ -31,7 +32,7 @@ class Lab:
         *,
         bots: Any,
         preset: str,
-        rules: Mapping[str, Any] | None,
+        rules: RulesLike,
         seed: int,
         level: float,
         n_jobs: int | None,

@@ -1,6 +1,6 @@
 """How much of a game is luck, and how much is skill?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -9,14 +9,17 @@ import numpy as np
 from gemsim.analysis.estimates import Sums, Unit
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.parts import Part
+from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import Key
 from gemsim.analysis.sections import Section, agreement, changes, from_fair, judged, levels
 from gemsim.analysis.variants import listed_values
+from gemsim.analysis.verdicts import Judgement, overall
 from gemsim.bots.base import Bot
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.search import MAX_ITERATIONS, Search
 from gemsim.bots.uniform import Random
+from gemsim.engine.options import RulesLike
 from gemsim.errors import whole
 from gemsim.runs.run import Run
 from gemsim.studies.lab import Lab
@@ -29,6 +32,7 @@ NOISE = 0.25  # Enough to vary the heuristic's games, and too little to spoil th
 LADDER_SECONDS, DEAL_SECONDS = 70, 15  # Of one core.
 
 
+@recorded("studies.luck_and_skill")
 def luck_and_skill(
     game: str,
     *,
@@ -36,7 +40,7 @@ def luck_and_skill(
     bots: Any = None,
     budgets: Sequence[int] | None = None,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     games: int | None = None,
     quick: bool = False,
     seed: int = 0,
@@ -99,7 +103,23 @@ def luck_and_skill(
         "deal": _deal(lab, counts),
     }
     finding = f"{sections['ladder'].finding} {sections['deal'].finding}"
-    return Study(f"How much of {game} is luck?", lab, sections, finding)
+    return Study(f"How much of {game} is luck?", lab, sections, finding, _gist(lab, sections))
+
+
+def _gist(lab: Lab, sections: dict[str, Section]) -> Judgement:
+    """The step from no thought to a little, which every game has, and the weight of the deal."""
+    ladder, deal = sections["ladder"], sections["deal"]
+    first, second = ladder.rows()[:2]
+    text = (
+        f"The {ladder.measure} is {judged(ladder, first)} for {first.rung}, and "
+        f"{judged(ladder, second)} for {second.rung}."
+    )
+    for row in deal.rows(players=first.players, bot=lab.main):
+        if row.estimate < 1 - 1e-9:
+            text += (
+                f" Between equal bots, the deal explains {deal.text(row)} of the result's variance."
+            )
+    return Judgement(text, overall([first.verdict, second.verdict]))
 
 
 def _ladder(lab: Lab, counts: list[int], names: list[str]) -> Section:

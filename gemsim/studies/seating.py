@@ -1,6 +1,6 @@
 """Does a seat have an advantage?"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,9 +10,11 @@ from gemsim.analysis import words
 from gemsim.analysis.estimates import Unit, pooled
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.parts import Part
+from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import Key, PerGame, sample
-from gemsim.analysis.sections import Section, agreement, changes, extremes, from_fair
+from gemsim.analysis.sections import Section, agreement, changes, extremes, from_fair, gist
 from gemsim.bots.heuristic import Heuristic
+from gemsim.engine.options import RulesLike
 from gemsim.errors import GemsimError
 from gemsim.studies.lab import BOTS, Lab
 from gemsim.studies.study import Study
@@ -21,13 +23,14 @@ ROUNDS_STARTED = "rounds started"
 SECONDS = 60  # Of one core, for the main bot at all player counts.
 
 
+@recorded("studies.seat_advantage")
 def seat_advantage(
     game: str,
     *,
     players: int | Sequence[int] | None = None,
     bots: Any = BOTS,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     games: int | None = None,
     quick: bool = False,
     seed: int = 0,
@@ -108,7 +111,9 @@ def seat_advantage(
         f"A seat's edge over the fair win share is {extremes(seats, seats.rows())}. "
         f"{sections['turns'].finding} {sections['strengths'].finding}"
     )
-    return Study(f"Are the seats of {game} fair?", lab, sections, finding)
+    opening = f"With {counts[0]} players, a seat's edge over the fair win share"
+    edge = gist(opening, seats, seats.rows(players=counts[0]))
+    return Study(f"Are the seats of {game} fair?", lab, sections, finding, edge)
 
 
 def _turn_counts(part: Part) -> Iterator[tuple[Key, PerGame]]:

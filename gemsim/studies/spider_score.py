@@ -9,8 +9,11 @@ from gemsim.analysis import words
 from gemsim.analysis.estimates import Sums, Unit
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.parts import Array, Part
+from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import FEWEST_DEALS, Key, PerGame, sample
 from gemsim.analysis.sections import Section, agreement, changes, judged, levels, said
+from gemsim.analysis.verdicts import RATE_TOLERANCE, Judgement, overall, verdict
+from gemsim.engine.options import RulesLike
 from gemsim.games.spider.rules import CARDS, COLUMNS, SETS
 from gemsim.runs.run import Run
 from gemsim.studies.lab import BOTS, Lab
@@ -22,12 +25,13 @@ MOST_DEALT = 94
 SOURCES = {"reveal": "turned cards", "run": "runs", "move": "moves"}
 
 
+@recorded("studies.spider_scoring", "spider")
 def spider_scoring(
     *,
     bots: Any = BOTS,
     players: int = 1,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     games: int | None = None,
     quick: bool = False,
     seed: int = 0,
@@ -95,7 +99,12 @@ def spider_scoring(
         + "."
     )
     finding = " ".join(sections[name].finding for name in ("scores", "sources", "ranking"))
-    return Study("Does Spider's score reward the right things?", lab, sections, finding)
+    misranked = sections["ranking"].rows(bot=lab.main)
+    gist = Judgement(
+        sections["ranking"].finding,
+        overall(verdict(row.low, row.high, RATE_TOLERANCE) for row in misranked),
+    )
+    return Study("Does Spider's score reward the right things?", lab, sections, finding, gist)
 
 
 def _variants(rules: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

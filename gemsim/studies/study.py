@@ -11,6 +11,7 @@ from gemsim.analysis import words
 from gemsim.analysis.metrics import Selection, cut_short, sample_metrics
 from gemsim.analysis.results import AS_TEXT, Result, html_table, rows_of
 from gemsim.analysis.sections import Section
+from gemsim.analysis.verdicts import Judgement
 from gemsim.errors import GemsimError, one_of
 from gemsim.studies.lab import Lab
 
@@ -28,8 +29,11 @@ class Study(Result):
         runs: Every run behind them, by a tuple that says what it is.
     """
 
-    def __init__(self, question: str, lab: Lab, sections: dict[str, Section], finding: str) -> None:
-        self.question, self.runs = question, lab.runs
+    def __init__(
+        self, question: str, lab: Lab, sections: dict[str, Section], finding: str, gist: Judgement
+    ) -> None:
+        self.question, self.runs, self._gist = question, lab.runs, gist
+        self._ruleset = lab.ruleset
         self._sections = {name: part for name, part in sections.items() if len(part.table)}
         self.findings = {name: section.finding for name, section in sections.items()}
         self.tables = {name: section.table for name, section in sections.items()}
@@ -74,7 +78,7 @@ class Study(Result):
         return "\n\n".join(textwrap.fill(text, 100) for text in [*paragraphs, " ".join(self.notes)])
 
     def _repr_html_(self) -> str:
-        from gemsim.plots.style import as_html
+        from gemsim.plots.images import as_html
 
         parts = [f"<h3>{html.escape(self.question)}</h3><p><b>{html.escape(self.finding)}</b></p>"]
         for name, section in self._sections.items():

@@ -7,6 +7,7 @@ from typing import Any
 
 from gemsim.analysis.estimates import Sums, pooled
 from gemsim.analysis.metrics import Selection, sample_metrics
+from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import FEWEST_DEALS, Key, sample
 from gemsim.analysis.sections import (
     Section,
@@ -14,9 +15,11 @@ from gemsim.analysis.sections import (
     changes,
     extremes,
     from_fair,
+    gist,
     judged,
     levels,
 )
+from gemsim.engine.options import RulesLike
 from gemsim.games.pavilion.layout import COLOURS
 from gemsim.studies import wild_figures as figures
 from gemsim.studies.lab import Lab
@@ -38,12 +41,13 @@ def williams_square(items: Sequence[str]) -> list[list[str]]:
     return [[items[(place + shift) % count] for place in first] for shift in range(count)]
 
 
+@recorded("studies.wild_rounds", "pavilion")
 def wild_rounds(
     *,
     players: int | Sequence[int] = 2,
     bots: Any = ("heuristic", "search"),
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     games: int | None = None,
     quick: bool = False,
     seed: int = 0,
@@ -129,7 +133,13 @@ def wild_rounds(
         "token": _token(lab, counts),
     }
     finding = " ".join(sections[name].finding for name in ("rounds", "colours", "strengths"))
-    return Study("Do the wild rounds favour a colour?", lab, sections, finding)
+    rounds = sections["rounds"]
+    effect = gist(
+        "With equal bonuses, the effect of a colour's wild round on how often its star is finished",
+        rounds,
+        rounds.rows(players=counts[0], bonuses="equal bonuses"),
+    )
+    return Study("Do the wild rounds favour a colour?", lab, sections, finding, effect)
 
 
 def _square(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:

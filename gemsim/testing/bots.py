@@ -1,6 +1,5 @@
 """The checker that every bot passes."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from gemsim.bots.base import Bot
 from gemsim.bots.lineup import as_bot, ask, bot_error, chooser_of
 from gemsim.engine.moves import Move
+from gemsim.engine.options import RulesLike
 from gemsim.errors import MAX_SEED, BotError, whole
 from gemsim.play.game import Game, deal
 from gemsim.play.registry import ruleset_of
@@ -19,7 +19,7 @@ def check_bot(
     *,
     players: int | None = None,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     games: int = 2,
     seed: int = 0,
 ) -> None:

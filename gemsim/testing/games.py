@@ -8,12 +8,17 @@ from typing import Any
 
 import numpy as np
 
+from gemsim.engine.desk import do_list
+from gemsim.engine.options import RulesLike
 from gemsim.errors import MAX_SEED, GemsimError, whole
 from gemsim.play.game import Game, deal, from_dict
 from gemsim.play.registry import ruleset_of
 from gemsim.play.saved import load_game
 
 CAREFUL_SHARE = 0.8  # Of the moves, played by `greedy`. Random play misses most scoring rules.
+SHOWN_MOVES = 20
+
+_ENDING = "Does every way of playing come to finish(s)?"
 
 
 class _Fault(Exception):  # noqa: N818
@@ -25,7 +30,7 @@ def check_game(
     *,
     players: int | None = None,
     preset: str = "default",
-    rules: Mapping[str, Any] | None = None,
+    rules: RulesLike = None,
     games: int = 3,
     seed: int = 0,
 ) -> None:
@@ -33,21 +38,26 @@ def check_game(
 
     At every move: no component appears or vanishes, moves and positions survive being written and
     read, events add up to the scores, undo restores the position, and neither the order of hidden
-    cards nor future chance shows in the mover's view. Each finished game must save and load.
+    cards nor future chance shows in the mover's view. The board must draw, games must end, and
+    each finished game must save and load.
     """
     ruleset = ruleset_of(game, preset, rules)
     rng = np.random.default_rng(whole("seed", seed, 0, MAX_SEED))
     for count in ruleset.spec.players if players is None else [players]:
+        endless = 0
         for _ in range(whole("games", games, 1, 10**6)):
             deal_seed = int(rng.integers(MAX_SEED))
             played = deal(ruleset, ruleset.check_players(count), deal_seed)
             try:
                 _check_playthrough(played, rng)
+                endless += played.ply == ruleset.spec.move_limit
+                _require(endless < games, f"no game ends within {played.ply:,} moves. {_ENDING}")
             except (_Fault, GemsimError) as fault:
                 moves = [str(move) for move in played.history]
+                last = f"{len(moves):,} moves, the last being {moves[-SHOWN_MOVES:]}"
                 raise GemsimError(
-                    f"{game} fails its check: {fault}\n"
-                    f"This was with players={count} and seed={deal_seed}, after the moves {moves}."
+                    f"{game} fails its check: {fault}\nThis was with players={count} and "
+                    f"seed={deal_seed}, after {last if moves else 'the set-up'}."
                 ) from None
 
 
@@ -100,9 +110,12 @@ def _check_playthrough(game: Game, rng: np.random.Generator) -> None:
 
 def _check_moves(game: Game, twin: Game) -> None:
     moves = game.legal_moves()
+    listed = game._ruleset._call(do_list, game._state)[0]
+    fault = "listing the legal moves changes the position, which only a move may do"
+    _require_same(game.to_dict(), Game(game._ruleset, listed).to_dict(), fault)
     texts = [str(move) for move in moves]
     repeated = [text for text in texts if texts.count(text) > 1]
-    _require(not repeated, f"two legal moves are both written {repeated[:1]}.")
+    _require(not repeated, f"two legal moves are both written {''.join(repeated[:1])!r}.")
     _require(moves == twin.legal_moves(), "a position has other moves once written and read.")
     _require(game.to_move in range(len(game.scores)), f"to_move is {game.to_move}.")
     for move in (moves[0], moves[-1]):
@@ -111,10 +124,14 @@ def _check_moves(game: Game, twin: Game) -> None:
 
 def _check_view(game: Game, rng: np.random.Generator) -> None:
     view = game.view()
+    game.to_svg()
     other = view.sample(rng)
     fault = "the mover can tell how the hidden cards lie"
     _require_same(view.to_dict(), other.view().to_dict(), fault)
-    _require(game.legal_moves() == other.legal_moves(), f"{fault}, from the legal moves.")
+    _require(
+        game.legal_moves() == other.legal_moves(),
+        f"{fault}, from the legal moves. Hide only what the mover cannot see.",
+    )
     _require_same(_components(game), _components(other), "dealing hidden cards afresh loses some")
     move = view.legal_moves()[0]
     _require_same(view.after(move).to_dict(), other.view().after(move).to_dict(), fault)

@@ -165,7 +165,8 @@ def test_a_missing_or_damaged_part_is_named(tmp_path):
     content[len(content) // 2] ^= 1
     moves.write_bytes(content)
     events.unlink()
-    run = gemsim.load(tmp_path)
+    with pytest.warns(UserWarning, match=f"is missing events/{events.name}"):
+        run = gemsim.load(tmp_path)
     with pytest.raises(gemsim.GemsimError, match=f"{moves.name} is damaged"):
         _ = run.moves
     with pytest.raises(gemsim.GemsimError, match=f"{events.name} is missing"):

@@ -1,9 +1,19 @@
 """gems: draft two-gem cards and line up three equal gems."""
 
 from gemsim.engine.spec import Column, GameSpec
-from gemsim.games.gems import notation, rules
+from gemsim.games.gems import board, notation, rules
 from gemsim.games.gems.options import MAX_PLAYERS, GemsOptions
 from gemsim.games.gems.strategy import STRATEGY
+
+ASSUMPTIONS = (
+    "Two to six play, and a card is never turned round.",
+    "The standard deck has every ordered pair of six colours twice.",
+    "The last market holds whatever cards are left, and the game ends once they are laid.",
+    "A pile's top card can be part of a match, and its base card scores.",
+    "A match in both lines claims both figurines.",
+    "A row closes up after a match. Among several matches, the player chooses.",
+    "A tie is shared.",
+)
 
 
 def _colours(options: GemsOptions) -> tuple[str, ...]:
@@ -29,6 +39,8 @@ SPEC = GameSpec(
     details=_colours,
     columns=(Column("colour", _colours), Column("cards"), Column("chain")),
     components=notation.components,
+    board=board.BOARD,
+    assumptions=ASSUMPTIONS,
     typical_moves=85,
     strategy=STRATEGY,
 )

@@ -34,6 +34,7 @@ class GemsOptions(Options):
         None,
         "Your own deck, in place of `colours` and `copies`.",
         allowed="a list of cards such as 'red/blue', or the path of a CSV or XLSX file",
+        takes_file=True,
     )
     card_points: Whole = points(1, "Points for each card in a pile.")
     figurine_points: int | dict[str, int] = points(

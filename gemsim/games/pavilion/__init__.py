@@ -1,10 +1,17 @@
 """pavilion: draft tiles and build stars, with a wild colour each round."""
 
 from gemsim.engine.spec import Column, GameSpec
-from gemsim.games.pavilion import notation, rules, state
+from gemsim.games.pavilion import board, notation, rules, state
 from gemsim.games.pavilion.layout import COLOURS, SPACES, STARS
 from gemsim.games.pavilion.options import MAX_PLAYERS, PRESETS, PavilionOptions
 from gemsim.games.pavilion.strategy import STRATEGY
+
+ASSUMPTIONS = (
+    "Pillars, statues and windows pay points, as in a summary of the game. The box pays tiles.",
+    "Drafting and spending wilds, and the turn order, are as in the boxed game.",
+    "So are the board, and which of its spaces touch.",
+    "So are the score floor, discards and the end bonuses.",
+)
 
 
 def _colours(_options: PavilionOptions) -> tuple[str, ...]:
@@ -35,6 +42,8 @@ SPEC = GameSpec(
     details=_details,
     columns=(Column("colour", _colours), Column("tiles"), Column("wilds")),
     components=notation.components,
+    board=board.BOARD,
+    assumptions=ASSUMPTIONS,
     typical_moves=150,
     strategy=STRATEGY,
 )

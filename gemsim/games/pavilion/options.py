@@ -24,6 +24,7 @@ class PavilionOptions(Options):
         ("purple", "green", "orange", "yellow", "blue", "red"),
         "The wild colour of each round, which also sets the number of rounds.",
         allowed=f"a list of 1 to {MAX_ROUNDS} colours, with None or 'none' for no wild",
+        items=(*COLOURS, None),
     )
     surround_reward: Literal["points", "tiles"] = option(
         "points", "What a surrounded pillar, statue or window pays in."

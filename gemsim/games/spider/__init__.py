@@ -1,8 +1,16 @@
 """spider: two-suit Spider solitaire in which only Kings fill gaps."""
 
 from gemsim.engine.spec import Column, GameSpec
-from gemsim.games.spider import notation, progress, rules, strategy
+from gemsim.games.spider import board, notation, progress, rules, strategy
 from gemsim.games.spider.options import PRESETS, SpiderOptions
+
+ASSUMPTIONS = (
+    "The first four columns are dealt one card more.",
+    "Any tail of a run may move.",
+    "A deal is allowed while a column is empty, or Kings-only gaps would lock the stock.",
+    "A card dealt from the stock does not score as turned up.",
+    "A game also ends when it is stuck, resigned or at its move limit.",
+)
 
 
 def _suits(_options: SpiderOptions) -> tuple[str, ...]:
@@ -30,5 +38,7 @@ SPEC = GameSpec(
     details=_suits,
     columns=(Column("turned"), Column("runs")),
     components=notation.components,
+    board=board.BOARD,
+    assumptions=ASSUMPTIONS,
     typical_moves=80,
 )

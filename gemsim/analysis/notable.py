@@ -1,0 +1,110 @@
+"""The games of a run that are worth a look."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gemsim.analysis import words
+from gemsim.analysis.metrics import lead_changes, margins
+from gemsim.analysis.parts import NOBODY, Array, Part
+from gemsim.errors import GemsimError, one_of
+from gemsim.runs.run import Run
+
+UNFIT = -(2**62)
+
+# Each game's claim, to be compared row by row, and how the best first row reads.
+Claims = tuple[list[Array], Callable[[int], str]]
+
+
+class Notable(NamedTuple):
+    """A game, and what makes it stand out."""
+
+    game_id: int
+    reason: str
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A way to stand out."""
+
+    label: str
+    claims: Callable[[Part], Claims]
+    needs_rivals: bool = False
+    needs_moves: bool = False
+
+
+def _closest(part: Part) -> Claims:
+    if part.players == 1:
+        lost = np.where(part.ended("won"), UNFIT, part.scores[0])
+        return [lost], lambda score: f"the best score without a win, {score:,}"
+
+    def reason(claim: int) -> str:
+        return f"a win by {words.counted(-claim, 'point')}" if claim else "a tie"
+
+    return [-margins(part), *([lead_changes(part)] if part.has_moves else [])], reason
+
+
+def _comeback(part: Part) -> Claims:
+    winner = part.leaders[-1]
+    own = part.standings[winner, :, np.arange(len(part.ids))].T
+    behind = (part.standings.max(axis=0).astype(np.int64) - own).max(axis=0)
+    claim = np.where((winner == NOBODY) | (behind == 0), UNFIT, behind)
+    return [claim], lambda gap: f"the winner was {words.counted(gap, 'point')} behind after a round"
+
+
+def _chain(part: Part) -> Claims:
+    """A game that logs a `chain` column means that. In any other it is a streak of scoring."""
+    if part.has_column("moves", "chain"):
+        longest, noun = part.column("moves", "chain"), "a chain of {:,}"
+    else:
+        owner = part.column("moves", "game_id").astype(np.int64) * part.players
+        owner += part.column("moves", "seat")
+        order = owner.argsort(kind="stable")
+        scores, at = part.column("moves", "points")[order] > 0, np.arange(len(order))
+        before_first = np.where(np.diff(owner[order], prepend=-1) != 0, at - 1, -1)
+        longest = at - np.maximum.accumulate(np.where(scores, before_first, at))
+        noun = "one player scored with {:,} of their moves in a row"
+    best = np.maximum.reduceat(longest, part.starts).astype(np.int64)
+    return [np.where(best > 0, best, UNFIT)], noun.format
+
+
+KINDS = {
+    "closest": Kind("The closest", _closest),
+    "comeback": Kind("The biggest comeback", _comeback, needs_rivals=True, needs_moves=True),
+    "chain": Kind("The longest chain", _chain, needs_moves=True),
+    "highest": Kind(
+        "The highest score", lambda p: ([p.scores.max(axis=0)], "a score of {:,}".format)
+    ),
+}
+
+
+def kinds_in(run: Run) -> list[str]:
+    """The kinds that can be looked for in a run."""
+    settings = run.settings
+    return [
+        name
+        for name, kind in KINDS.items()
+        if (settings["players"] > 1 or not kind.needs_rivals)
+        and (settings["log_moves"] or not kind.needs_moves)
+    ]
+
+
+def notable(run: Run, kind: str) -> Notable:
+    """The game that stands out most in one way. Of equals, the first."""
+    label = KINDS[one_of("kind of game", kind, KINDS)].label
+    if kind not in kinds_in(run):
+        lacks = "rivals" if run.settings["log_moves"] else "the move log"
+        raise GemsimError(f"{label} needs {lacks}, which this run does not have.")
+    run._require("games")
+    best: tuple[tuple[int, ...], Notable] | None = None
+    for ids in run._parts:
+        claims, reason = KINDS[kind].claims(Part(run._store, ids))
+        at = int(np.lexsort([-claim for claim in reversed(claims)])[0])
+        claim = tuple(int(row[at]) for row in claims)
+        if claim[0] != UNFIT and (best is None or claim > best[0]):
+            best = claim, Notable(ids[at], reason(claim[0]))
+    if best is None:
+        raise GemsimError(f"No game of this run counts as {label.lower()}.")
+    return best[1]

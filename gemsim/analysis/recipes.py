@@ -1,0 +1,157 @@
+"""The Python that gives a result again."""
+
+import functools
+import inspect
+import keyword
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, ParamSpec, TypeVar
+
+from gemsim.bots.base import Bot, CompiledBot
+from gemsim.bots.heuristic import Heuristic
+from gemsim.bots.python import PythonBot, is_python_bot
+from gemsim.engine.options import plain
+from gemsim.errors import GemsimError
+from gemsim.play.registry import BUILT_IN, ruleset_of
+from gemsim.runs.run import Run
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+LINE = 88
+_NO_EFFECT = ("n_jobs", "progress", "out", "overwrite", "resume")
+
+
+@dataclass(frozen=True)
+class Name:
+    """A variable in the code."""
+
+    text: str
+
+
+def _own_bot(name: str) -> str:
+    """Python bots are not stored, so the code refers to each by its name."""
+    word = re.sub(r"\W+", "_", name).strip("_")
+    return word if word.isidentifier() and not keyword.iskeyword(word) else f"bot_{word}"
+
+
+def source(value: Any) -> str:
+    """A setting as Python."""
+    value = plain(value)
+    if isinstance(value, Name):
+        return value.text
+    if isinstance(value, CompiledBot):
+        style = value.parameters().get("style")
+        is_named = value == type(value)() or (style and value == Heuristic(style=style))
+        return repr(value.name) if is_named else f"gemsim.bots.{value!r}"
+    if isinstance(value, Bot) or is_python_bot(value):
+        return _own_bot((value if isinstance(value, Bot) else PythonBot(value)).name)
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{source(k)}: {source(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list | tuple | set | frozenset) or hasattr(value, "tolist"):
+        return f"[{', '.join(map(source, value))}]"
+    return repr(value.__fspath__() if hasattr(value, "__fspath__") else value)
+
+
+def call(function: str, *arguments: Any, **keywords: Any) -> str:
+    """A call of one of gemsim's functions, on one line if it fits."""
+    parts = [*map(source, arguments), *(f"{k}={source(v)}" for k, v in keywords.items())]
+    line = f"gemsim.{function}({', '.join(parts)})"
+    if len(line) <= LINE - 12:
+        return line
+    return "\n".join([f"gemsim.{function}(", *(f"    {part}," for part in parts), ")"])
+
+
+def chosen(metrics: Any, tolerance: Any, level: float) -> dict[str, Any]:
+    """Those arguments of a comparison that are not the defaults."""
+    given = {"metrics": metrics, "tolerance": tolerance, "level": None if level == 0.95 else level}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def spelled_out(game: str, preset: str, rules: Any) -> dict[str, Any]:
+    """The `preset` and `rules` arguments that matter, with a deck's cards in place of its file."""
+    changes = dict(rules or {})
+    with suppress(GemsimError):  # A game from outside the package may not be registered.
+        options = ruleset_of(game, preset, rules).options
+        changes = options.changes_from(ruleset_of(game, preset).options)
+    return ({} if preset == "default" else {"preset": preset}) | (
+        {"rules": changes} if changes else {}
+    )
+
+
+def run_code(run: Run) -> str:
+    """The call that plays a run's games."""
+    settings, known = run.settings, run._bots()
+    bots = [known.get(name) or Name(_own_bot(name)) for name in settings["bots"]]
+    seats: dict[str, Any] = {"bots": bots}
+    if len(set(settings["bots"])) == 1:
+        seats = {"bots": bots[0], "players": settings["players"]}
+    usual = {"rotate": True, "repeats": 1, "log_moves": True}
+    played_under = run._store.manifest.get("played_under")
+    code = call(
+        "simulate",
+        settings["game"],
+        **seats,
+        games=settings["games"],
+        seed=settings["seed"],
+        **spelled_out(settings["game"], settings["preset"], played_under or settings["rules"]),
+        **{key: settings[key] for key in usual if settings[key] != usual[key]},
+    )
+    if played_under is None:
+        return code
+    changed = {k: v for k, v in settings["rules"].items() if v != played_under[k]}
+    return call("rescore", Name(code.replace("\n", "\n    ")), changed) + ".run"
+
+
+def script(runs: list[Run], *lines: str) -> str:
+    """Some lines as a whole program, with a word on what it needs besides."""
+    own = {
+        bot["name"]
+        for run in runs
+        for bot in run._store.manifest["bots"]
+        if bot["kind"] == "python"
+    }
+    needs = [f"your bot {_own_bot(name)}" for name in sorted(own)]
+    game = runs[0].settings["game"]
+    needs += [] if game in BUILT_IN else [f"your game {game!r}"]
+    first = [f"# First define {' and '.join(needs)}."] * bool(needs)
+    return "\n".join(["import gemsim", "", *first, *lines]) + "\n"
+
+
+def _lasting(value: Any) -> Any:
+    """`value`, with a generator of values to try turned into a list that can be read twice."""
+    if isinstance(value, Mapping):
+        return {key: _lasting(item) for key, item in value.items()}
+    return (
+        [item for _, item in zip(range(10_000), value, strict=False)]
+        if isinstance(value, Iterator)
+        else value
+    )
+
+
+def recorded(name: str, game: str | None = None) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Make an analysis keep the call that made its result, as the result's `_call`."""
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        signature = inspect.signature(function)
+
+        @functools.wraps(function)
+        def recording(*arguments: P.args, **keywords: P.kwargs) -> R:
+            try:
+                given = _lasting(signature.bind(*arguments, **keywords).arguments)
+            except TypeError:
+                return function(*arguments, **keywords)  # Python's own message names the function.
+            result: Any = function(**given)  # type: ignore[call-arg]
+            rules = spelled_out(
+                game or given["game"], given.pop("preset", "default"), given.pop("rules", None)
+            )
+            first = [given.pop(key) for key in ("game", "options") if key in given]
+            kept = {key: value for key, value in given.items() if key not in _NO_EFFECT}
+            result._call = call(name, *first, **kept, **rules)
+            return result  # type: ignore[no-any-return]
+
+        return recording
+
+    return decorate

@@ -1,0 +1,41 @@
+"""The `gemsim` command."""
+
+import re
+import warnings
+from typing import Any
+
+from gemsim.cli.commands import app
+from gemsim.errors import GemsimError
+from gemsim.notebook import tell
+
+__all__ = ["app", "main"]
+
+INTERRUPTED = 130
+
+
+def _in_one_line(message: object) -> str:
+    """A message of the library's, with its arguments as flags."""
+    text = re.sub(r"\b(overwrite|resume)=True", r"--\1", " ".join(str(message).split()))
+    return f"gemsim: {text.replace('Repeat the call', 'Repeat the command')}"
+
+
+def _show_warning(message: Any, *_where: Any, **_more: Any) -> None:
+    tell(_in_one_line(message))
+
+
+def main() -> None:
+    """Run the command, and report a user's mistake in one line."""
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = _show_warning
+            status = app(prog_name="gemsim", standalone_mode=False)
+    except GemsimError as error:
+        raise SystemExit(_in_one_line(error)) from None
+    except Exception as error:
+        if type(error).__name__ == "Abort":
+            raise SystemExit(INTERRUPTED) from None
+        if not hasattr(error, "format_message"):  # Typer does not export its usage errors' base.
+            raise
+        cause = error.format_message().strip()
+        raise SystemExit(_in_one_line(f"{cause}{'.' * cause[-1].isalnum()} See --help.")) from None
+    raise SystemExit(status or 0)

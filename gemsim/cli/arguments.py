@@ -1,0 +1,94 @@
+"""The arguments that commands share, and reading their text."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from gemsim.engine.options import typed_value
+from gemsim.engine.rule_files import read_rules
+from gemsim.errors import GemsimError, shown
+from gemsim.play.registry import spec_of
+
+GameName = Annotated[str, Argument(metavar="GAME", help="gems, spider or pavilion.")]
+Bots = Annotated[
+    str | None, Option(metavar="NAMES", help="One for all seats, or one a seat: greedy,random.")
+]
+Players = Annotated[int | None, Option(help="The number of seats. By default, the fewest.")]
+Seed = Annotated[int, Option(help="The same seed gives the same games.")]
+Preset = Annotated[str, Option(metavar="NAME", help="A named set of options.")]
+RulesFile = Annotated[
+    Path | None, Option("--rules", metavar="FILE", help="Options from a TOML or JSON file.")
+]
+Sets = Annotated[
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="One option, such as copies=3 or wild_order=red,blue. Repeatable; overrides --rules.",
+    ),
+]
+Folder = Annotated[
+    Path | None,
+    Option(metavar="FOLDER", help="Keep the games here. The same command then resumes."),
+]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what --out holds.")]
+Resume = Annotated[
+    bool, Option("--resume", help="Resume even if --out was played by another gemsim or Python.")
+]
+Jobs = Annotated[int, Option(help="Workers; -1 is one a core.")]
+Reports = Annotated[
+    list[Path] | None,
+    Option(
+        "--report",
+        metavar="FILE",
+        help="Also write a report: .html, .pdf, .xlsx, or a folder for CSV. Repeatable.",
+    ),
+]
+
+
+def names(text: str | None) -> list[str] | None:
+    """Names with commas between."""
+    return None if text is None else [name.strip() for name in text.split(",")]
+
+
+def _assignments(flag: str, example: str, given: list[str] | None) -> dict[str, str]:
+    found = {}
+    for assignment in given or []:
+        name, equals, text = assignment.partition("=")
+        if not equals:
+            raise GemsimError(
+                f"{flag} takes name=value, such as {example}, not {shown(assignment)}."
+            )
+        found[name.strip()] = text.strip()
+    return found
+
+
+def settings(
+    game: str, preset: str, file: Path | None, sets: list[str] | None, seed: int, jobs: int
+) -> dict[str, Any]:
+    """The keyword arguments that every analysis takes."""
+    rules: dict[str, Any] = {}
+    if file is not None:
+        preset, rules = read_rules(spec_of(game), preset, file)
+    for name, text in _assignments("--set", "copies=3", sets).items():
+        rules = {key: value for key, value in rules.items() if not key.startswith(f"{name}.")}
+        rules[name] = typed_value(text)
+    shared = {"preset": preset, "rules": rules or None, "seed": seed, "n_jobs": jobs}
+    return shared | {"progress": sys.stderr.isatty()}
+
+
+def varied(given: list[str]) -> dict[str, Any]:
+    """The values to sweep: `0..10`, `0..10..2` with a step, `a,b`, or lists as `a,b;b,a`."""
+    found: dict[str, Any] = {}
+    for name, text in _assignments("--vary", "figurine_points=0..10", given).items():
+        if span := re.fullmatch(r"(-?\d{1,9})\.\.(-?\d{1,9})(?:\.\.([1-9]\d{0,8}))?", text):
+            found[name] = range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
+        elif ";" in text:
+            found[name] = [typed_value(item) for item in text.split(";") if item.strip()]
+        else:
+            values = typed_value(text)
+            found[name] = values if isinstance(values, list) else [values]
+    return found

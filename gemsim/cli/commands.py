@@ -1,0 +1,257 @@
+"""The commands. Each reads its arguments, calls the library and prints the result."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import gemsim
+from gemsim import tour
+from gemsim.cli import arguments as given
+from gemsim.errors import GemsimError
+from gemsim.files import as_path
+from gemsim.play import registry
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def _about(
+    context: typer.Context,
+    version: Annotated[bool, Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Simulate tabletop games and measure their balance. To begin: gemsim report gems."""
+    if version or context.invoked_subcommand is None:
+        print(f"gemsim {gemsim.__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+def _checked(files: list[Path] | None) -> list[Path]:
+    if not files:
+        return []
+    from gemsim.reports.reporting import checked_path
+
+    return [*map(checked_path, files)]
+
+
+def _save(report: Any, files: list[Path]) -> None:
+    for file in files:
+        print(f"Wrote {report.save(file)}")
+
+
+def _finish(result: object, out: Path | None, reports: list[Path]) -> None:
+    print(result)
+    print(f"Saved in {out}" if out else "No games were kept. Give --out FOLDER to keep them.")
+    if reports:
+        _save(gemsim.report(result), reports)
+
+
+@app.command()
+def simulate(
+    game: given.GameName,
+    bots: given.Bots = None,
+    games: Annotated[int, Option(help="How many games to play.")] = 10_000,
+    players: given.Players = None,
+    seed: given.Seed = 0,
+    preset: given.Preset = "default",
+    set_: given.Sets = None,
+    out: given.Folder = None,
+    overwrite: given.Overwrite = False,
+    jobs: given.Jobs = -1,
+    log_moves: Annotated[bool, Option(help="Keep the moves and events tables.")] = True,
+    rules: given.RulesFile = None,
+    resume: given.Resume = False,
+    report: given.Reports = None,
+) -> None:
+    """Play games between bots, and log them to Parquet.
+
+    Example: gemsim simulate gems --bots greedy,random --games 100000 --out runs/a
+    """
+    reports = _checked(report)
+    run = gemsim.simulate(
+        game,
+        given.names(bots),
+        games=games,
+        players=players,
+        out=out,
+        overwrite=overwrite,
+        resume=resume,
+        log_moves=log_moves,
+        **given.settings(game, preset, rules, set_, seed, jobs),
+    )
+    _finish(run, out, reports)
+
+
+@app.command("report")
+def write_report(
+    subject: Annotated[str, Argument(metavar="GAME_OR_RUN", help="A game, or a run's folder.")],
+    file: Annotated[Path | None, Argument(metavar="[FILE]", help="The same as --out.")] = None,
+    out: Annotated[
+        list[Path] | None,
+        Option(
+            "--out",
+            "-o",
+            metavar="FILE",
+            help=".html, .pdf, .xlsx, or a folder for CSV. Repeatable. Default: GAME-report.html.",
+        ),
+    ] = None,
+    title: Annotated[str | None, Option(help="In place of the usual title.")] = None,
+    bots: Annotated[
+        str | None, Option(metavar="NAMES", help="The main bot, then those that check it.")
+    ] = None,
+    games: Annotated[int | None, Option(help="For the main run. By default up to 20,000.")] = None,
+    players: given.Players = None,
+    quick: Annotated[bool, Option("--quick", help="Take seconds, with wider intervals.")] = False,
+    seed: given.Seed = 0,
+    preset: given.Preset = "default",
+    rules: given.RulesFile = None,
+    set_: given.Sets = None,
+    jobs: given.Jobs = -1,
+) -> None:
+    """Write a balance report on a game or a stored run.
+
+    Example: gemsim report gems --set figurine_points=3 -o gems.html -o gems.xlsx
+    """
+    is_run = subject not in registry.names() and (Path(subject).exists() or "/" in subject)
+    run = gemsim.load(subject) if is_run else None
+    game = subject if run is None else run.settings["game"]
+    usual = Path(f"{game if run is None else run.path.name}-report.html")
+    files = _checked([*filter(None, [file]), *(out or [])] or [usual])
+    report = gemsim.report(
+        subject if run is None else run,
+        title=title,
+        bots=given.names(bots),
+        games=games,
+        players=players,
+        quick=quick,
+        **given.settings(game, preset, rules, set_, seed, jobs),
+    )
+    print(report, end="\n\n")
+    _save(report, files)
+
+
+@app.command()
+def sweep(
+    game: given.GameName,
+    vary: Annotated[
+        list[str],
+        Option(
+            metavar="NAME=VALUES",
+            help="Values to try: 0..10, 0..10..2 in steps of two, last,same, or lists as "
+            "'red,blue;blue,red'. Repeatable.",
+        ),
+    ],
+    bots: given.Bots = None,
+    games: Annotated[int, Option(help="For each variant.")] = 5_000,
+    players: given.Players = None,
+    metrics: Annotated[
+        str | None, Option(metavar="NAMES", help="Such as win_share,comeback. By default, all.")
+    ] = None,
+    seed: given.Seed = 0,
+    preset: given.Preset = "default",
+    rules: given.RulesFile = None,
+    set_: given.Sets = None,
+    out: given.Folder = None,
+    overwrite: given.Overwrite = False,
+    resume: given.Resume = False,
+    report: given.Reports = None,
+    jobs: given.Jobs = -1,
+) -> None:
+    """Try several values of an option on the same deals.
+
+    Example: gemsim sweep gems --vary figurine_points=0..10 --report sweep.html
+    """
+    reports = _checked(report)
+    result = gemsim.sweep(
+        game,
+        given.varied(vary),
+        bots=given.names(bots),
+        games=games,
+        players=players,
+        metrics=given.names(metrics),
+        out=_games_folder(out),
+        overwrite=overwrite,
+        resume=resume,
+        **given.settings(game, preset, rules, set_, seed, jobs),
+    )
+    _finish(result, out, reports)
+
+
+@app.command()
+def tournament(
+    game: given.GameName,
+    bots: Annotated[
+        str | None,
+        Option(metavar="NAMES", help="By default greedy, heuristic and the game's styles."),
+    ] = None,
+    games: Annotated[int, Option(help="For each match.")] = 2_000,
+    players: given.Players = None,
+    seed: given.Seed = 0,
+    preset: given.Preset = "default",
+    rules: given.RulesFile = None,
+    set_: given.Sets = None,
+    out: given.Folder = None,
+    overwrite: given.Overwrite = False,
+    resume: given.Resume = False,
+    report: given.Reports = None,
+    jobs: given.Jobs = -1,
+) -> None:
+    """Play every bot against every other.
+
+    Example: gemsim tournament pavilion --bots random,greedy,heuristic
+    """
+    reports = _checked(report)
+    result = gemsim.tournament(
+        game,
+        given.names(bots) or ["greedy", "heuristic", *registry.spec_of(game).strategy.styles],
+        games=games,
+        players=players,
+        out=_games_folder(out),
+        overwrite=overwrite,
+        resume=resume,
+        **given.settings(game, preset, rules, set_, seed, jobs),
+    )
+    _finish(result, out, reports)
+
+
+def _games_folder(out: Path | None) -> Path | None:
+    if out is not None and out.suffix.lower() in (".html", ".pdf", ".xlsx"):
+        raise GemsimError(f"--out is a folder for the games. For a report, give --report {out}.")
+    return out
+
+
+@app.command("games")
+def list_games(
+    game: Annotated[str | None, Argument(metavar="[GAME]", help="By default, all.")] = None,
+) -> None:
+    """List the games, with their options and bots."""
+    from gemsim.cli.listing import describe
+
+    print(
+        "\n\n\n".join(
+            describe(registry.spec_of(name)) for name in ([game] if game else registry.names())
+        )
+    )
+
+
+@app.command(context_settings={"allow_extra_args": True})
+def lab(
+    context: typer.Context,
+    folder: Annotated[Path, Argument(metavar="[FOLDER]", help="Where the tour goes.")] = Path(
+        "gemsim-lab"
+    ),
+    launch: Annotated[bool, Option("--open/--no-open", help="Whether to start JupyterLab.")] = True,
+) -> None:
+    """Copy the notebooks and example data, and open JupyterLab.
+
+    A file that is already there is never replaced. Arguments after -- go to JupyterLab:
+    gemsim lab my-folder -- --no-browser
+    """
+    place = as_path("The folder", folder)
+    copied, edited = tour.copy_tour(place)
+    print(f"Copied {len(copied)} files to {place}", flush=True)
+    for file in edited:
+        print(f"Kept your {file.relative_to(place)}", flush=True)
+    if launch:
+        raise typer.Exit(tour.open_lab(place, context.args))

@@ -1,0 +1,229 @@
+"""`register`: make a designer's game known by its name."""
+
+import inspect
+import re
+import types
+import warnings
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from gemsim.bots.weighing import MAX_WEIGHT
+from gemsim.designs import adapters, declaring, showing
+from gemsim.designs.snapshots import Snapshot
+from gemsim.engine.bytecode import describe, source_hash
+from gemsim.engine.faults import Listing, RulesError
+from gemsim.engine.mind import MAX_FEATURES
+from gemsim.engine.ruleset import Ruleset
+from gemsim.engine.spec import GameSpec
+from gemsim.engine.state import MAX_EVENTS, MAX_SEATS, MAX_SOURCES
+from gemsim.engine.strategy import Feature, SearchPlan, Strategy
+from gemsim.errors import GemsimError, is_whole, number, shown, whole
+from gemsim.play import registry
+from gemsim.play.game import deal
+
+Function = Callable[..., Any]
+
+TRIAL_GAMES, TRIAL_MOVES = 6, 2_000
+MAX_MOVE_LIMIT = 200_000
+
+_ARGUMENTS = {
+    "setup": "s, r",
+    "legal": "s, r",
+    "apply": "s, r, move",
+    "hidden": "s, seat, unseen",
+    "A feature": "s, r, move",
+    "move_text": "move",
+    "board": "view",
+}
+_snapshots: dict[str, Snapshot] = {}
+
+
+def register(
+    name: str,
+    *,
+    players: int | Sequence[int],
+    state: Mapping[str, Any],
+    options: Mapping[str, Any] | None = None,
+    setup: Function | None = None,
+    legal: Function,
+    apply: Function,
+    move_text: Sequence[str] | Callable[[int], str],
+    sources: Sequence[str] = ("play",),
+    features: Mapping[Function, float] | None = None,
+    hidden: Function | None = None,
+    board: Callable[[Any], str] | None = None,
+    summary: str = "",
+    move_limit: int = 10_000,
+) -> None:
+    """Add your own game, or replace it. It is compiled, and tried in a few random games.
+
+    In your functions, `s` is the state and `r` the options. `gemsim.kit` has dice and the like.
+
+    Args:
+        name: What `simulate` and the rest call it.
+        players: One count, or several such as `range(2, 5)`.
+        state: Each field with its first value: a number, True or False, or a list of them.
+        options: Each rule value with its default, or with a `kit.option`.
+        setup: `setup(s, r)` shuffles and deals.
+        legal: `legal(s, r)` returns the mover's moves, as a list of whole numbers.
+        apply: `apply(s, r, move)` makes one, and ends the turn or the game if it should.
+        move_text: Each move's words: a list, or a function of the move.
+        sources: The kinds of points, for `kit.award`.
+        features: For the `heuristic` bot, each `feature(s, r, move)` with its weight in points.
+        hidden: `hidden(s, seat, unseen)` calls `kit.hide` on what the seat cannot see.
+        board: `board(view)` returns SVG.
+        summary: A sentence for reports.
+        move_limit: A game is stopped after this many moves.
+    """
+    if not isinstance(name, str) or not re.fullmatch(r"\w[\w -]{0,39}", name):
+        raise GemsimError(
+            f"A game's name has 1 to 40 letters, digits or dashes, not {shown(name)}."
+        )
+    if name in registry.BUILT_IN:
+        raise GemsimError(f"{name} is one of gemsim's own games. Choose another name.")
+    registry.forget(name)  # Or a failed edit would leave the old rules in play.
+    counts, first = _player_counts(players), declaring.state_fields(state)
+    model, kinds = declaring.options_model(options or {}), _sources(sources, counts[-1])
+    record = declaring.state_record(first, counts[-1], len(kinds) - 1)
+
+    compiled, plain = Snapshot(name, compiled=True), Snapshot(name, compiled=False)
+    given = {"setup": setup, "legal": legal, "apply": apply, "hidden": hidden}
+    own = {
+        role: compiled.of(_checked(role, function))
+        for role, function in given.items()
+        if function is not None or role in ("legal", "apply")
+    }
+    version = zlib.crc32((source_hash(own.values()) + describe(tuple(first.values()))).encode())
+    weighed = _features(features)
+    measures = [compiled.of(function) for function in weighed]
+    texts = (
+        plain.of(_checked("move_text", move_text))
+        if callable(move_text)
+        else showing.checked_texts(move_text)
+    )
+    spec = GameSpec(
+        name=name,
+        summary=str(summary),
+        version=1 + version % 999_999,
+        players=counts,
+        state=record,
+        rules=declaring.rules_record(model, record),
+        options=model,
+        pack=partial(declaring.pack, first),
+        setup=adapters.setup_hook(own.get("setup"), len(kinds) - 1),
+        legal=adapters.legal_hook(own["legal"], None if callable(texts) else len(texts)),
+        apply=adapters.apply_hook(own["apply"]),
+        hidden=own.get("hidden"),
+        notation=showing.notation_of(name, texts, first),
+        sources=kinds,
+        board=None if board is None else showing.board_of(name, plain.of(_checked("board", board))),
+        strategy=Strategy(
+            features=(*Strategy().features, *weighed.values()),
+            measure=adapters.measure_hook(measures),
+        ),
+        listing=Listing(name, compiled.copies.values(), own),
+        move_limit=whole("move_limit", move_limit, 1, MAX_MOVE_LIMIT),
+    )
+    _snapshots[name] = compiled
+    registry.register(_tried(spec), partial(_warn_of_edits, name))
+
+
+def _checked(role: str, given: Any) -> Any:
+    function, arguments = getattr(given, "py_func", given), _ARGUMENTS[role]
+    if not isinstance(function, types.FunctionType):
+        raise GemsimError(f"{role} must be a plain function of ({arguments}), not {shown(given)}.")
+    try:
+        inspect.signature(function).bind(*arguments.split(", "))
+    except TypeError:
+        found = f"{function.__name__}{inspect.signature(function)}"
+        raise GemsimError(f"{role} must take ({arguments}), but it is {found}.") from None
+    return function
+
+
+def _player_counts(players: Any) -> range:
+    counts = [players] if is_whole(players) else players
+    if isinstance(counts, list | tuple | range) and 0 < len(counts) <= MAX_SEATS:
+        listed = [whole("A player count", count, 1, MAX_SEATS) for count in counts]
+        if listed == list(found := range(listed[0], listed[-1] + 1)):
+            return found
+    raise GemsimError(
+        f"players must be a count or every count in a range, such as range(2, 5) or [2, 3, 4], up "
+        f"to {MAX_SEATS}, not {shown(players)}."
+    )
+
+
+def _sources(sources: Any, players: int) -> tuple[str, ...]:
+    """The designer's, and last the one for points given in the set-up."""
+    most = min(MAX_SOURCES - 1, MAX_EVENTS // players)
+    is_list = isinstance(sources, list | tuple) and 0 < len(sources) <= most
+    if is_list and all(isinstance(name, str) and name.strip() for name in sources):
+        kinds = (*sources, "start")
+        if len(set(kinds)) == len(kinds):
+            return kinds
+    raise GemsimError(
+        f"sources must list 1 to {most} different names other than 'start', not {shown(sources)}."
+    )
+
+
+def _features(features: Any) -> dict[Function, Feature]:
+    if not isinstance(features, Mapping | None) or len(features or ()) >= MAX_FEATURES:
+        raise GemsimError(
+            f"features must map up to {MAX_FEATURES - 1} functions to their weights, as in "
+            f"{{risk: -1.5}}, not {shown(features)}."
+        )
+    found, names = {}, {"points", "total", "chosen", "considered"}
+    for given, weight in (features or {}).items():
+        function = _checked("A feature", given)
+        name = function.__name__
+        if name in names or not name.isidentifier():
+            raise GemsimError(
+                f"A feature needs a def with a name of its own, and {name} is not one."
+            )
+        names.add(name)
+        start = number(f"The weight of {name}", weight, -MAX_WEIGHT, MAX_WEIGHT)
+        found[function] = Feature(name, (inspect.getdoc(function) or "").partition("\n")[0], start)
+    return found
+
+
+def _tried(spec: GameSpec) -> GameSpec:
+    """The game with its usual length, from random games that also bring mistakes to light."""
+    ruleset, rng, lengths = Ruleset.of(spec, "default", None), np.random.default_rng(0), []
+    for seed in range(TRIAL_GAMES):
+        players = spec.players[seed % len(spec.players)]
+        game = deal(ruleset, players, seed)
+        try:
+            if seed == 0:
+                game.to_svg()
+                if len(spec.strategy.features) > 1:
+                    game.view().features(game.legal_moves()[0])
+            while not game.is_over and len(game._steps) < TRIAL_MOVES:
+                moves = game.legal_moves()
+                game.play(moves[rng.integers(len(moves))])
+        except RulesError as error:
+            if not game.history:
+                raise
+            last = ", ".join(map(str, game.history[-5:]))
+            where = f"with {players} players, after move {game.ply}. The last moves were: {last}"
+            raise RulesError(f"{error}\nThis was in a random game {where}.") from None
+        lengths.append(game.ply if game.is_over else spec.move_limit)
+    typical = max(1, round(np.mean(lengths)))
+    horizon = min(typical, SearchPlan.horizon_moves)
+    plan = SearchPlan(typical_moves=max(1, horizon // 2))
+    tried = replace(spec, typical_moves=typical, strategy=replace(spec.strategy, search=plan))
+    object.__setattr__(tried, "identity", spec.identity)  # Its code is the same, and is compiled.
+    return tried
+
+
+def _warn_of_edits(name: str) -> None:
+    others = [snapshot for other, snapshot in _snapshots.items() if other != name]
+    if edited := _snapshots[name].changed(lambda value: any(o.holds(value) for o in others)):
+        warnings.warn(
+            f"{name} plays as it was registered, but {', '.join(edited)} has changed since. "
+            "Run gemsim.register again to play the change.",
+            stacklevel=1,
+        )

@@ -1,0 +1,126 @@
+"""Copies of a designer's functions with all that they read, as it stood at registration.
+
+A copy belongs to no importable module, so it travels to workers by value, and every backend plays
+the same rules whatever is edited afterwards.
+"""
+
+import linecache
+import random
+import sys
+import types
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from gemsim.engine.bytecode import codes_in, describe, first_use, instructions, outside_names
+from gemsim.engine.faults import mistake
+
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
+
+
+def _package(value: Any) -> str:
+    name = value.__name__ if isinstance(value, types.ModuleType) else value.__module__
+    return str(name).partition(".")[0]
+
+
+def _is_luck(value: object, names: set[str]) -> bool:
+    owner = getattr(value, "__self__", value)
+    generators = random.Random, np.random.RandomState, np.random.Generator
+    return (
+        isinstance(owner, generators)
+        or owner is random
+        or owner is np.random
+        or (owner is np and "random" in names)
+    )
+
+
+def _frozen(value: Any) -> Any:
+    """Compiled code reads arrays and tuples from outside a function, but not lists."""
+    if isinstance(value, set | frozenset):
+        value = sorted(value, key=repr)
+    if isinstance(value, list | range | np.ndarray):
+        try:
+            array = np.array(value)
+        except ValueError:  # Its rows have several lengths.
+            return tuple(map(_frozen, value))
+        return array if array.dtype.kind in "biuf" else tuple(value)
+    return tuple(map(_frozen, value)) if type(value) is tuple else value
+
+
+class Snapshot:
+    """Copies functions, each once.
+
+    Attributes:
+        copies: Each function's copy.
+    """
+
+    def __init__(self, game: str, *, compiled: bool) -> None:
+        self._game, self._compiled = game, compiled
+        self.copies: dict[Any, Any] = {}
+        self._bindings: list[tuple[dict[str, Any], str, Any, str]] = []
+
+    def of(self, function: Any) -> Any:
+        """The copy of a function."""
+        function = getattr(function, "py_func", function)  # A designer may have used `njit`.
+        if function in self.copies:
+            return self.copies[function]
+        code, namespace = function.__code__, {"__name__": __name__}
+        cells = {name: types.CellType() for name in code.co_freevars}
+        copy = types.FunctionType(code, namespace, None, function.__defaults__, (*cells.values(),))
+        copy.__kwdefaults__, self.copies[function] = function.__kwdefaults__, copy
+        names = {name for inner in codes_in(code) for name in inner.co_names}
+        self._watch(function.__globals__, function.__name__, function)
+        for name, value in outside_names(function).items():
+            if self._compiled and _is_luck(value, names):
+                raise self._luck_error(function, name)
+            if name in cells:
+                cells[name].cell_contents = self._value(value, names)
+            else:
+                namespace[name] = self._value(value, names)
+                self._watch(function.__globals__, name, value)
+        return copy
+
+    def _value(self, value: Any, names: set[str], within: tuple[Any, ...] = ()) -> Any:
+        value = value.py_func if type(value).__name__ == "CPUDispatcher" else value
+        if isinstance(value, types.FunctionType):
+            is_own = _package(value) not in {*_LIBRARIES, "gemsim"}
+            is_near = self._compiled or value.__module__ in {f.__module__ for f in self.copies}
+            return self.of(value) if is_own and is_near else value
+        if not self._compiled:
+            return value
+        if isinstance(value, types.ModuleType) and _package(value) not in _LIBRARIES:
+            module = types.ModuleType(f"copy of {value.__name__}")
+            for name in sorted(names & vars(value).keys()) if value not in within else ():
+                setattr(module, name, self._value(getattr(value, name), names, (*within, value)))
+            return module
+        return _frozen(value)
+
+    def _luck_error(self, function: Any, name: str) -> Exception:
+
+        code = function.__code__
+        wanted = "random" if function.__globals__.get(name) is np else name
+        line = first_use(function, wanted) or code.co_firstlineno
+        cause = "this luck would not repeat from a seed. Use roll or shuffle from gemsim.kit"
+        return mistake(
+            self._game, code, line, linecache.getline(code.co_filename, line).strip(), cause
+        )
+
+    def _watch(self, namespace: dict[str, Any], name: str, value: Any) -> None:
+        if namespace.get(name) is value:
+            self._bindings.append((namespace, name, value, _state_of(value)))
+
+    def changed(self, is_taken: Callable[[Any], bool]) -> list[str]:
+        """The names that mean something else by now, unless another game has taken them."""
+        now = [(name, space.get(name, old), then) for space, name, old, then in self._bindings]
+        return [*dict.fromkeys(n for n, v, then in now if _state_of(v) != then and not is_taken(v))]
+
+    def holds(self, value: Any) -> bool:
+        """Whether a value was read for these copies."""
+        return any(old is value for _, _, old, _ in self._bindings)
+
+
+def _state_of(value: Any) -> str:
+    if isinstance(value, types.FunctionType):
+        return instructions(value)
+    return describe(_frozen(value))

@@ -1,0 +1,138 @@
+"""The table of gems: the deck, the market, the figurines, and each player's row."""
+
+from typing import Any
+
+from gemsim.drawing import DARK, FAINT, LIGHT, Canvas
+from gemsim.engine.board import GOLD, LAST, MARGIN, WIDTH, Board, Look, Scene
+from gemsim.engine.moves import Move
+from gemsim.games.gems import pieces
+from gemsim.games.gems.pieces import CARD_HEIGHT, CARD_WIDTH, Stone
+
+Stones = dict[str, Stone]
+
+LABEL = 150  # The room for a player's name, score and figurines.
+SLOT = 28  # The room at each end of a row, where a card is laid.
+NARROWEST = 27  # Cards shrink to this before a row wraps.
+GAP = 4
+LINE = CARD_HEIGHT + 12
+
+
+def _path(move: Move) -> tuple[str, ...]:
+    return (f"card {move.card}", move.side) if move.kind == "take" else (f"top {move.on_top}",)
+
+
+def _caption(move: Move) -> str:
+    return f"Collect cards {move.first} to {move.last}"
+
+
+def _prompt(scene: Scene) -> str:
+    if next(iter(scene.paths)).kind == "collect":
+        return "A match! Click the card that goes on top of your pile."
+    return "Lay it at either end of your row." if scene.picked else "Take a card from the market."
+
+
+def _draw(canvas: Canvas, scene: Scene) -> float:
+    stones, view = pieces.stones_of(scene.options.colour_names), scene.view
+    players = view.players
+    _deck_and_market(canvas, scene, stones)
+    left = MARGIN + 80 + max(2, len(players)) * (CARD_WIDTH + 8) + 10
+    _shelf(canvas, scene, stones, left)
+    y = CARD_HEIGHT + 30.0
+    for seat, player in enumerate(players):
+        with canvas.group(MARGIN, y):
+            y += _player(canvas, scene, stones, seat, player) + 6
+    if scene.reveal and view.deck:
+        y += _deck_in_order(canvas, view.deck, stones, y)
+    return y - 4
+
+
+def _card(canvas: Canvas, name: str, stones: Stones, width: float, outline: Look) -> None:
+    top, bottom = name.split("/")
+    pieces.card(canvas, stones[top], stones[bottom], width, outline)
+
+
+def _deck_and_market(canvas: Canvas, scene: Scene, stones: Stones) -> None:
+    left = len(scene.view.deck)
+    canvas.text(MARGIN, 6, f"Deck {left}", 12, FAINT)
+    canvas.rect(MARGIN, 18, CARD_WIDTH, CARD_HEIGHT, "#000", 5, opacity=0.2)
+    for layer in range(min(3, left)):
+        pieces.card_back(canvas, MARGIN + 2 * layer, 20 - 2 * layer)
+    canvas.text(MARGIN + 80, 6, "Market", 12, FAINT)
+    market = scene.view.market
+    for at in range(len(scene.names)):
+        x = MARGIN + 80 + at * (CARD_WIDTH + 8)
+        canvas.rect(x, 18, CARD_WIDTH, CARD_HEIGHT, "#000", 5, opacity=0.2)
+        if at < len(market):
+            with scene.target(canvas, f"card {market[at]}", x, 18, market[at]) as outline:
+                _card(canvas, market[at], stones, CARD_WIDTH, outline)
+
+
+def _shelf(canvas: Canvas, scene: Scene, stones: Stones, left: float) -> None:
+    """Every colour's figurine with its name and points, so it is the legend too."""
+    owners = {c: seat for seat, player in enumerate(scene.view.players) for c in player.figurines}
+    points = scene.options.entries("figurine_points")
+    step = min(96, (WIDTH - MARGIN - left) / len(stones))
+    left = WIDTH - MARGIN - step * len(stones)
+    canvas.text(left + 6, 6, "Figurines", 12, FAINT)
+    canvas.rect(left, 18, step * len(stones), CARD_HEIGHT, "#000", 8, opacity=0.2)
+    for at, (name, stone) in enumerate(stones.items()):
+        x, owner = left + (at + 0.5) * step, owners.get(name)
+        holder = "not yet won" if owner is None else f"won by Player {owner + 1}"
+        with canvas.group(title=f"{name}: {points[name]:,} points, {holder}"):
+            with canvas.group(opacity=1 if owner is None else 0.3):
+                pieces.figurine(canvas, stone, x - 7, 43, 0.92)
+            note = f"{points[name]:,}" if owner is None else f"P{owner + 1}"
+            canvas.text(x + 5, 53, note, 11, GOLD if owner is None else FAINT, fit=step / 2 + 4)
+            canvas.text(x, 73, name, 11, anchor="middle", fit=step - 2)
+
+
+def _player(canvas: Canvas, scene: Scene, stones: Stones, seat: int, player: Any) -> float:
+    room = WIDTH - 2 * MARGIN - LABEL - 2 * SLOT - 8
+    step = max(NARROWEST + GAP, min(CARD_WIDTH + GAP, room / len(player.row)))
+    per_line = int(room / step + 1e-9)
+    height = -(-len(player.row) // per_line) * LINE + 4
+    is_mover = seat == scene.view.to_move
+    frame = {"stroke": GOLD, "stroke_width": 1.5} if is_mover else {}
+    canvas.rect(0, 0, WIDTH - 2 * MARGIN, height, "#fff", 9, fill_opacity=0.08, **frame)
+    canvas.text(10, 16, scene.names[seat], 13, GOLD if is_mover else LIGHT, fit=LABEL - 10)
+    canvas.text(10, 39, f"{scene.view.scores[seat]:,}", 21, bold=True, fit=LABEL - 10)
+    for at, colour in enumerate(player.figurines):
+        pieces.figurine(canvas, stones[colour], 17 + 17 * at, 65, 0.6)
+
+    def place(at: int) -> tuple[float, float]:
+        return LABEL + SLOT + GAP + at % per_line * step, 6 + at // per_line * LINE
+
+    marked = player.pile_at if scene.just("collect", seat) else None
+    if take := scene.just("take", seat):
+        marked = 0 if take.side == "left" else len(player.row) - 1
+    for at, name in enumerate(player.row):
+        is_pile, width = at == player.pile_at, step - GAP
+        title = f"{at + 1}: {name}" + f", on a pile of {player.pile_size}" * is_pile
+        with scene.target(canvas, f"top {at + 1}" * is_mover, *place(at), title) as outline:
+            if is_pile:
+                canvas.rect(0, 7, width, CARD_HEIGHT, "#a99f82", 5, stroke="#141833")
+                canvas.rect(0, 3.5, width, CARD_HEIGHT, "#d9d2bd", 5, stroke="#141833")
+            _card(canvas, name, stones, width, outline or (LAST if at == marked else {}))
+            if is_pile:
+                canvas.rect(width / 2 - 12, CARD_HEIGHT - 3, 24, 13, DARK, 7, stroke=LIGHT)
+                canvas.text(width / 2, CARD_HEIGHT + 3.5, player.pile_size, 10.5, anchor="middle")
+    last_x, last_y = place(len(player.row) - 1)
+    for side, x, y in (("left", LABEL, 6), ("right", last_x + step, last_y)):
+        if is_mover and scene.is_next(side):
+            with scene.target(canvas, side, x, y) as outline:
+                canvas.rect(0, 0, SLOT - 1, CARD_HEIGHT, GOLD, 5, fill_opacity=0.25, **outline)
+                canvas.text(SLOT / 2 - 0.5, CARD_HEIGHT / 2, "+", 20, GOLD, anchor="middle")
+    return height
+
+
+def _deck_in_order(canvas: Canvas, deck: list[str], stones: Stones, top: float) -> float:
+    canvas.text(MARGIN, top + 10, "The deck, next card first", 12, FAINT)
+    per_line = 36
+    for at, name in enumerate(deck):
+        x, y = MARGIN + at % per_line * 20.3, top + 22 + at // per_line * 40
+        with canvas.group(x, y, scale=0.55, title=name):
+            _card(canvas, name, stones, 34, {})
+    return 26 + 40 * -(-len(deck) // per_line)
+
+
+BOARD = Board(_draw, _path, _caption, _prompt, felt="#262c55")

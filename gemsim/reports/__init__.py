@@ -1,0 +1,1 @@
+"""Balance reports: what they say, and the files that they become."""

@@ -1,0 +1,101 @@
+"""The end of every report: all that is needed to judge it and to make it again."""
+
+import inspect
+import json
+import platform
+from collections import Counter
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+import pandas as pd
+
+from gemsim.analysis import words
+from gemsim.analysis.variants import label_of
+from gemsim.bots.lineup import BUILT_IN
+from gemsim.engine.spec import GameSpec
+from gemsim.play import registry
+from gemsim.reports.document import Block, Chapter, Items, Table, Text
+from gemsim.runs.run import Run
+from gemsim.version import __version__
+
+
+def _plain_table(name: str, rows: list[dict[str, Any]]) -> Table:
+    table = pd.DataFrame(rows)
+    return Table(name, table, table)
+
+
+def _value(value: Any) -> Any:
+    """A deck reads best as counts."""
+    if isinstance(value, list) and len(value) > 12:
+        return ", ".join(f"{item} ×{count}" for item, count in Counter(value).items())
+    return label_of(value)
+
+
+def _rules(spec: GameSpec | None, rules: dict[str, dict[str, Any]]) -> Table:
+    declared, rows = spec.options.declared() if spec else {}, []
+    for name in next(iter(rules.values())):
+        row = {"option": name} | {
+            title: _value(values.get(name)) for title, values in rules.items()
+        }
+        if name in declared:
+            is_changed = any(
+                values.get(name) != declared[name].default for values in rules.values()
+            )
+            row["default"] = _value(declared[name].default) if is_changed else "the same"
+            row["meaning"] = declared[name].description.replace("`", "")
+        rows.append(row)
+    return _plain_table("rules", rows)
+
+
+def _bots(spec: GameSpec | None, runs: Sequence[Run]) -> Table:
+    bots = {json.dumps(bot): bot for run in runs for bot in run._store.manifest["bots"]}
+    styles, rows = spec.strategy.styles if spec else {}, []
+    for bot in bots.values():
+        settings = {key: value for key, value in bot["parameters"].items() if value}
+        plays = "A bot written in Python."
+        if bot["kind"] in BUILT_IN:
+            plays = (inspect.getdoc(BUILT_IN[bot["kind"]]) or "").partition("\n")[0]
+            style = styles.get(settings.get("style", bot["name"]))
+            plays = style.description if style else plays
+        if isinstance(weights := settings.get("weights"), dict):
+            settings["weights"] = {name: round(weight, 4) for name, weight in weights.items()}
+        rows.append({"bot": bot["name"], "plays": plays, "settings": label_of(settings)})
+    return _plain_table("bots", rows)
+
+
+def _versions(runs: Sequence[Run]) -> str:
+    def all_of(key: str) -> str:
+        return words.listed(sorted({str(run._store.manifest.get(key)) for run in runs}))
+
+    libraries = ", ".join(
+        f"{name} {version(name)}" for name in ("numba", "numpy", "pandas", "scipy")
+    )
+    return (
+        f"The games were played by gemsim {all_of('gemsim_version')} under version "
+        f"{all_of('rules_version')} of the rules. The report was made by gemsim {__version__}, "
+        f"with Python {platform.python_version()}, {libraries}."
+    )
+
+
+def appendix(runs: Sequence[Run], rules: dict[str, dict[str, Any]], code: str) -> Chapter:
+    """`rules` has the values of the options under each of its column titles."""
+    game = runs[0].settings["game"]
+    spec = registry.spec_of(game) if game in registry.names() else None
+    seeds = sorted({run.settings["seed"] for run in runs})
+    blocks: list[Block] = [Text("The rules in force", "heading"), _rules(spec, rules)]
+    if spec and spec.assumptions:
+        blocks += [Text("Assumed points", "heading"), Items(list(spec.assumptions))]
+    blocks += [
+        Text("Bots", "heading"),
+        _bots(spec, runs),
+        Text("Seeds and versions", "heading"),
+        Text(
+            f"{words.counted(sum(map(len, runs)), 'game')} in {words.counted(len(runs), 'run')}, "
+            f"from seed{'s' * (len(seeds) > 1)} {words.listed([*map(str, seeds)])}. "
+            + _versions(runs)
+        ),
+        Text("The code that reproduces it", "heading"),
+        Text(code, "code"),
+    ]
+    return Chapter("How this was made", blocks)

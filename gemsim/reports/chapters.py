@@ -1,0 +1,207 @@
+"""The chapters that one run, a tournament or a study fills."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from gemsim.analysis import words
+from gemsim.analysis.estimates import estimate
+from gemsim.analysis.measuring import Measurement, seat_finding
+from gemsim.analysis.metrics import Selection, sample_metrics
+from gemsim.analysis.notable import KINDS, kinds_in, notable
+from gemsim.analysis.results import readable_estimates, rows_of
+from gemsim.analysis.tournaments import Tournament
+from gemsim.analysis.verdicts import RATE_TOLERANCE, Judgement, verdict
+from gemsim.errors import GemsimError
+from gemsim.play.game import Game
+from gemsim.play.pictures import picture, seat_names
+from gemsim.plots import games, images, runs
+from gemsim.reports.document import Block, Chapter, Figure, Table, Text
+from gemsim.runs.run import Run
+from gemsim.studies.study import Study
+
+CLOSENESS = ("margin", "tie_rate", "comeback", "lead_changes", "decided_at", "length", "choices")
+
+
+def chart(plot: Callable[[], Axes]) -> Figure:
+    """A chart as a block."""
+    return Figure(lambda: images.as_svg(images.drawn(plot)))
+
+
+def _figures(name: str, measured: Measurement, metrics: Sequence[str], *, charted: bool) -> Table:
+    rows = measured.table[measured.table.metric.isin(metrics)].reset_index(drop=True)
+    text = readable_estimates(rows)
+    return Table(name, rows, text.loc[:, (text != "").any()], charted)
+
+
+def _said(measured: Measurement, metric: str, by: str = "game") -> dict[str, str]:
+    rows = rows_of(measured.table)
+    return {row.of: words.figure(row) for row in rows if (row.metric, row.by) == (metric, by)}
+
+
+def winners(measured: Measurement) -> Chapter:
+    """Who wins, or in a solitaire how games end."""
+    is_solitaire = measured.run.settings["players"] == 1
+    blocks: list[Block] = [Text(measured.finding), chart(measured.plot)]
+    blocks += [_figures("wins", measured, ["win_share", "score", "outcome_rate"], charted=True)]
+    return Chapter("How games end" if is_solitaire else "Seats", blocks)
+
+
+def run_findings(measured: Measurement) -> dict[str, Judgement]:
+    """What one run can say of its bots, its seats and its comebacks."""
+    run, settings = measured.run, measured.run.settings
+    players, is_mixed = settings["players"], len(set(settings["bots"])) > 1
+    sums, found = sample_metrics(run, Selection.of("win_share")), {}
+    if players == 1:
+        (row,) = (r for r in rows_of(measured.table) if (r.metric, r.by) == ("win_share", "bot"))
+        judged = verdict(row.low, row.high, RATE_TOLERANCE)
+        return {"Can it be won?": Judgement(measured.finding, judged)}
+    if is_mixed:
+        bots = {key.of: value for key, value in sums.items() if key.by == "bot"}
+        best = max(bots, key=lambda name: bots[name].value)
+        share = estimate(bots[best], 1 - (1 - measured.level) / max(1, len(bots) * (len(bots) > 2)))
+        judged = verdict(share.low - 1 / players, share.high - 1 / players, RATE_TOLERANCE)
+        text = (
+            f"The bot {best} wins {words.with_interval('win_share', *share[:3])} in a seat, where "
+            f"{1 / players:.1%} would be even."
+            + " Whether it is stronger is undecided."
+            * (judged == "undecided")
+        )
+        fixed = " The bots kept their seats, so bot and seat cannot be told apart."
+        found["Is one bot stronger?"] = Judgement(text + fixed * (not settings["rotate"]), judged)
+    if settings["rotate"] or not is_mixed:
+        seats = {key: value for key, value in sums.items() if key.by == "seat"}
+        found["Are the seats fair?"] = seat_finding(seats, measured.level, mixed=is_mixed)
+    for row in rows_of(measured.table[measured.table.metric == "comeback"]):
+        judged = verdict(row.low - 1 / players, row.high - 1 / players, RATE_TOLERANCE)
+        found["Does an early lead matter?"] = Judgement(
+            f"A player who is last after half the rounds still wins {words.figure(row)}, where "
+            f"{1 / players:.1%} would mean that the first half decides nothing."
+            + " Whether it decides anything is undecided."
+            * (judged == "undecided"),
+            judged,
+        )
+    return found
+
+
+def sources(measured: Measurement) -> Chapter:
+    """Where the points come from, and how scores are spread."""
+    run, blocks = measured.run, list[Block]()
+    rows = rows_of(measured.table[measured.table.metric == "points_share"])
+    shares = [
+        f"{words.subject(row.by, row.of)} {words.figure(row)}"
+        for row in sorted(rows, key=lambda row: -row.estimate)
+        if row.estimate
+    ]
+    (score,) = _said(measured, "score").values()
+    said = f" As shares of all points gained, the sources are {words.listed(shares)}." * bool(
+        shares
+    )
+    blocks.append(Text(f"The mean score is {score}.{said}"))
+    if shares:
+        blocks.append(chart(partial(measured.plot, "points_share")))
+        blocks.append(_figures("score_sources", measured, ["points_share"], charted=True))
+    return Chapter("Score sources", [*blocks, chart(partial(runs.score_distribution, run))])
+
+
+def closeness(measured: Measurement) -> Chapter:
+    """How close games are, and when they are decided."""
+    run, settings = measured.run, measured.run.settings
+    sentences = {
+        "margin": "The winner's margin averages {} points.",
+        "tie_rate": "The win is shared in {} of games.",
+        "lead_changes": "The lead changes {} times a game.",
+        "comeback": "A player who is last after half the rounds wins {}.",
+        "decided_at": "A sole winner takes the lead for good after {} of the rounds.",
+        "length": "A game lasts {} moves.",
+    }
+    said = [
+        sentence.format(figure)
+        for metric, sentence in sentences.items()
+        for figure in _said(measured, metric).values()
+    ]
+    blocks: list[Block] = [Text(" ".join(said))]
+    if _said(measured, "decided_at"):
+        blocks.append(chart(partial(runs.lead_by_round, run)))
+    elif settings["log_moves"]:
+        blocks.append(chart(partial(runs.score_by_round, run)))
+    blocks.append(_figures("closeness", measured, CLOSENESS, charted=True))
+    title = "Closeness and comebacks" if settings["players"] > 1 else "The course of a game"
+    return Chapter(title, blocks)
+
+
+def _turning_point(game: Game, kind: str) -> tuple[int, str]:
+    if kind != "comeback":
+        return len(game.history) // 2, "Half way"
+    players = len(game.scores)
+    scores = np.array([game._ruleset.read(step.before).scores[:players] for step in game._steps])
+    behind = scores.max(axis=1) - scores[:, np.argmax(game.scores)]
+    return int(behind.argmax()), "The winner's worst moment"
+
+
+def notable_game(run: Run) -> Chapter:
+    """The biggest comeback, or else the highest score."""
+    kind, found = "highest", notable(run, "highest")
+    if "comeback" in kinds_in(run):
+        with suppress(GemsimError):  # No game had one.
+            kind, found = "comeback", notable(run, "comeback")
+    opening = f"{KINDS[kind].label} is game {found.game_id}: {found.reason}."
+    try:
+        game = run.replay(found.game_id)
+    except GemsimError as error:
+        return Chapter(
+            "A notable game", [Text(opening), Text(f"It cannot be shown. {error}", "note")]
+        )
+    names, (moves, moment) = seat_names(run._seated(found.game_id)), _turning_point(game, kind)
+    blocks: list[Block] = [
+        Text(f"{opening} It was picked for that, and is not typical."),
+        chart(partial(games.scores, game, names)),
+        Figure(
+            partial(picture, game._at(moves), names=names),
+            f"{moment}, after {words.counted(moves, 'move')}.",
+        ),
+        Figure(
+            partial(picture, game, names=names),
+            f"The end, after {words.counted(game.ply, 'move')}.",
+        ),
+    ]
+    return Chapter("A notable game", blocks)
+
+
+def study_blocks(study: Study, prefix: str) -> list[Block]:
+    """Each section of a study as a chart, its finding and its table."""
+    blocks: list[Block] = []
+    for name, section in study._sections.items():
+        blocks += [chart(partial(study.plot, name)), Text(section.finding)]
+        blocks.append(
+            Table(f"{prefix}_{name}", section.table, study._readable(section), charted=True)
+        )
+    return [*blocks, Text(" ".join(study.notes), "note")]
+
+
+def tournament_finding(result: Tournament) -> Judgement:
+    """Whether one bot beats all the others."""
+    top = result.pairs[result.pairs.bot == (result.dominant or result.matrix.index[0])]
+    closest = rows_of(top.sort_values("low"))[0]
+    judged = verdict(closest.low - 0.5, closest.high - 0.5, RATE_TOLERANCE)
+    ending = " Which of those two is stronger is undecided." * (judged == "undecided")
+    return Judgement(result.finding + ending, judged)
+
+
+def tournament_blocks(result: Tournament) -> list[Block]:
+    """The win matrix and the ratings."""
+    shares = [
+        words.with_interval("win_share", row.estimate, row.low, row.high)
+        for row in rows_of(result.pairs)
+    ]
+    pairs = result.pairs[["bot", "opponent"]].assign(above=shares, verdict=result.pairs.verdict)
+    return [
+        Text(result.finding),
+        chart(result.plot),
+        Table("pairs", result.pairs, pairs, charted=True),
+        Table("standings", result.table, result._readable()),
+        Text(" ".join(result.notes), "note"),
+    ]

@@ -1,0 +1,175 @@
+"""`report`: findings, charts and tables in a file."""
+
+import os
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from gemsim.analysis.comparing import Comparison
+from gemsim.analysis.measuring import Measurement
+from gemsim.analysis.results import AS_TEXT
+from gemsim.analysis.sweeps import Sweep
+from gemsim.analysis.tournaments import Tournament
+from gemsim.drawing import escaped, printable
+from gemsim.engine.options import RulesLike
+from gemsim.errors import GemsimError, flag, shown
+from gemsim.files import PathLike, as_path, write_file
+from gemsim.reports import pages, spreadsheets, subjects
+from gemsim.reports.document import Document
+from gemsim.reports.survey import of_game
+from gemsim.runs.run import Run
+from gemsim.studies.study import Study
+
+MAX_TITLE = 200
+
+_FILES = {
+    ".html": pages.as_html,
+    ".htm": pages.as_html,
+    ".pdf": pages.as_pdf,
+    ".xlsx": spreadsheets.as_xlsx,
+}
+_SUBJECTS: dict[type, Callable[[Any], Document]] = {
+    Run: subjects.of_run,
+    Measurement: lambda result: subjects.of_run(result.run),
+    Comparison: subjects.of_comparison,
+    Sweep: subjects.of_sweep,
+    Tournament: subjects.of_tournament,
+    Study: subjects.of_study,
+}
+
+
+def checked_path(path: object) -> Path:
+    """Where a report can go. This is checked before any game is played."""
+    file = as_path("path", path)
+    suffix = file.suffix.lower()
+    if suffix not in (*_FILES, "", ".csv") and not file.is_dir():
+        raise GemsimError(
+            f"A report cannot be saved as {suffix}. Name it *.html, *.pdf or *.xlsx, or give a "
+            "folder for CSV files."
+        )
+    if suffix == ".pdf":
+        pages.typesetter()
+    if os.path.exists(file) and file.is_dir() == (suffix in _FILES):
+        found, needed = ("folder", "file") if file.is_dir() else ("file", "folder")
+        raise GemsimError(f"{file} is a {found}, and this format needs a {needed}.")
+    nearest = next(folder for folder in (file, *file.parents) if os.path.exists(folder))
+    nearest = nearest.parent if nearest == file and suffix in _FILES else nearest
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise GemsimError(f"Cannot write {file}: {nearest} is not a folder that can be written.")
+    return file
+
+
+class Report:
+    """A report, which can be saved in any format without playing its games again.
+
+    Attributes:
+        path: Where it was last saved, or None.
+    """
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self.path: Path | None = None
+
+    @property
+    def findings(self) -> pd.DataFrame:
+        """Each opening `question`, with its `finding` and its `verdict`."""
+        return self._document.findings_table()
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Every table, by the name of its sheet or CSV file."""
+        return self._document.tables()
+
+    @property
+    def code(self) -> str:
+        """The Python that makes this report again."""
+        return self._document.code
+
+    def save(self, path: PathLike) -> Path:
+        """Write `*.html`, `*.pdf`, `*.xlsx`, or a folder of CSV files. It is whole or unchanged."""
+        file = checked_path(path)
+        if render := _FILES.get(file.suffix.lower()):
+            write_file(file, render(self._document))
+        else:
+            spreadsheets.write_csv_folder(self._document, file)
+        self.path = file
+        return file
+
+    def _where(self) -> str:
+        if self.path is None:
+            return "Its save method writes the whole report to a file."
+        return f"The whole report is in {self.path.name}."
+
+    def __repr__(self) -> str:
+        findings = self._document.findings.items()
+        lines = [f"{question} [{found.verdict}] {found.text}" for question, found in findings]
+        return "\n\n".join(textwrap.fill(text, 100) for text in (self._document.title, *lines))
+
+    def _repr_html_(self) -> str:
+        findings = "".join(
+            f"<p><b>{escaped(question)}</b> <i>({found.verdict})</i><br>{escaped(found.text)}</p>"
+            for question, found in self._document.findings.items()
+        )
+        where = f"<p style='opacity:.75'>{escaped(self._where())}</p>"
+        return f"{AS_TEXT}<h3>{escaped(self._document.title)}</h3>{findings}{where}</div>"
+
+
+def report(
+    subject: Any,
+    path: PathLike | None = None,
+    *,
+    title: str | None = None,
+    bots: Any = None,
+    players: int | None = None,
+    games: int | None = None,
+    seed: int = 0,
+    preset: str = "default",
+    rules: RulesLike = None,
+    quick: bool = False,
+    n_jobs: int | None = -1,
+    progress: bool = True,
+) -> Report:
+    """Write a balance report.
+
+    Args:
+        subject: A game's name for its full report, or a run, a comparison, a sweep, a tournament
+            or a study. Only a name has games played for it, with the arguments from `bots` on.
+        path: `*.html`, `*.pdf`, `*.xlsx`, or a folder for CSV files.
+        title: In place of the usual one.
+        bots: The main bot, which plays against itself, then those that check its findings.
+        games: For the main run. By default, up to 20,000.
+        quick: Take seconds in place of a minute, with wider intervals.
+
+    The other arguments are as for `simulate`.
+    """
+    file = None if path is None else checked_path(path)
+    if title is not None and (
+        not isinstance(title, str) or not 0 < len(title.strip()) <= MAX_TITLE
+    ):
+        raise GemsimError(f"title must be text of 1 to {MAX_TITLE} characters, not {shown(title)}.")
+    settings: dict[str, Any] = {"bots": bots, "players": players, "games": games, "seed": seed}
+    settings |= {"preset": preset, "rules": rules, "quick": flag("quick", quick)}
+    build = next((build for kind, build in _SUBJECTS.items() if isinstance(subject, kind)), None)
+    if build is not None:
+        for name, value in settings.items():
+            if value is not None and value not in (0, "default"):
+                raise GemsimError(
+                    f"{name} applies to a game's name. These games are already played."
+                )
+        document = build(subject)
+    elif isinstance(subject, str) and not os.path.isfile(os.path.join(subject, "run.json")):
+        document = of_game(subject, **settings, n_jobs=n_jobs, progress=progress)
+    else:
+        hint = " Open a run's folder with gemsim.load." * isinstance(subject, str | os.PathLike)
+        raise GemsimError(
+            "report takes a game's name, a run, a comparison, a sweep, a tournament or a study, "
+            f"not {shown(subject)}.{hint}"
+        )
+    document.title = printable(title or document.title)
+    made = Report(document)
+    if file is not None:
+        made.save(file)
+    return made

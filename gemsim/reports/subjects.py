@@ -1,0 +1,179 @@
+"""The report on a run, a comparison, a sweep, a tournament or a study."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from gemsim.analysis import recipes, words
+from gemsim.analysis.comparing import Comparison, headline_order
+from gemsim.analysis.measuring import measure
+from gemsim.analysis.rescorings import Rescoring
+from gemsim.analysis.results import rows_of
+from gemsim.analysis.sweeps import Sweep
+from gemsim.analysis.tournaments import Tournament
+from gemsim.analysis.verdicts import Judgement
+from gemsim.plots.estimates import about
+from gemsim.reports import chapters
+from gemsim.reports.appendix import appendix
+from gemsim.reports.chapters import chart
+from gemsim.reports.document import Block, Chapter, Document, Table, Text
+from gemsim.runs.run import Run
+from gemsim.studies.study import Study
+
+MOST_FINDINGS = 4
+IN_FORCE = "in force"
+
+
+def _document(
+    title: str,
+    subtitle: str,
+    findings: dict[str, Judgement],
+    body: list[Chapter],
+    runs: list[Run],
+    rules: dict[str, dict[str, Any]],
+    *lines: str,
+) -> Document:
+    code = recipes.script(runs, *lines)
+    return Document(title, subtitle, findings, [*body, appendix(runs, rules, code)], code)
+
+
+def _saved(name: str) -> str:
+    return f"gemsim.report({name}, 'report.html')"
+
+
+def of_run(run: Run) -> Document:
+    """All that a run's own games show."""
+    measured = measure(run)
+    first = chapters.winners(measured)
+    first.blocks.append(Text(" ".join(measured.notes), "note"))
+    body = [
+        first,
+        chapters.sources(measured),
+        chapters.closeness(measured),
+        chapters.notable_game(run),
+    ]
+    return _document(
+        f"A run of {run.settings['game']}",
+        about(run),
+        chapters.run_findings(measured),
+        body,
+        [run],
+        {IN_FORCE: run.settings["rules"]},
+        f"run = {recipes.run_code(run)}",
+        _saved("run"),
+    )
+
+
+def _leading(table: pd.DataFrame) -> list[Any]:
+    """The first metric's largest change whatever its verdict, then others that differ."""
+    first = table[table.metric == table.metric.iloc[0]]
+    for judged in ("differs", "undecided", "negligible"):
+        if (first.verdict == judged).any():
+            first = first[first.verdict == judged]
+            break
+    lead = first.loc[[first.estimate.abs().round(12).idxmax()]]
+    others = headline_order(table[table.metric != table.metric.iloc[0]])
+    return [*lead.index, *others.index][:MOST_FINDINGS]
+
+
+def _change_findings(table: pd.DataFrame, where: Callable[[Any], str]) -> dict[str, Judgement]:
+    found = {}
+    for at in _leading(table):
+        (row,) = rows_of(table.loc[[at]])
+        text = f"{where(at)}, {words.figure_name(row)} changes by {words.figure(row, change=True)}."
+        if row.verdict == "undecided":
+            needed = f", and needs about {row.games_needed:,} games a run"
+            text += f" That is undecided{'' if pd.isna(row.games_needed) else needed}."
+        found[f"Is there a change in the {words.label(row.metric)}?"] = Judgement(text, row.verdict)
+    return found
+
+
+def of_comparison(result: Comparison) -> Document:
+    """What differs between two runs."""
+    runs = {"a": result.a, "b": result.b}
+    played = {"a": result.a} if isinstance(result, Rescoring) else runs
+    blocks: list[Block] = [Text(result.finding), chart(result.plot)]
+    blocks += [Table("differences", result.table, result._readable())]
+    blocks += [Text(" ".join(result.notes), "note")]
+    body = [Chapter("What changes", blocks)]
+    for name, run in runs.items():
+        measured = measure(run)
+        figures = Table(f"run_{name}", measured.table, measured._readable(), charted=True)
+        body.append(Chapter(f"Run {name}", [Text(measured.finding), chart(measured.plot), figures]))
+    return _document(
+        f"Two runs of {result.a.settings['game']} compared",
+        result.notes[0],
+        _change_findings(result.table, lambda _at: "From a to b"),
+        body,
+        list(runs.values()),
+        {name: run.settings["rules"] for name, run in runs.items()},
+        *(f"{name} = {recipes.run_code(run)}" for name, run in played.items()),
+        f"result = {result._call}",
+        _saved("result"),
+    )
+
+
+def of_sweep(result: Sweep) -> Document:
+    """How some options' values change the game."""
+    table, names = result.table, result.options
+    tested = table[table.verdict.isin(["differs", "negligible", "undecided"])]
+    tested = tested.assign(
+        estimate=tested.difference, low=tested.difference_low, high=tested.difference_high
+    )
+    baseline = words.setting(names, result._baseline)
+    blocks: list[Block] = [Text(result.finding), chart(result.plot)]
+    findings = {"What changes?": Judgement(result.finding, "undecided")}
+    if len(tested):
+        findings = _change_findings(
+            tested,
+            lambda at: f"From {baseline} to {words.setting(names, [table[n][at] for n in names])}",
+        )
+        for row in rows_of(tested.loc[_leading(tested)]):
+            rows = f"{row.metric}.{row.by}" + f".{row.of}" * (len(names) > 1)
+            is_fair = "players" not in names or row.metric != "win_share"
+            if is_fair and len(names) < 3:
+                blocks.append(chart(partial(result.plot, rows, difference=True)))
+    blocks += [Table("sweep", table, result._readable(), charted=True)]
+    blocks += [Text(" ".join(result.notes), "note")]
+    return _document(
+        f"A sweep of {words.listed(names)}",
+        f"{about(result.baseline)} for each of {len(result.runs):,} variants",
+        findings,
+        [Chapter("What changes", blocks)],
+        list(result.runs.values()),
+        {"baseline": result.baseline.settings["rules"]},
+        f"result = {result._call}",
+        _saved("result"),
+    )
+
+
+def of_tournament(result: Tournament) -> Document:
+    """Which bot is strongest."""
+    runs = list(result.runs.values())
+    return _document(
+        f"A tournament of {runs[0].settings['game']}",
+        f"{len(result.matrix)} bots, {words.counted(len(runs[0]), 'game')} a match",
+        {"Does one bot beat all others?": chapters.tournament_finding(result)},
+        [Chapter("Standings", chapters.tournament_blocks(result))],
+        runs,
+        {IN_FORCE: runs[0].settings["rules"]},
+        f"result = {result._call}",
+        _saved("result"),
+    )
+
+
+def of_study(result: Study) -> Document:
+    """A study's sections."""
+    runs = list(result.runs.values())
+    return _document(
+        result.question,
+        f"A study of {runs[0].settings['game']}",
+        {result.question: result._gist},
+        [Chapter("The evidence", [Text(result.finding), *chapters.study_blocks(result, "study")])],
+        runs,
+        {IN_FORCE: result._ruleset.options.to_dict()},
+        f"result = {result._call}",
+        _saved("result"),
+    )

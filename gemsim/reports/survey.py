@@ -1,0 +1,111 @@
+"""The full report on a game: what is played for it, and how it is laid out."""
+
+from typing import Any
+
+from gemsim.analysis import recipes, words
+from gemsim.analysis.measuring import measure
+from gemsim.analysis.tournaments import tournament
+from gemsim.bots.base import Bot
+from gemsim.bots.heuristic import Heuristic
+from gemsim.bots.lineup import DEFAULT_BOT, as_bot
+from gemsim.engine.options import RulesLike
+from gemsim.errors import GemsimError, whole
+from gemsim.play.registry import ruleset_of
+from gemsim.reports import chapters
+from gemsim.reports.appendix import appendix
+from gemsim.reports.document import Chapter, Document, Text
+from gemsim.reports.subjects import IN_FORCE
+from gemsim.runs.job import MAX_GAMES, Job
+from gemsim.runs.simulation import simulate
+from gemsim.studies import luck_and_skill, seat_advantage
+from gemsim.studies.lab import QUICK
+from gemsim.studies.own import own_study
+
+SECONDS = 6  # Of one core, for the main run.
+MOST_GAMES, FEWEST_GAMES = 20_000, 60
+SMALL = 2_000  # A report that is asked for fewer games than this gets quick studies.
+
+
+def _rivals(main: Bot, job: Job) -> list[Bot]:
+    """The main bot and the game's styles, then plain bots until a table can be filled."""
+    styles = [Heuristic(style=name) for name in job.ruleset.spec.strategy.styles]
+    plain = [] if styles else [as_bot(name, job.ruleset) for name in ("greedy", "random")]
+    return list(dict.fromkeys([main, Heuristic(), *styles, *plain]))
+
+
+def of_game(
+    game: str,
+    *,
+    bots: Any,
+    players: int | None,
+    games: int | None,
+    seed: int,
+    preset: str,
+    rules: RulesLike,
+    quick: bool,
+    n_jobs: int | None,
+    progress: bool,
+) -> Document:
+    """Play a game's self-play run, its studies and a tournament of its styles."""
+    given = {"bots": bots, "players": players, "games": games, "seed": seed, "quick": quick or None}
+    spelled = recipes.spelled_out(game, preset, ruleset_of(game, preset, rules).options.to_dict())
+    listed = list(bots) if isinstance(bots, list | tuple) else [bots or DEFAULT_BOT]
+    if not listed:
+        raise GemsimError("bots is empty. Give the main bot, and others to check it against.")
+    job = Job.of(game, bots=listed[0], players=players, games=1, seed=seed, **spelled)
+    entrants = list(dict.fromkeys(as_bot(bot, job.ruleset) for bot in listed))
+    main, count = entrants[0], job.players
+    usual = round(min(MOST_GAMES, SECONDS / job.seconds_per_game()), -2) // (QUICK if quick else 1)
+    size = (
+        max(FEWEST_GAMES, int(usual))
+        if games is None
+        else whole("games", games, FEWEST_GAMES, MAX_GAMES)
+    )
+    quick = quick or (games is not None and games < SMALL)
+    shared: dict[str, Any] = {"seed": seed, "n_jobs": n_jobs, "progress": progress, **spelled}
+
+    run = simulate(game, main, players=count, games=size, **shared)
+    measured, runs = measure(run), [run]
+    findings = chapters.run_findings(measured)
+    body = [chapters.winners(measured), chapters.sources(measured), chapters.closeness(measured)]
+    if count > 1:
+        seats = seat_advantage(game, bots=entrants, games=max(FEWEST_GAMES, size // 2), **shared)
+        body[0].blocks.extend(
+            [Text("At every player count", "heading"), *chapters.study_blocks(seats, "seats")]
+        )
+        runs += seats.runs.values()
+
+    checked = {} if bots is None else {"bots": entrants}
+    if study := own_study(game, players=count, quick=quick, **checked, **shared):
+        findings[study.question] = study._gist
+        body.append(
+            Chapter(study.question, [Text(study.finding), *chapters.study_blocks(study, "study")])
+        )
+        runs += study.runs.values()
+
+    fewest = job.ruleset.spec.players[0]
+    if len(rivals := _rivals(main, job)) >= max(2, fewest):
+        contest = tournament(
+            game, rivals, games=max(FEWEST_GAMES, size // 5), log_moves=False, **shared
+        )
+        findings["Does one way of playing beat all others?"] = chapters.tournament_finding(contest)
+        scope = [Text(f"Each match has {fewest} players.", "note")] * (fewest != count)
+        body.append(Chapter("Strategies", [*chapters.tournament_blocks(contest), *scope]))
+        runs += contest.runs.values()
+
+    luck = luck_and_skill(game, players=count, quick=quick, **shared)
+    findings["Does skill beat luck?"] = luck._gist
+    body += [
+        Chapter("Luck against skill", chapters.study_blocks(luck, "luck")),
+        chapters.notable_game(run),
+    ]
+    runs += luck.runs.values()
+
+    arguments = {name: value for name, value in given.items() if value is not None}
+    code = recipes.script(runs, recipes.call("report", game, "report.html", **arguments, **spelled))
+    body.append(appendix(runs, {IN_FORCE: run.settings["rules"]}, code))
+    subtitle = (
+        f"{job.ruleset.spec.summary} Mainly {words.counted(count, 'player')}, as the bot "
+        f"{main.name} plays it, from {words.counted(sum(map(len, runs)), 'game')} in all."
+    )
+    return Document(f"The balance of {game}", subtitle.strip(), findings, body, code)

@@ -1,0 +1,99 @@
+"""The explorer's answer as HTML."""
+
+import re
+from functools import partial
+
+from gemsim.analysis import words
+from gemsim.analysis.comparing import Comparison, headline_order, readable_verdict
+from gemsim.analysis.metrics import METRICS
+from gemsim.analysis.results import rows_of
+from gemsim.analysis.verdicts import overall
+from gemsim.drawing import escaped
+from gemsim.engine.options import changed
+from gemsim.plots import estimates, images
+from gemsim.widgets import sheets
+from gemsim.widgets.experiments import Answer
+
+MOST_OTHERS = 4
+
+
+def headlines(players: int, *, mixed: bool) -> dict[str, str]:
+    """The metrics that can lead, by their labels."""
+    found = {"Win share by bot": "win_share.bot"} if mixed else {}
+    found |= {"Win share by seat": "win_share.seat"} if players > 1 else {}
+    found |= {"Mean score": "score.game", "Points by source": "points_share"}
+    found |= {"How games end": "outcome_rate"} if players == 1 else {"Score by seat": "score.seat"}
+    for name, metric in METRICS.items():
+        is_listed = name == "outcome_rate" or any(v.startswith(name) for v in found.values())
+        if not is_listed and name != "win_share" and (players > 1 or not metric.needs_rivals):
+            found[metric.label.capitalize()] = name
+    return found
+
+
+def _badge(verdict: str) -> str:
+    return f"<span class='gemsim-verdict gemsim-{verdict}'>{verdict}</span>"
+
+
+def _plain_finding(result: Comparison) -> str:
+    return re.sub(r" Verdicts: [^.]*\.$", "", result.finding)
+
+
+def summary(answer: Answer) -> str:
+    """What changed, the verdict, and how far the sample has come."""
+    question, wanted = answer.question, answer.question.baseline.games
+    sample = f"{answer.games:,} games{' each, on the same deals' * bool(question.variant)}."
+    if answer.games < wanted:
+        sample = f"<b>A first look</b>, at {answer.games:,} of {wanted:,} games."
+    if question.variant is None or answer.headline is None:
+        finding = escaped(answer.levels["baseline"].finding)
+        return (
+            f"<h4>The baseline</h4><p class='gemsim-finding'>{finding}</p>"
+            f"<small>{sample} Change a rule to see what it does.</small>"
+        )
+    before, after = (job.ruleset.options.to_dict() for job in question.jobs.values())
+    changes = "; ".join(f"{name} {old} → {new}" for name, old, new in changed(before, after))
+    verdict = overall(answer.headline.table.verdict)
+    return (
+        f"<p><b>{escaped(changes)}</b></p><p class='gemsim-finding'>{_badge(verdict)} "
+        f"{escaped(_plain_finding(answer.headline))}</p><small>{sample} {_others(answer)}</small>"
+    )
+
+
+def _others(answer: Answer) -> str:
+    table = answer.everything.table
+    rows = rows_of(headline_order(table[table.metric != answer.question.metric.partition(".")[0]]))
+    changes = [
+        f"{words.figure_name(row)} by {words.figure(row, change=True)}"
+        for row in rows[:MOST_OTHERS]
+    ]
+    limits = [note for note in answer.everything.notes if "move limit" in note]
+    return escaped(" ".join([*[f"Also changed: {'; '.join(changes)}."] * bool(changes), *limits]))
+
+
+def charts(answer: Answer) -> str:
+    """The headline in each run, and then its change."""
+    plots = [partial(estimates.side_by_side, answer.levels, None)]
+    if answer.headline is not None:
+        title = "How does the variant differ?"
+        plots.append(partial(estimates.comparison, answer.headline, None, None, title))
+    return "".join(images.as_svg(images.drawn(plot)) for plot in plots)
+
+
+def all_figures(answer: Answer) -> str:
+    """Every metric, as a table."""
+    result = answer.everything
+    table = result._readable().rename(
+        columns={"a": "baseline", "b": "variant", "b − a (interval)": "change (interval)"}
+    )
+    lines = [sheets.row(cells) for cells in table.itertuples(index=False)]
+    if isinstance(result, Comparison):
+        lines = [
+            line.replace(f"<td>{row.verdict}</td></tr>", f"<td>{_badge(row.verdict)}</td></tr>")
+            if readable_verdict(row) == row.verdict
+            else line
+            for line, row in zip(lines, rows_of(result.table), strict=True)
+        ]
+    return (
+        f"<div class='gemsim-scroll'><table class='gemsim-words'>{sheets.row(table.columns, 'th')}"
+        f"{''.join(lines)}</table></div><small>{escaped(' '.join(result.notes[-3:]))}</small>"
+    )

@@ -1,0 +1,152 @@
+"""What the widgets share: the surface that is drawn on, and callbacks that show their errors."""
+
+import functools
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import ipywidgets as ui
+import traitlets
+
+from gemsim.drawing import escaped
+from gemsim.errors import GemsimError
+from gemsim.files import as_path
+from gemsim.notebook import telling
+
+
+class Surface(anywidget.AnyWidget):  # type: ignore[misc]
+    """SVG that reports clicks. Each comes with the `stamp` of the picture that was clicked."""
+
+    _esm = Path(__file__).with_name("surface.js").read_text(encoding="utf-8")
+    _css = Path(__file__).with_name("surface.css").read_text(encoding="utf-8")
+
+    svg = traitlets.Unicode().tag(sync=True)
+    stamp = traitlets.Int().tag(sync=True)
+
+    def __init__(self) -> None:
+        super().__init__(layout=ui.Layout(width="100%"))
+        self.add_class("gemsim-surface")
+
+
+class Panel(ui.VBox):  # type: ignore[misc]
+    """A widget with a line for messages.
+
+    Attributes:
+        controls: Its buttons, sliders and lists by name, to set or click from code.
+        error: What the last action raised, or None.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("gemsim")
+        self.controls: dict[str, Any] = {}
+        self.error: Exception | None = None
+        self._message = ui.HTML()
+        self._lock = threading.RLock()
+        self._quiet = False
+        self._may_replace: set[Path] = set()
+
+    def _say(self, text: str, *, is_error: bool = False) -> None:
+        kind = "gemsim-note" + " gemsim-error" * is_error
+        self._message.value = f"<div class='{kind}' role='status'>{escaped(text)}</div>" * bool(
+            text
+        )
+
+    def _fail(self, error: Exception) -> None:
+        self.error = error
+        name = "" if isinstance(error, GemsimError) else f"{type(error).__name__}: "
+        self._say(f"{name}{error}", is_error=True)
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Show an error, since Jupyter shows none from a callback, and news while it lasts."""
+        news: list[str] = []
+
+        def tell(text: str) -> None:
+            self._say(text)
+            news.append(self._message.value)
+
+        try:
+            with telling(tell):
+                yield
+        except Exception as error:
+            self._fail(error)
+        if self._message.value in news:
+            self._say("")
+
+    @contextmanager
+    def _silently(self) -> Iterator[None]:
+        """Set controls without setting off their callbacks."""
+        with self._lock:
+            was, self._quiet = self._quiet, True
+            try:
+                yield
+            finally:
+                self._quiet = was
+
+    def _callback(self, action: Callable[..., object]) -> Callable[..., None]:
+        @functools.wraps(action)
+        def guarded(*arguments: Any) -> None:
+            with self._lock:
+                if self._quiet:
+                    return
+                self.error = None
+                self._say("")
+                with self._reporting():
+                    action(*arguments)
+
+        return guarded
+
+    def _button(
+        self, name: str, label: str, icon: str, action: Callable[[], object], **look: Any
+    ) -> Any:
+        button = ui.Button(description=label, icon=icon, layout=ui.Layout(width="auto"), **look)
+        button.on_click(self._callback(lambda _button: action()))
+        self.controls[name] = button
+        return button
+
+    def _control(self, name: str, control: Any, action: Callable[[], object] | None = None) -> Any:
+        if action is not None:
+            control.observe(self._callback(lambda _change: action()), "value")
+        self.controls[name] = control
+        return control
+
+    def _free_path(self, text: str) -> Path:
+        """Where to write. Somebody's earlier file is replaced only at the second asking."""
+        path = as_path("The file's name", text.strip())
+        is_cleared = path in self._may_replace
+        self._may_replace.add(path)
+        if path.exists() and not is_cleared:
+            raise GemsimError(f"{path} exists. Click again to replace it, or choose another name.")
+        return path
+
+    def _snapshot(self) -> dict[str, str]:
+        """What a reader without a kernel sees, by its MIME type."""
+        raise NotImplementedError
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return {**super()._repr_mimebundle_(**options), **self._snapshot()}
+
+    def __repr__(self) -> str:
+        return f"<gemsim {type(self).__name__} widget>"
+
+
+def sized(width: str, **layout: Any) -> dict[str, Any]:
+    """The arguments for a control of some width, whose label takes what room it needs."""
+    return {"layout": ui.Layout(width=width, **layout), "style": {"description_width": "initial"}}
+
+
+def columns(*parts: tuple[Sequence[Any], str]) -> Any:
+    """Columns, each with its CSS `flex`, that stack when the page is narrow."""
+    boxes = [
+        ui.VBox(list(part), layout=ui.Layout(flex=flex, min_width="0")) for part, flex in parts
+    ]
+    return ui.HBox(boxes).add_class("gemsim-columns")
+
+
+def folded(parts: dict[str, Any]) -> Any:
+    """Parts under their titles, closed until one is wanted."""
+    return ui.Accordion(list(parts.values()), titles=tuple(parts))

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+import gemsim
+from tests.helpers import ROOT, simulate
+
+EXAMPLES = sorted((ROOT / "data" / "rules").iterdir())
+
+
+@pytest.mark.parametrize("file", EXAMPLES, ids=lambda file: file.name)
+def test_the_examples_change_their_games(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name = file.name.partition("-")[0]
+    assert gemsim.new_game(name, rules=file).rules != gemsim.new_game(name).rules
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1251"])
+def test_toml_and_json_give_the_same_game_and_a_run_keeps_no_path(tmp_path, encoding):
+    deck = tmp_path / "deck.csv"
+    deck.write_text("top,bottom,count\nРубин,red,9\n", encoding="utf-8")
+    rules = {"cards": "deck.csv", "figurine_points": {"Рубин": 2}}
+    texts = {
+        "a.toml": 'cards = "deck.csv"\r\n[figurine_points]\r\n"Рубин" = 2.0\r\n',
+        "b.JSON": json.dumps({"game": "gems", "rules": rules}, ensure_ascii=False),
+    }
+    expected = gemsim.new_game("gems", rules=rules | {"cards": deck}).rules
+    for name, text in texts.items():
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        run = simulate("gems", "random", rules=str(tmp_path / name))
+        assert run.settings["rules"] == expected
+        assert "deck.csv" not in (run.path / "run.json").read_text(encoding="utf-8")
+
+
+def test_a_file_may_name_a_preset_and_one_entry_of_a_list(tmp_path):
+    (tmp_path / "a.toml").write_text('preset = "published"\nnumber_bonus.5 = 9')
+    rules = gemsim.new_game("pavilion", rules=tmp_path / "a.toml").rules
+    assert (rules["surround_reward"], rules["number_bonus"]) == ("tiles", [4, 8, 12, 16, 9, 0])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.toml", "copies = 1\ncolours = ", "not valid TOML.*(line 2|end of document)"),
+        ("a.toml", "copies = 1\ncopies = 2", "not valid TOML.*(line 2|end of document)"),
+        ("a.json", '{"copies": 1,\n"copies": 2}', "'copies' is given twice"),
+        ("a.json", '{"copies": 1,\n oops}', "not valid JSON.*line 2"),
+        ("a.json", "[1]", "must map option names"),
+        ("a.json", "[" * 100_000, "not valid JSON"),
+        ("a.json", " " * 5_000_001, "larger than the limit of 5 MB"),
+        ("a.toml", "", "is empty"),
+        ("a.toml", "copys = 1", "Did you mean 'copies'"),
+        ("a.toml", "copies = 1e9", "copies must be"),
+        ("a.toml", "game = 'spider'", "rules for 'spider', not for gems"),
+        ("a.toml", "cards = 'absent.csv'", "Cannot read .*absent.csv"),
+        ("a.yaml", "copies: 1", r"named \*.toml or \*.json"),
+    ],
+    ids=range(13),
+)
+def test_a_faulty_file_is_named_with_its_fault(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(gemsim.GemsimError, match=message) as caught:
+        gemsim.new_game("gems", rules=tmp_path / name)
+    assert name in str(caught.value)
+
+
+def test_a_position_does_not_name_a_rules_file():
+    position = gemsim.new_game("gems").to_dict() | {"rules": str(EXAMPLES[0])}
+    with pytest.raises(gemsim.GemsimError, match="rules must be a mapping"):
+        gemsim.from_dict(position)

@@ -1,0 +1,200 @@
+import csv
+import re
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pypdf
+import pytest
+from pandas.testing import assert_frame_equal
+
+import gemsim
+from gemsim.bots import Heuristic
+from tests.helpers import GAMES, figure, simulate
+
+QUIET = {"progress": False}
+AWKWARD = ["<b>x</b>", "=1+1", "$5 & #1", "Рубин", "a $x$ b", "*_@ref `y` //", "#N/A"]
+
+
+class Page(HTMLParser):
+    def __init__(self, file):
+        super().__init__()
+        self.texts, self.tags, self.links = {}, [], []
+        self.feed(file.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.links += [value for name, value in attributes if name.endswith(("src", "href"))]
+
+    def handle_data(self, data):
+        if data.strip():
+            self.texts.setdefault(self.tags[-1], []).append(data.strip())
+
+
+def pdf_text(file):
+    return " ".join(" ".join(page.extract_text() for page in pypdf.PdfReader(file).pages).split())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", GAMES)
+def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, tmp_path):
+    report = gemsim.report(name, tmp_path / "a.html", games=200, seed=3, **QUIET)
+    page, study = Page(tmp_path / "a.html"), report.findings.question.iloc[-3]
+    first = ["Seats", "Score sources", "Closeness and comebacks"]
+    if name == "spider":
+        first = ["How games end", "Score sources", "The course of a game"]
+    rest = ["Strategies", "Luck against skill", "A notable game", "How this was made"]
+    assert page.texts["h2"] == ["Findings", *first, study, *rest]
+    assert {"The rules in force", "Assumed points", "Bots", "Seeds and versions"} <= {
+        *page.texts["h3"]
+    }
+    assert all(link.startswith(("#", "data:")) for link in page.links)
+    assert not {"script", "link", "img"} & set(page.tags)
+    assert "seed=3" in report.code
+    for row in report.findings.itertuples():
+        assert re.search(r"\d%?( percentage points)? \(.+? to .+?\)", row.finding)
+        assert row.verdict != "undecided" or "undecided" in row.finding
+    text = pdf_text(report.save(tmp_path / "a.pdf"))
+    assert all(title in text for title in page.texts["h2"])
+
+
+def own(view, rng):
+    return view.legal_moves()[0]
+
+
+SUBJECTS = {
+    "run": lambda: simulate("pavilion", ["greedy", Heuristic(noise=1)], preset="published", seed=2),
+    "unlogged": lambda: simulate("spider", "greedy", log_moves=False, rules={"suits": 1}),
+    "rescored": lambda: gemsim.rescore(simulate("gems"), {"card_points": 3}, **QUIET),
+    "comparison": lambda: gemsim.compare(
+        simulate("gems", [own, "blocker"]),
+        simulate("gems", [own, "blocker"], rules={"copies": 3}),
+        metrics=["length", "win_share"],
+        level=0.9,
+    ),
+    "sweep": lambda: gemsim.sweep("gems", {"card_points": (n for n in (1, 3))}, games=40, **QUIET),
+    "grid": lambda: gemsim.sweep(
+        "gems", {"players": [2, 3], "copies": range(1, 3)}, games=40, **QUIET
+    ),
+    "tournament": lambda: gemsim.tournament("gems", ["greedy", own, "random"], games=40, **QUIET),
+    "study": lambda: gemsim.studies.seat_advantage("gems", players=[2, 3], games=40, **QUIET),
+    "game": lambda: "pig",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", SUBJECTS)
+def test_a_reports_code_makes_the_same_report(kind, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    sizes = {"games": 60, "rules": {"target": 20}, **QUIET} if kind == "game" else {}
+    report = gemsim.report(SUBJECTS[kind](), "first.html", **sizes)
+    exec(report.code, {"own": own})
+    first, second = (Page(Path(name)).texts for name in ("first.html", "report.html"))
+    assert len(first["p"]) > 4
+    assert first == second
+
+
+def test_findings_follow_the_numbers():
+    def seats(games):
+        run = simulate("gems", players=4, games=games)
+        (row,) = gemsim.report(run).findings.query("question == 'Are the seats fair?'").itertuples()
+        return row, figure(gemsim.measure(run), "win_share.seat.3").estimate
+
+    (few, _), (many, last) = seats(20), seats(4000)
+    assert (few.verdict, "is undecided" in few.finding) == ("undecided", True)
+    assert (many.verdict, f"Player 4 wins {last:.1%}" in many.finding) == ("differs", True)
+    run = simulate("gems", games=2000)
+    assert gemsim.report(
+        gemsim.compare(run, run, metrics="tie_rate")
+    ).findings.verdict.tolist() == ["negligible"]
+
+
+@pytest.fixture(scope="module")
+def awkward():
+    bots = [Heuristic(name=name, noise=at) for at, name in enumerate(AWKWARD[:6])]
+    colours = [name for name in AWKWARD if "/" not in name] + ["<b>x"]
+    cards = [f"{top}/{bottom}" for top in colours for bottom in colours] * 2
+    run = simulate("gems", bots, games=120, rules={"cards": cards})
+    return gemsim.report(run, title=" ".join(AWKWARD))
+
+
+def test_text_stays_text_on_pages(awkward, tmp_path):
+    page, text = Page(awkward.save(tmp_path / "a.html")), pdf_text(awkward.save(tmp_path / "a.pdf"))
+    assert "b" not in page.tags
+    assert page.texts["h1"] == [" ".join(AWKWARD)]
+    assert set(AWKWARD[:6]) <= set(page.texts["td"]) & set(page.texts["text"])
+    assert " ".join(AWKWARD) in text
+    assert all(text.count(name) > 4 for name in AWKWARD[:6])
+
+
+def test_every_table_is_in_the_spreadsheets_with_text_as_text_and_numbers_as_numbers(
+    awkward, tmp_path
+):
+    file, folder = awkward.save(tmp_path / "a.xlsx"), awkward.save(tmp_path / "tables")
+    book = openpyxl.load_workbook(file)
+    assert book.sheetnames == list(awkward.tables)
+    assert {cell.data_type for sheet in book for row in sheet for cell in row} <= {"s", "n"}
+    assert [cell.value for cell in book["bots"]["A"]][1:] == AWKWARD[:6]
+    with (folder / "bots.csv").open(encoding="utf-8-sig", newline="") as lines:
+        names = [row[0] for row in csv.reader(lines)][1:]
+    assert names == [f"'{name}" if name == "=1+1" else name for name in AWKWARD[:6]]
+    numbers = ["estimate", "low", "high", "deals"]
+    for table in (pd.read_excel(file, "wins"), pd.read_csv(folder / "wins.csv")):
+        assert_frame_equal(table[numbers], awkward.tables["wins"][numbers])
+    assert {path.stem for path in folder.iterdir()} == {*awkward.tables, "contents"}
+
+
+def test_a_folder_of_tables_drops_those_of_an_earlier_report_and_keeps_other_files(
+    awkward, tmp_path
+):
+    awkward.save(tmp_path)
+    (tmp_path / "mine.csv").write_text("mine")
+    report = gemsim.report(SUBJECTS["tournament"](), tmp_path)
+    assert {path.stem for path in tmp_path.iterdir()} == {*report.tables, "contents", "mine"}
+
+
+@pytest.mark.parametrize("name", ["a.html", "a.pdf", "a.xlsx", "tables"])
+def test_a_failed_export_leaves_the_earlier_one_whole(name, tmp_path, monkeypatch):
+    report = gemsim.report(SUBJECTS["tournament"](), tmp_path / name)
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    write, room = Path.write_bytes, iter([True] * 2 * (name == "tables"))
+
+    def fills_up(path, content):
+        if tmp_path not in path.parents or next(room, False):
+            return write(path, content)
+        write(path, content[:10])
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fills_up)
+    report._document.findings.clear()
+    with pytest.raises(gemsim.GemsimError, match="No space left"):
+        report.save(tmp_path / name)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+@pytest.mark.parametrize(
+    ("subject", "path", "settings", "message"),
+    [
+        ("gems", "a.docx", {}, "cannot be saved as .docx"),
+        ("gems", "a.pdf", {}, "pip install typst"),
+        ("gems", "file/a.html", {}, "not a folder that can be written"),
+        ("gems", "file", {}, "is a file, and this format needs a folder"),
+        ("gems", "a.html", {"title": 7}, "title must be text"),
+        ("gems", "a.html", {"games": 5}, "games must be"),
+        ("gems", "a.html", {"players": 9}, "2 to 6 players"),
+        ("gem", "a.html", {}, "Did you mean 'gems'"),
+        (7, "a.html", {}, "takes a game's name, a run"),
+        (None, "a.html", {"players": 3}, "already played"),
+    ],
+)
+def test_bad_arguments_are_refused_before_any_game(
+    subject, path, settings, message, tmp_path, monkeypatch
+):
+    subject = subject or simulate("gems")
+    (tmp_path / "file").write_text("mine")
+    monkeypatch.setitem(sys.modules, "typst", None)
+    monkeypatch.delattr("gemsim.reports.survey.simulate")
+    with pytest.raises(gemsim.GemsimError, match=message):
+        gemsim.report(subject, tmp_path / path, **settings)

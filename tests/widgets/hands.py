@@ -1,0 +1,31 @@
+"""Using a widget as its page would."""
+
+from xml.etree import ElementTree
+
+import ipywidgets
+
+
+def targets_in(svg):
+    """Each clickable thing, as its move or else None, and its pick."""
+    found = (element.attrib for element in ElementTree.fromstring(svg).iter())
+    return [
+        (a.get("data-move"), a.get("data-pick", ""))
+        for a in found
+        if {"data-move", "data-pick"} & {*a}
+    ]
+
+
+def targets(widget):
+    return targets_in(widget._surface.svg)
+
+
+def click(widget, *, move=None, pick="", stamp=None):
+    surface = widget._surface
+    stamp = surface.stamp if stamp is None else stamp
+    surface._handle_custom_msg({"move": move, "pick": pick, "stamp": stamp}, [])
+
+
+def text_of(widget):
+    """All the HTML that a widget shows."""
+    own = widget.value if isinstance(widget, ipywidgets.HTML) else ""
+    return own + "".join(map(text_of, getattr(widget, "children", ())))
