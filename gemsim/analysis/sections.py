@@ -14,6 +14,7 @@ from gemsim.analysis.verdicts import AMOUNT_TOLERANCE, RATE_TOLERANCE, Judgement
 
 Subject = tuple[Any, ...]
 
+DISAGREE = "The bots disagree"
 ALIKE = 0.25  # Two bots broadly agree on figures that are within this share of each other.
 
 
@@ -163,6 +164,11 @@ def gist(opening: str, section: Section, rows: list[Any]) -> Judgement:
     return Judgement(f"{text}.", judgement)
 
 
+def dissent(findings: str) -> str:
+    """What `agreement` said, to add to a headline, but only if the bots disagree."""
+    return f" {findings}" if DISAGREE in findings else ""
+
+
 def agreement(section: Section, main: str, topic: str) -> str:
     """Whether the other bots' intervals overlap the main one's, in a table with a `bot` column."""
 
@@ -182,7 +188,7 @@ def agreement(section: Section, main: str, topic: str) -> str:
         opening = (
             f"The bots broadly agree on {topic}. At their furthest apart,"
             if alike
-            else f"The bots disagree, so {topic} depends on how people play:"
+            else f"{DISAGREE}, so {topic} depends on how people play:"
         )
         sentences.append(
             f"{opening}{where} it is "

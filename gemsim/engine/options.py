@@ -93,8 +93,9 @@ def changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[st
 
 
 def _brief(value: Any) -> str:
-    is_long = isinstance(value, list) and len(value) > 12
-    return f"a list of {len(value)}" if is_long else shown(value, 120)
+    if not isinstance(value, list):
+        return shown(value, 120)
+    return f"a list of {len(value)}" if len(value) > 12 else f"[{', '.join(map(str, value))}]"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ _THEME = {
     style.INK: "--jp-ui-font-color1",
     style.MUTED: "--jp-ui-font-color2",
     style.GRID: "--jp-border-color2",
-    "#ffffff": "--jp-layout-color1",
+    "#ffffff": "--jp-layout-color0",
 }
 _rc_lock = threading.Lock()
 

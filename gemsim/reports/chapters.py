@@ -23,6 +23,7 @@ from gemsim.reports.document import Block, Chapter, Figure, Table, Text
 from gemsim.runs.run import Run
 from gemsim.studies.study import Study
 
+SEATS = "Are the seats fair?"
 CLOSENESS = ("margin", "tie_rate", "comeback", "lead_changes", "decided_at", "length", "choices")
 
 
@@ -74,7 +75,7 @@ def run_findings(measured: Measurement) -> dict[str, Judgement]:
         found["Is one bot stronger?"] = Judgement(text + fixed * (not settings["rotate"]), judged)
     if settings["rotate"] or not is_mixed:
         seats = {key: value for key, value in sums.items() if key.by == "seat"}
-        found["Are the seats fair?"] = seat_finding(seats, measured.level, mixed=is_mixed)
+        found[SEATS] = seat_finding(seats, measured.level, mixed=is_mixed)
     for row in rows_of(measured.table[measured.table.metric == "comeback"]):
         judged = verdict(row.low - 1 / players, row.high - 1 / players, RATE_TOLERANCE)
         found["Does an early lead matter?"] = Judgement(

@@ -10,7 +10,7 @@ import pandas as pd
 from gemsim.analysis.verdicts import Judgement
 
 LEGEND = (
-    "Figures in brackets are intervals that allow for the luck of the sample. A verdict says "
+    "Figures in brackets are intervals, at 95% unless a note says otherwise. A verdict says "
     "whether a figure differs from fair or unchanged, is within one percentage point or 1% of it "
     "(negligible), or needs more games (undecided). It all describes the game as bots play it."
 )

@@ -39,7 +39,7 @@
   heading(level: 1, chapter.title)
   for part in chapter.blocks {
     if part.kind == "figure" {
-      block(breakable: false, above: 1.6em, sticky: part.caption == "", {
+      block(breakable: false, above: 1.6em, {
         image(part.file, width: part.width * 1%)
         if part.caption != "" { block(above: 5pt, text(8pt, grey, part.caption)) }
       })

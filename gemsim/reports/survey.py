@@ -1,10 +1,13 @@
 """The full report on a game: what is played for it, and how it is laid out."""
 
+from dataclasses import replace
 from typing import Any
 
 from gemsim.analysis import recipes, words
 from gemsim.analysis.measuring import measure
+from gemsim.analysis.sections import agreement, dissent
 from gemsim.analysis.tournaments import tournament
+from gemsim.analysis.verdicts import Judgement
 from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import DEFAULT_BOT, as_bot
@@ -74,6 +77,11 @@ def of_game(
             [Text("At every player count", "heading"), *chapters.study_blocks(seats, "seats")]
         )
         runs += seats.runs.values()
+        both = seats._sections["strengths"]
+        both = replace(both, table=both.table[both.table.players == count])
+        text, verdict = findings[chapters.SEATS]
+        doubt = dissent(agreement(both, both.rows()[0].bot, "seat advantage"))
+        findings[chapters.SEATS] = Judgement(text + doubt, verdict)
 
     checked = {} if bots is None else {"bots": entrants}
     if study := own_study(game, players=count, quick=quick, **checked, **shared):

@@ -10,7 +10,7 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.metrics import Selection, cut_short, sample_metrics
 from gemsim.analysis.results import AS_TEXT, Result, html_table, rows_of
-from gemsim.analysis.sections import Section
+from gemsim.analysis.sections import Section, dissent
 from gemsim.analysis.verdicts import Judgement
 from gemsim.errors import GemsimError, one_of
 from gemsim.studies.lab import Lab
@@ -32,7 +32,9 @@ class Study(Result):
     def __init__(
         self, question: str, lab: Lab, sections: dict[str, Section], finding: str, gist: Judgement
     ) -> None:
-        self.question, self.runs, self._gist = question, lab.runs, gist
+        self.question, self.runs = question, lab.runs
+        doubt = dissent(sections["strengths"].finding) if "strengths" in sections else ""
+        self._gist = gist._replace(text=gist.text + doubt)
         self._ruleset = lab.ruleset
         self._sections = {name: part for name, part in sections.items() if len(part.table)}
         self.findings = {name: section.finding for name, section in sections.items()}

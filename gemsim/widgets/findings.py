@@ -14,7 +14,7 @@ from gemsim.plots import estimates, images
 from gemsim.widgets import sheets
 from gemsim.widgets.experiments import Answer
 
-MOST_OTHERS = 4
+MOST_OTHERS = 3
 
 
 def headlines(players: int, *, mixed: bool) -> dict[str, str]:
@@ -55,7 +55,7 @@ def summary(answer: Answer) -> str:
     verdict = overall(answer.headline.table.verdict)
     return (
         f"<p><b>{escaped(changes)}</b></p><p class='gemsim-finding'>{_badge(verdict)} "
-        f"{escaped(_plain_finding(answer.headline))}</p><small>{sample} {_others(answer)}</small>"
+        f"{escaped(_plain_finding(answer.headline))}</p><p><small>{sample}<br>{_others(answer)}</small></p>"
     )
 
 

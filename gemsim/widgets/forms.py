@@ -16,7 +16,7 @@ WHOLE_RANGE = 64  # An option with no more values than this has them all on its 
 Notify = Callable[[], None]
 
 
-def _label(text: str, info: OptionInfo, width: str = "132px") -> Any:
+def _label(text: str, info: OptionInfo, width: str = "136px") -> Any:
     tip = escaped(f"{info.description} Allowed: {info.allowed}.")
     layout = ui.Layout(flex=f"0 0 {width}", align_self="center")
     return ui.HTML(f"<span title='{tip}'>{escaped(text)}</span>", layout=layout)
@@ -63,7 +63,7 @@ class Number(Field):
             high = min(high, reach)
         layout = ui.Layout(width="auto", flex="1 1 50px", min_width="50px")
         self._slider = ui.IntSlider(value, low, high, readout=False, layout=layout)
-        self._box = ui.IntText(value, layout=ui.Layout(flex="0 0 62px"))
+        self._box = ui.IntText(value, layout=ui.Layout(flex="0 0 58px", width="58px"))
         self._slider.observe(lambda change: setattr(self._box, "value", change.new), "value")
         self._box.observe(lambda _: self._typed(notify), "value")
         name = f"{info.name}.{entry}" if entry else info.name

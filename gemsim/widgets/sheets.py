@@ -27,15 +27,14 @@ def score_sheet(game: Game) -> str:
     for event in game.events:
         points[event.source, event.seat] += event.points
     lines = {name: [points[name, seat] for seat in seats] for name in game._ruleset.spec.sources}
-    if not any(lines.get("start", [])):
-        lines.pop("start", None)
     earlier = [
         score - sum(line[seat] for line in lines.values()) for seat, score in enumerate(game.scores)
     ]
-    lines = ({"earlier": earlier} if any(earlier) else {}) | lines
+    lines = {"earlier": earlier} | lines
     body = "".join(
         row([name.replace("_", " "), *(f"{n:,}".replace("-", "−") if n else "·" for n in line)])
         for name, line in lines.items()
+        if any(line)
     )
     head = row(["", *(f"P{seat + 1}" for seat in seats)], "th") * (len(seats) > 1)
     total = row(["total", *(f"{score:,}".replace("-", "−") for score in game.scores)])

@@ -14,11 +14,14 @@ function render({ model, el }) {
   const onKey = (event) => {
     const panel = el.closest(".gemsim");
     if (!panel || event.target.closest?.(".gemsim") !== panel) return;
-    panel.setAttribute("data-lm-suppress-shortcuts", "true");
-    const list = event.target.closest(".gemsim-moves");
-    if (event.key === "Enter" && list && event.target.matches("select")) {
+    if (!event.target.matches("select, button") || event.ctrlKey || event.metaKey) return;
+    if (event.key === "Escape" || (event.key === "Enter" && event.shiftKey)) return;
+    event.stopPropagation();
+    if (event.key === "Enter" && event.target.matches(".gemsim-moves select")) {
+      // The move is sent by name, since the list's own news of its value may still be queued.
       event.preventDefault();
-      list.querySelector("button").click();
+      const move = event.target.selectedOptions[0]?.dataset.value;
+      if (move) model.send({ move: decodeURIComponent(move), pick: "", stamp: model.get("stamp") });
     }
   };
   window.addEventListener("keydown", onKey, true);
