@@ -1,11 +1,15 @@
 """The errors that a user can cause, and the checks that word them."""
 
+import sys
+import traceback
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
 
 MAX_SEED = 2**53 - 1  # Larger numbers lose digits in JSON and in spreadsheets.
+_INNER = ("gemsim.", "pydantic.")
 
 
 class GemsimError(Exception):
@@ -89,3 +93,12 @@ def flag(what: str, value: object) -> bool:
     if type(value).__name__ not in ("bool", "bool_"):
         raise GemsimError(f"{what} must be True or False, not {shown(value)}.")
     return bool(value)
+
+
+def warn(message: str) -> None:
+    """Warn at the user's own line, however deep in gemsim the cause was found."""
+    stack = (
+        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe())
+    )
+    depth = next((at for at, name in enumerate(stack, 1) if not name.startswith(_INNER)), 1)
+    warnings.warn(message, stacklevel=depth)

@@ -9,9 +9,12 @@ from typing import Any
 
 from gemsim.engine import chance, pool
 from gemsim.engine.options import MAX_POINTS
+from gemsim.engine.primitives import detached, is_in_record
 from gemsim.engine.state import Outcome, next_seat
 
-__all__ = ["award", "end_turn", "finish", "hide", "option", "roll", "shuffle"]
+__all__ = ["award", "end_turn", "finish", "hide", "option", "roll", "shuffle", "take"]
+
+_MOST_DECKS = 16
 
 
 @dataclass(frozen=True)
@@ -46,8 +49,21 @@ def roll(s: Any, sides: int = 6) -> int:
 
 
 def shuffle(s: Any, items: Any) -> None:
-    """Put a list of the state, or a slice such as `s.deck[:s.left]`, in random order."""
-    chance.shuffle(s, items)
+    """Put a list, a slice such as `s.deck[:s.left]`, or the rows of a grid in random order."""
+    for last in range(len(items) - 1, 0, -1):
+        other = chance.below(s, last + 1)
+        held = detached(items[last])
+        items[last] = items[other]
+        items[other] = held
+
+
+def take(items: Any, place: int) -> int:
+    """The card at a place of a list. That is left at -1, so no trace stays for a bot to read."""
+    if place < 0 or items[place] < 0:
+        raise IndexError("there is no card to take there. Has the deck or the hand run out?")
+    card: int = items[place]
+    items[place] = -1
+    return card
 
 
 def award(s: Any, seat: int, points: int, source: int = 0) -> None:
@@ -58,6 +74,8 @@ def award(s: Any, seat: int, points: int, source: int = 0) -> None:
         raise IndexError("there is no such source. They count from 0, in the order of `sources`")
     if not -(2**31) <= s.scores[seat] + points < 2**31:
         raise OverflowError("the score passes two thousand million")
+    if points != int(points):
+        raise ValueError("points are whole numbers. Divide with //, or use round()")
     s.scores[seat] += points
     s._awards[seat, source] += points
 
@@ -70,12 +88,23 @@ def end_turn(s: Any) -> None:
 
 def finish(s: Any, won: bool = True) -> None:
     """End the game. The highest score wins; only in a solitaire does `won` say how it ended."""
+    if s.players > 1 and not won:
+        raise ValueError("won is for a solitaire. Model a co-operative game as one with one player")
     s.outcome = Outcome.FINISHED if s.players > 1 else Outcome.WON if won else Outcome.STUCK
 
 
-def hide(unseen: Any, items: Any) -> None:
-    """In `hidden(s, seat, unseen)`: the seat cannot see these cards, a list or a slice of `s`."""
-    for item in items:
-        if not 0 <= item < pool.MAX_KINDS:
+def hide(unseen: Any, items: Any, deck: int = 0) -> None:
+    """In `hidden(s, seat, unseen)`: the seat cannot see these cards, a list of `s` or a slice.
+
+    Cards of one `deck` could lie in each other's places. Empty places, at -1, are left alone.
+    """
+    if not is_in_record(items):
+        raise ValueError("hide needs a list of the state or a slice of one, and this is a copy")
+    if not 0 <= deck < _MOST_DECKS:
+        raise ValueError("deck is a number from 0 to 15")
+    unseen.decks = max(unseen.decks, deck + 1)
+    for place in range(len(items) * (deck == unseen.deck)):
+        if items[place] >= pool.MAX_KINDS:
             raise ValueError("a hidden card is a number from 0 to 127")
-    pool.conceal(unseen, items)
+        if items[place] | 0 >= 0:  # `|` refuses what is no whole number.
+            pool.conceal(unseen, items[place : place + 1])

@@ -51,8 +51,11 @@ def read_text(path: Path) -> str:
 
 def read_table(
     path: Path, *, required: Sequence[str], optional: Sequence[str] = ()
-) -> tuple[list[str], list[Row]]:
-    """The column names, in lower case, and the rows below the first row that names `required`."""
+) -> tuple[dict[str, list[str]], list[Row]]:
+    """Each column's cells by its name in lower case, and the rows below the header.
+
+    The header is the first row that names `required`.
+    """
     raw = _read_bytes(path)
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
         raise GemsimError(f"{path} is an old or locked Excel file. Save it as XLSX or CSV.")
@@ -71,7 +74,12 @@ def read_table(
         sheets = ", ".join(repr(name) for name, _, _ in found)
         raise GemsimError(f"{path} has such a table on several sheets ({sheets}). Keep one.")
     _, lines, at = found[0]
-    return _names(lines[at]), list(_rows(path, lines, at, (*required, *optional), is_workbook))
+    names = _names(lines[at])
+    columns = {
+        n: [line[i] for line in lines[at + 1 :] if line[i:] and line[i]]
+        for i, n in enumerate(names)
+    }
+    return columns, list(_rows(path, lines, at, (*required, *optional), is_workbook))
 
 
 def _names(line: Iterable[str]) -> list[str]:

@@ -113,7 +113,7 @@ def test_a_tournament_is_kept_and_reported(command, tmp_path):
 def test_report_takes_a_game_or_a_stored_run(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     simulate("gems", out="mine")
-    assert "Are the seats fair?" in command("report", "mine")[1]
+    assert "Does a seat have an edge?" in command("report", "mine")[1]
     arguments = "report", "pig", "a.html", "-o", "tables", "--games", 60, "--set", "target=20"
     assert command(*arguments, "--title", "Short Pig")[0] == 0
     assert {path.name for path in tmp_path.iterdir()} == {

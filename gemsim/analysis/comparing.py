@@ -107,6 +107,7 @@ def compare(
         _what_changed(a, b),
         pairing,
         f"The intervals hold together at {words.percent(level)}.",
+        *tolerances.notes(),
         *notes,
         *(
             f"Run {n}: {note}"

@@ -55,13 +55,22 @@ def source(value: Any) -> str:
     return repr(value.__fspath__() if hasattr(value, "__fspath__") else value)
 
 
+def _wrapped(argument: str) -> str:
+    """One argument on lines of its own. A long list breaks between its items."""
+    lines, is_plain = ["   "], not set(argument) & set('\\"')  # Or a quote might be inside a text.
+    for piece in re.split("(?<=',) (?=')", f"{argument},") if is_plain else [f"{argument},"]:
+        lines += ["       "] * (len(lines[-1]) > 8 and len(lines[-1] + piece) >= LINE)
+        lines[-1] += f" {piece}"
+    return "\n".join(lines)
+
+
 def call(function: str, *arguments: Any, **keywords: Any) -> str:
     """A call of one of gemsim's functions, on one line if it fits."""
     parts = [*map(source, arguments), *(f"{k}={source(v)}" for k, v in keywords.items())]
     line = f"gemsim.{function}({', '.join(parts)})"
     if len(line) <= LINE - 12:
         return line
-    return "\n".join([f"gemsim.{function}(", *(f"    {part}," for part in parts), ")"])
+    return "\n".join([f"gemsim.{function}(", *map(_wrapped, parts), ")"])
 
 
 def chosen(metrics: Any, tolerance: Any, level: float) -> dict[str, Any]:
@@ -117,6 +126,11 @@ def script(runs: list[Run], *lines: str) -> str:
     game = runs[0].settings["game"]
     needs += [] if game in BUILT_IN else [f"your game {game!r}"]
     first = [f"# First define {' and '.join(needs)}."] * bool(needs)
+    first += [
+        f"# A run was stopped after {len(run):,} games. This plays all {run.settings['games']:,}."
+        for run in runs
+        if not run.is_complete
+    ]
     return "\n".join(["import gemsim", "", *first, *lines]) + "\n"
 
 

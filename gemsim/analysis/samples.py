@@ -193,6 +193,8 @@ def caveats(run: Run) -> list[str]:
     notes = []
     if not run.is_complete:
         notes.append(f"The run is partial: {len(run):,} of {run.settings['games']:,} games.")
+    if run._store.manifest.get("mixed_code"):
+        notes.append("The run was resumed after its code had changed, so it may mix two versions.")
     left_out = len(run) - len(Deals.whole_in(run)) * run._store.games_per_deal
     if left_out:
         games = "1 game" if left_out == 1 else f"{left_out:,} games"

@@ -127,6 +127,7 @@ def sweep(
     notes = [
         f"Each variant played the same {deals:,} deals.",
         f"Intervals are {words.percent(level)}, and those of the differences hold together.",
+        *tolerances.notes(),
         *notes,
         *limits,
     ]

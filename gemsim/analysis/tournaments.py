@@ -71,7 +71,9 @@ class Tournament(Result):
         closest = rows_of(self.pairs[self.pairs.bot == (self.dominant or top)].sort_values("low"))[
             0
         ]
-        share = words.with_interval("win_share", closest.estimate, closest.low, closest.high)
+        share = words.with_interval(
+            "win_share", closest.estimate, closest.low, closest.high, fair=0.5
+        )
         against = f"finishes above {closest.opponent} in {share} of games"
         if self.dominant is not None:
             finding = f"The bot {self.dominant} beats every other. At its closest, it {against}."

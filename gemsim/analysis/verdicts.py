@@ -44,6 +44,16 @@ class Tolerance:
         """From None, one number in each metric's own unit, or a mapping from metric to number."""
         return cls({} if tolerance is None else per_metric("tolerance", tolerance, 0))
 
+    def notes(self) -> list[str]:
+        """A word on a tolerance that is not the usual one."""
+        if not self.given:
+            return []
+        if len(set(self.given.values())) == 1 and len(self.given) == len(METRICS):
+            sizes = f"{next(iter(self.given.values())):g} of a metric's own unit"
+        else:
+            sizes = ", ".join(f"{size:g} for {name}" for name, size in self.given.items())
+        return [f"Negligible is within {sizes}, where 0.01 of a share is one percentage point."]
+
     def for_figure(self, metric: str, first: Sums) -> float:
         """The tolerance round a figure of the first run."""
         default = (
@@ -83,7 +93,11 @@ def overall(verdicts: Iterable[object]) -> str:
 
 
 class Judgement(NamedTuple):
-    """A finding in a sentence or two, with the verdict on its figure."""
+    """A finding in a sentence or two, with the verdict on its figure.
+
+    Its question is put so that `differs` means yes. Where it does not, `answer` says so.
+    """
 
     text: str
     verdict: str
+    answer: str = ""

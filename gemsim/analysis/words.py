@@ -30,6 +30,8 @@ def subject(by: str, of: str) -> str:
 def figure_name(row: Any) -> str:
     """Such as "Player 1's win share"."""
     who = subject(row.by, row.of)
+    if row.metric == "lead_changes":
+        return "the number of lead changes"
     if row.by == "game":
         return (
             f"the {label(row.metric)}" if row.metric in ("score", "margin") else label(row.metric)
@@ -49,15 +51,21 @@ def decimals(width: float) -> int:
 
 
 def numbers(
-    metric: str, values: Sequence[float], width: float, *, change: bool = False
+    metric: str,
+    values: Sequence[float],
+    width: float,
+    *,
+    change: bool = False,
+    fair: float | None = None,
 ) -> list[str]:
     """Values of a metric as text. A change in a percentage is in percentage points, unmarked."""
     scale = 100 if is_percentage(metric) else 1
     places = decimals(width * scale)
     places = max(places, 1) if scale == 100 and width < 0.1 else places
-    limits = [value * scale for value in values[1:] if change and abs(value) > 1e-9]
-    while places < 4 and not all(round(limit, places) for limit in limits):
-        places += 1  # A limit shown as 0 would hide on which side of 0 it lies.
+    mark = 0 if change else fair
+    limits = [] if mark is None else [v * scale for v in values[1:] if abs(v - mark) > 1e-9]
+    while places < 4 and round((mark or 0) * scale, places) in (round(v, places) for v in limits):
+        places += 1  # A limit shown as 0, or as the fair value, would hide on which side it lies.
     suffix = "%" if scale == 100 and not change else ""
     return [
         f"{value * scale:{'+' if change else ''}z,.{places}f}{suffix}".replace("-", "−")
@@ -66,10 +74,18 @@ def numbers(
 
 
 def with_interval(
-    metric: str, value: float, low: float, high: float, *, change: bool = False
+    metric: str,
+    value: float,
+    low: float,
+    high: float,
+    *,
+    change: bool = False,
+    fair: float | None = None,
 ) -> str:
     """Such as "52.1% (51.3% to 52.9%)"."""
-    shown, lowest, highest = numbers(metric, (value, low, high), high - low, change=change)
+    shown, lowest, highest = numbers(
+        metric, (value, low, high), high - low, change=change, fair=fair
+    )
     unit = " percentage points" if change and is_percentage(metric) else ""
     return f"{shown}{unit} ({lowest} to {highest})"
 

@@ -1,6 +1,8 @@
 """The `gemsim` command."""
 
+import io
 import re
+import sys
 import warnings
 from typing import Any
 
@@ -25,6 +27,8 @@ def _show_warning(message: Any, *_where: Any, **_more: Any) -> None:
 
 def main() -> None:
     """Run the command, and report a user's mistake in one line."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows pipe has no minus sign or arrow.
+        sys.stdout.reconfigure(errors="replace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = _show_warning

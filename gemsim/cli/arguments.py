@@ -34,7 +34,9 @@ Folder = Annotated[
     Path | None,
     Option(metavar="FOLDER", help="Keep the games here. The same command then resumes."),
 ]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace what --out holds.")]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Play afresh, in place of the same run in --out.")
+]
 Resume = Annotated[
     bool, Option("--resume", help="Resume even if --out was played by another gemsim or Python.")
 ]
@@ -86,6 +88,10 @@ def varied(given: list[str]) -> dict[str, Any]:
     for name, text in _assignments("--vary", "figurine_points=0..10", given).items():
         if span := re.fullmatch(r"(-?\d{1,9})\.\.(-?\d{1,9})(?:\.\.([1-9]\d{0,8}))?", text):
             found[name] = range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
+        elif re.fullmatch(r"\d+ *[-:] *\d+", text):
+            raise GemsimError(
+                f"Write a range with two dots: {name}={re.sub(' *[-:] *', '..', text)}"
+            )
         elif ";" in text:
             found[name] = [typed_value(item) for item in text.split(";") if item.strip()]
         else:

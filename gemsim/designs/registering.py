@@ -3,7 +3,6 @@
 import inspect
 import re
 import types
-import warnings
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -22,13 +21,14 @@ from gemsim.engine.ruleset import Ruleset
 from gemsim.engine.spec import GameSpec
 from gemsim.engine.state import MAX_EVENTS, MAX_SEATS, MAX_SOURCES
 from gemsim.engine.strategy import Feature, SearchPlan, Strategy
-from gemsim.errors import GemsimError, is_whole, number, shown, whole
+from gemsim.errors import GemsimError, is_whole, number, shown, warn, whole
 from gemsim.play import registry
 from gemsim.play.game import deal
 
 Function = Callable[..., Any]
 
 TRIAL_GAMES, TRIAL_MOVES = 6, 2_000
+SECONDS_PER_FEATURE = 5e-7  # A guess. Timing it would make the size of a study vary.
 MAX_MOVE_LIMIT = 200_000
 
 _ARGUMENTS = {
@@ -193,6 +193,7 @@ def _features(features: Any) -> dict[Function, Feature]:
 def _tried(spec: GameSpec) -> GameSpec:
     """The game with its usual length, from random games that also bring mistakes to light."""
     ruleset, rng, lengths = Ruleset.of(spec, "default", None), np.random.default_rng(0), []
+    choices: list[int] = []
     for seed in range(TRIAL_GAMES):
         players = spec.players[seed % len(spec.players)]
         game = deal(ruleset, players, seed)
@@ -203,6 +204,7 @@ def _tried(spec: GameSpec) -> GameSpec:
                     game.view().features(game.legal_moves()[0])
             while not game.is_over and len(game._steps) < TRIAL_MOVES:
                 moves = game.legal_moves()
+                choices.append(len(moves))
                 game.play(moves[rng.integers(len(moves))])
         except RulesError as error:
             if not game.history:
@@ -214,7 +216,9 @@ def _tried(spec: GameSpec) -> GameSpec:
     typical = max(1, round(np.mean(lengths)))
     horizon = min(typical, SearchPlan.horizon_moves)
     plan = SearchPlan(typical_moves=max(1, horizon // 2))
-    tried = replace(spec, typical_moves=typical, strategy=replace(spec.strategy, search=plan))
+    seconds = SECONDS_PER_FEATURE * float(np.mean(choices)) * len(spec.strategy.features)
+    strategy = replace(spec.strategy, search=plan, seconds_per_move=seconds)
+    tried = replace(spec, typical_moves=typical, strategy=strategy)
     object.__setattr__(tried, "identity", spec.identity)  # Its code is the same, and is compiled.
     return tried
 
@@ -222,8 +226,7 @@ def _tried(spec: GameSpec) -> GameSpec:
 def _warn_of_edits(name: str) -> None:
     others = [snapshot for other, snapshot in _snapshots.items() if other != name]
     if edited := _snapshots[name].changed(lambda value: any(o.holds(value) for o in others)):
-        warnings.warn(
+        warn(
             f"{name} plays as it was registered, but {', '.join(edited)} has changed since. "
-            "Run gemsim.register again to play the change.",
-            stacklevel=1,
+            "Run gemsim.register again to play the change."
         )

@@ -19,6 +19,23 @@ from gemsim.engine.faults import mistake
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
 
 
+def _any(items: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if item:
+            return True
+    return False
+
+
+def _all(items: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
+
+
+_BUILT_INS = {"any": _any, "all": _all}  # Numba has neither.
+
+
 def _package(value: Any) -> str:
     name = value.__name__ if isinstance(value, types.ModuleType) else value.__module__
     return str(name).partition(".")[0]
@@ -65,11 +82,13 @@ class Snapshot:
         function = getattr(function, "py_func", function)  # A designer may have used `njit`.
         if function in self.copies:
             return self.copies[function]
-        code, namespace = function.__code__, {"__name__": __name__}
+        code, namespace = function.__code__, dict[str, Any](__name__=__name__)
         cells = {name: types.CellType() for name in code.co_freevars}
         copy = types.FunctionType(code, namespace, None, function.__defaults__, (*cells.values(),))
         copy.__kwdefaults__, self.copies[function] = function.__kwdefaults__, copy
         names = {name for inner in codes_in(code) for name in inner.co_names}
+        if self._compiled:
+            namespace |= {name: own for name, own in _BUILT_INS.items() if name in names}
         self._watch(function.__globals__, function.__name__, function)
         for name, value in outside_names(function).items():
             if self._compiled and _is_luck(value, names):

@@ -17,6 +17,7 @@ Look = Mapping[str, Any]
 # These differ in their line as well as their colour.
 LEGAL: Look = {"stroke": GOLD, "stroke_width": 3}
 PICKED: Look = {"stroke": "#ff7ad9", "stroke_width": 5}
+ADVISED: Look = {"stroke": "#2bff88", "stroke_width": 6}
 LAST: Look = {"stroke": "#19c8ff", "stroke_width": 3, "stroke_dasharray": "6 3"}
 
 
@@ -30,6 +31,8 @@ class Scene:
         names: What to call each seat.
         paths: For each move that the viewer may make, the targets to click in order.
         picked: The targets clicked so far.
+        advised: The targets of the move that a hint gives.
+        playable: Whether a person plays, in the seat of `view`.
         anchors: Where each target was drawn.
     """
 
@@ -42,6 +45,8 @@ class Scene:
     before: Any = None
     paths: Mapping[Move, tuple[str, ...]] = field(default_factory=dict)
     picked: tuple[str, ...] = ()
+    advised: tuple[str, ...] = ()
+    playable: bool = False
     anchors: dict[str, Point] = field(default_factory=dict)
 
     def moves_from(self, path: tuple[str, ...]) -> list[Move]:
@@ -68,6 +73,8 @@ class Scene:
         """
         path = (*self.picked, key) if self.is_next(key) else (key,)
         moves, outline = self.moves_from(path), LEGAL if self.is_next(key) else {}
+        if outline and path == self.advised[: len(path)]:
+            outline = ADVISED
         if key in self.picked:
             data, outline = {"data_pick": "\n".join(self.picked[: self.picked.index(key)])}, PICKED
         elif len(moves) == 1 and self.paths[moves[0]] == path:

@@ -175,13 +175,16 @@ class Compiler:
         if function not in self._helpers:
             copy, pipeline = self._unlinked(function), numba.core.compiler.Compiler
             options = {**self._options, "no_cpython_wrapper": True, "forceinline": True}
+            kind: Any = _Helper
             if self._listing and function in self._listing.functions:
                 pipeline, options["error_model"] = tracing.Designed, "python"
+                if self._listing.is_recursive(function):  # Numba matches such calls by exact type.
+                    kind = CPUDispatcher
             elif hasattr(function, "expects"):
                 pipeline = tracing.Adapting
             if pipeline is not numba.core.compiler.Compiler:
                 copy.listing, copy.original = self._listing, function
-            self._helpers[function] = _Helper(copy, targetoptions=options, pipeline_class=pipeline)
+            self._helpers[function] = kind(copy, targetoptions=options, pipeline_class=pipeline)
             self._link(function, copy)  # Last, since a function may call itself.
         return self._helpers[function]
 

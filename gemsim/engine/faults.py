@@ -7,9 +7,10 @@ import traceback
 import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
-from gemsim.engine.bytecode import codes_in, instructions
+from gemsim.engine.bytecode import codes_in, instructions, outside_names
 from gemsim.errors import GemsimError
 
 LINES = 2**24
@@ -54,6 +55,18 @@ class Listing:
     def layout(self) -> str:
         """Text that changes whenever a line moves, since compiled code holds line numbers."""
         return repr([list(c.co_lines()) for f in self.functions for c in codes_in(f.__code__)])
+
+    def is_recursive(self, function: Any) -> bool:
+        """Whether a function can come to call itself."""
+        reached = [function]
+        for caller in reached:
+            for callee in (
+                v for v in outside_names(caller).values() if isinstance(v, FunctionType)
+            ):
+                if callee is function:
+                    return True
+                reached += [callee] * (callee in self.functions and callee not in reached)
+        return False
 
     def error(self, function: Any, line: int | None, cause: str) -> RulesError:
         """The error for a line, or for a function as a whole."""

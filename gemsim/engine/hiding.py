@@ -20,15 +20,18 @@ def hide(s: BaseState, seat: int, guess: bool) -> int:
     Sorting comes first so that a guess depends on `s.stream` and never on the true order.
     """
     pool = blank(Pool)
-    pool.dealing, pool.count = False, 0
-    hooks.hidden(s, seat, pool)
-    items = pool.items[: pool.count]
-    _sort_descending(items)
-    if guess:
-        shuffle(s, items)
-    pool.dealing, pool.count = True, 0
-    hooks.hidden(s, seat, pool)
-    return pool.count
+    pool.deck, pool.decks, total = 0, 1, 0
+    while pool.deck < pool.decks:
+        pool.dealing, pool.count = False, 0
+        hooks.hidden(s, seat, pool)
+        items = pool.items[: pool.count]
+        _sort_descending(items)
+        if guess:
+            shuffle(s, items)
+        pool.dealing, pool.count = True, 0
+        hooks.hidden(s, seat, pool)
+        pool.deck, total = pool.deck + 1, total + pool.count
+    return total
 
 
 def _sort_descending(items: Ints) -> None:

@@ -68,10 +68,35 @@ def _call_at(_typing: Any, address: Any, arguments: Any) -> Any:
     return types.int64(address, arguments), emit
 
 
+def _detached(_typing: Any, item: Any) -> Any:
+    is_row = isinstance(item, types.Array)
+    kind = types.Array(item.dtype, item.ndim, "C") if is_row else item
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        body = (lambda row: row[:].copy()) if is_row else (lambda value: value)
+        return context.compile_internal(builder, body, signature, args)
+
+    return kind(item), emit
+
+
+def _is_in_record(_typing: Any, items: Any) -> Any:
+    def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        if not isinstance(items, types.Array):
+            return cgutils.false_bit
+        # Only an array that compiled code has allocated has an owner.
+        return cgutils.is_null(
+            builder, context.make_array(items)(context, builder, args[0]).meminfo
+        )
+
+    return types.boolean(items), emit
+
+
 INTRINSICS: dict[Callable[..., Any], Any] = {
     primitives.blank: intrinsic(_blank),
     primitives.copy_of: intrinsic(_copy_of),
     primitives.overwrite: intrinsic(_overwrite),
     primitives.trailing_zeros: intrinsic(_trailing_zeros),
     primitives.call_at: intrinsic(_call_at),
+    primitives.detached: intrinsic(_detached),
+    primitives.is_in_record: intrinsic(_is_in_record),
 }

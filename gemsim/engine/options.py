@@ -207,6 +207,10 @@ class Options(BaseModel):
         }
         return [name for name, extra in extras.items() if extra.get("scoring")]
 
+    def unused(self) -> tuple[str, ...]:
+        """The options that the others leave without effect."""
+        return ()
+
     def check_players(self, players: int) -> None:
         """Raise if these options cannot serve that many players."""
 

@@ -12,6 +12,8 @@ class Pool(Record):
     """Hidden items between being gathered from a state and being dealt back to it."""
 
     dealing: bool
+    deck: int  # Whose items are being gathered, in a game with several `decks` that never mix.
+    decks: int
     count: int
     items: Annotated[Ints, "i1", (MAX_HIDDEN,)]
 

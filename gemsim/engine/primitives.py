@@ -30,3 +30,13 @@ def trailing_zeros(number: int) -> int:
 def call_at(address: int, arguments: tuple[Any, ...]) -> int:
     """Call the compiled function at `address`, passing on any exception that it raises."""
     raise TypeError("call_at() works only in compiled code")
+
+
+def detached(item: Any) -> Any:
+    """An item of a list, copied if it is a row that would change with the list."""
+    raise TypeError("detached() works only in compiled code")
+
+
+def is_in_record(items: Any) -> bool:
+    """Whether a list is a record's field or a slice of one, and not a copy."""
+    raise TypeError("is_in_record() works only in compiled code")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -41,7 +42,9 @@ def _parse(path: Path) -> dict[str, Any]:
             return tomllib.loads(text)
         content = json.loads(text, object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
-        raise GemsimError(f"{path} is not valid {kind[1:].upper()}: {error}.") from None
+        hint = ' Text goes in straight quotes, as in "same", and a path takes / for \\.'
+        hint *= bool(re.search("value|escape|Unescaped", str(error)))
+        raise GemsimError(f"{path} is not valid {kind[1:].upper()}: {error}.{hint}") from None
     if not isinstance(content, dict):
         raise GemsimError(f"{path} must map option names to values, not {shown(content)}.")
     return content
@@ -52,7 +55,7 @@ def read_rules(spec: GameSpec, preset: object, file: object) -> tuple[str, dict[
     path = as_path("rules", file)
     content = _parse(path)
     try:
-        if (game := content.pop("game", spec.name)) != spec.name:
+        if str(game := content.pop("game", spec.name)).strip().casefold() != spec.name.casefold():
             raise GemsimError(f"these are rules for {shown(game)}, not for {spec.name}.")
         own = content.pop("preset", preset)
         if preset not in ("default", own):

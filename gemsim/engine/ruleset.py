@@ -164,6 +164,8 @@ class Ruleset:
         """
         if type(wanted) is Move and wanted._code in codes and self.moves[wanted._code] is wanted:
             return wanted
+        if self.spec.listing and is_whole(wanted) and wanted in codes:  # As the designer wrote it.
+            return self.moves[codes[codes.index(wanted)]]
         legal = [self.moves[code] for code in codes]
         texts = [str(move) for move in legal]
         if not isinstance(wanted, Move | str):

@@ -60,7 +60,8 @@ class GameSpec:
         options: The options, as the user gives them. `pack(options, r)` writes them to a record.
         sources: The names of score events, by number. `details` names their details.
         components: `(state, options)` to counts that no move may change.
-        assumptions: What the source of the rules left open, and how it is settled here.
+        assumptions: What the source of the rules left open, and how it is settled here. Each
+            has the options that, once changed, overrule it.
         listing: A designer's own functions. Their game is compiled with every check on.
         typical_moves: A rough length of a game, for sizing batches.
         move_limit: The engine ends a game after this many moves.
@@ -87,7 +88,7 @@ class GameSpec:
     columns: tuple[Column, ...] = ()
     components: Callable[[Any, Any], Mapping[str, int]] | None = None
     board: Board | None = None
-    assumptions: tuple[str, ...] = ()
+    assumptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     strategy: Strategy = field(default_factory=Strategy)
     listing: Listing | None = None
     typical_moves: int = 100

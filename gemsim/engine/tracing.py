@@ -15,6 +15,7 @@ from gemsim.engine.faults import Listing, RulesError
 from gemsim.errors import did_you_mean
 
 MOST_JUMPS = 200_000_000  # In one call. Compiled code cannot be interrupted, so it must give up.
+MOST_DEPTH = 10_000  # Of recursive calls, in all threads together.
 _SYMBOL = "gemsim_last_mark"
 _WORD = llvm.IntType(64)
 
@@ -26,23 +27,73 @@ def _origin(function: Any) -> tuple[Listing, Any]:
     return function.listing, function.original
 
 
+def _before_exit(block: Any) -> Any:
+    builder = llvm.IRBuilder(block)
+    builder.position_before(block.terminator)
+    return builder
+
+
 class _Lower(lowering.Lower):  # type: ignore[misc]
     def lower_inst(self, inst: Any) -> None:
         listing, function = _origin(self.func_ir.func_id.func)
-        if isinstance(inst, ir.SetAttr) and "blank_notes" in self._fields(inst.target):
-            cause = "options cannot be changed during a game. Keep what changes in the state"
+        if isinstance(inst, ir.SetAttr) and (cause := self._refusal(inst)):
             raise listing.error(function, inst.loc.line, cause)
         blocks = self.builder.function.blocks
         first, known = self.builder.block, len(blocks)
         if isinstance(inst, ir.Jump | ir.Branch):
             self._count_jump()
+        elif isinstance(inst, ir.SetAttr | ir.SetItem | ir.StaticSetItem):
+            self._check_whole(inst)
         super().lower_inst(inst)
         if not self._calls_designer(inst):
             for block in (first, *blocks[known:]):
                 self._mark_exit(block, faults.mark_of(function, inst.loc.line))
 
-    def _fields(self, variable: Any) -> Any:
-        return getattr(self.typeof(variable.name), "fields", ())
+    def lower_function_body(self) -> Any:
+        """Too deep a recursion would crash Python, so a recursive function counts its calls."""
+        listing, function = _origin(self.func_ir.func_id.func)
+        if not listing.is_recursive(function):
+            return super().lower_function_body()
+        depth = cgutils.add_global_variable(self.module, _WORD, "depth")
+        depth.linkage, depth.initializer = "internal", _WORD(0)
+        calls = self.builder.atomic_rmw("add", depth, _WORD(1), "monotonic")
+        too_deep = self.builder.icmp_signed(">", calls, _WORD(MOST_DEPTH))
+        self._raise_if(too_deep, RecursionError, "it calls itself without end")
+        for block in self.function.blocks:
+            self._mark_exit(block, faults.mark_of(function, function.__code__.co_firstlineno))
+        entry = super().lower_function_body()
+        for block in self.function.blocks:
+            if isinstance(block.terminator, llvm.Ret):
+                _before_exit(block).atomic_rmw("sub", depth, _WORD(1), "monotonic")
+        return entry
+
+    def _raise_if(self, condition: Any, kind: type, message: str) -> None:
+        with cgutils.if_unlikely(self.builder, condition):
+            self.call_conv.return_user_exc(self.builder, kind, (message,))
+
+    def _refusal(self, inst: Any) -> str | None:
+        record = self.typeof(inst.target.name)
+        if "blank_notes" in getattr(record, "fields", ()):
+            return "options cannot be changed during a game. Keep what changes in the state"
+        is_list = isinstance(record, types.Record) and isinstance(
+            record.typeof(inst.attr), types.Array
+        )
+        if is_list and not isinstance(self.typeof(inst.value.name), types.Array):
+            return f"a list of the state is filled in place, as in s.{inst.attr}[:] = ..."
+        return None
+
+    def _check_whole(self, inst: Any) -> None:
+        """Numba would drop the fraction of what is stored among whole numbers."""
+        target = self.typeof(inst.target.name)
+        is_field = isinstance(inst, ir.SetAttr) and isinstance(target, types.Record)
+        place = target.typeof(inst.attr) if is_field else getattr(target, "dtype", None)
+        if isinstance(place, types.Integer) and isinstance(
+            self.typeof(inst.value.name), types.Float
+        ):
+            value = self.loadvar(inst.value.name)
+            whole = self.builder.sitofp(self.builder.fptosi(value, _WORD), value.type)
+            cause = "this holds whole numbers. Divide with //, or give it a first value such as 0.0"
+            self._raise_if(self.builder.fcmp_unordered("!=", value, whole), ValueError, cause)
 
     def _calls_designer(self, inst: Any) -> bool:
         """Such a callee has marked its own line, which is the nearer one."""
@@ -60,8 +111,8 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             self._jumps = cgutils.alloca_once(builder, _WORD, zfill=False)
         count = builder.add(builder.load(self._jumps), _WORD(1))
         builder.store(count, self._jumps)
-        with cgutils.if_unlikely(builder, builder.icmp_signed(">", count, _WORD(MOST_JUMPS))):
-            self.call_conv.return_user_exc(builder, RuntimeError, ("this loop does not end",))
+        endless = builder.icmp_signed(">", count, _WORD(MOST_JUMPS))
+        self._raise_if(endless, RuntimeError, "this loop does not end")
 
     def _mark_exit(self, block: Any, mark: int) -> None:
         """A function returns a status, which is positive after an exception."""
@@ -70,9 +121,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
             slot = self.module.globals.get(_SYMBOL) or llvm.GlobalVariable(
                 self.module, _WORD, _SYMBOL
             )
-            builder = llvm.IRBuilder(block)
-            builder.position_before(last)
-            builder.store(_WORD(mark), slot)
+            _before_exit(block).store(_WORD(mark), slot)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
@@ -151,8 +200,12 @@ _HINTS = {
     r"STORE_GLOBAL": "a variable from outside the function cannot be changed. "
     "Keep what changes in the state",
     r"IMPORT_NAME": "an import must stand outside the function",
-    r"(?:Cannot cast|No conversion from) .* to nestedarray": "a list of the state is filled in "
-    "place, as in s.deck[:] = ...",
+    r"yield in a closure": "put a comprehension in square brackets, as in sum([x for x in row])",
+    r"<function award_": "award takes (s, seat, points, source), in which the source is a number: "
+    "its place among the sources",
+    r"<function hide_": "hide takes (unseen, items), with one row of whole numbers of the state",
+    r"<function take_": "take takes (items, place), with one row of whole numbers",
+    r"<function (roll|shuffle|finish|end_turn)_": "{0} takes the state s first. See help({0})",
 }
 
 

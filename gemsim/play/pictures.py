@@ -34,6 +34,7 @@ def picture(
     names: Sequence[str] | None = None,
     viewer: int | None = None,
     picked: tuple[str, ...] | None = None,
+    advised: tuple[str, ...] = (),
     playable: bool = False,
 ) -> str:
     """A `Game` as `viewer` sees it, who is by default the mover.
@@ -49,7 +50,7 @@ def picture(
         return View(ruleset, ruleset.with_stream(state, 0), seat)
 
     scene = Scene(seen(game._state), ruleset.options, names or seat_names([""] * len(game.scores)))
-    scene.reveal = reveal
+    scene.reveal, scene.advised, scene.playable = reveal, advised, playable
     if game._steps:
         scene.before, scene.last = seen(game._steps[-1].before), game._steps[-1].move
         scene.last_seat = scene.before.to_move

@@ -55,6 +55,11 @@ def as_svg(ax: Axes) -> str:
     return _in_tags(svg, r"font-family: [^;\"]*", f"font-family: {FONTS}")
 
 
+def as_image(svg: str) -> str:
+    """A chart as HTML that Jupyter shows even in a notebook that it does not trust."""
+    return f"<img src='data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}'>"
+
+
 def themed(svg: str) -> str:
     """A chart whose ink and paper follow JupyterLab's theme."""
     return _in_tags(svg, "|".join(_THEME), lambda found: f"var({_THEME[found[0]]}, {found[0]})")

@@ -95,7 +95,8 @@ def _lines(result: "Sweep", table: pd.DataFrame, difference: bool, detail: str, 
     what = words.label(metric) if len(groups) > 1 else words.figure_name(rows_of(table)[0])
     detail += f"; {words.percent(result.level)} intervals{', all together' * difference}"
     label = style.axis_label(metric, change=difference)
-    style.name(ax, f"How does {option} change {what}?", detail, x=option, y=label)
+    title = f"How does {option} change {what}{', against the baseline' * difference}?"
+    style.name(ax, title, detail, x=option, y=label)
     return ax
 
 

@@ -5,6 +5,7 @@ import json
 import platform
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
 
@@ -14,15 +15,11 @@ from gemsim.analysis import words
 from gemsim.analysis.variants import label_of
 from gemsim.bots.lineup import BUILT_IN
 from gemsim.engine.spec import GameSpec
+from gemsim.errors import GemsimError
 from gemsim.play import registry
 from gemsim.reports.document import Block, Chapter, Items, Table, Text
 from gemsim.runs.run import Run
 from gemsim.version import __version__
-
-
-def _plain_table(name: str, rows: list[dict[str, Any]]) -> Table:
-    table = pd.DataFrame(rows)
-    return Table(name, table, table)
 
 
 def _value(value: Any) -> Any:
@@ -32,20 +29,34 @@ def _value(value: Any) -> Any:
     return label_of(value)
 
 
+def _changed(spec: GameSpec, rules: dict[str, dict[str, Any]]) -> set[str]:
+    declared = spec.options.declared()
+    return {
+        name
+        for values in rules.values()
+        for name, value in values.items()
+        if name not in declared or value != declared[name].default
+    }
+
+
 def _rules(spec: GameSpec | None, rules: dict[str, dict[str, Any]]) -> Table:
-    declared, rows = spec.options.declared() if spec else {}, []
-    for name in next(iter(rules.values())):
-        row = {"option": name} | {
-            title: _value(values.get(name)) for title, values in rules.items()
+    cells = {
+        title: {name: _value(v) for name, v in values.items()} for title, values in rules.items()
+    }
+    table = pd.DataFrame(cells, dtype=object).rename_axis("option")
+    if spec is not None:
+        declared, changed = spec.options.declared(), _changed(spec, rules)
+        for title, values in rules.items():
+            with suppress(GemsimError):  # A designer's game may have other options by now.
+                table.loc[list(spec.options.resolve({}, values).unused()), title] = "not used"
+        defaults = {
+            n: _value(o.default) if n in changed else "the same" for n, o in declared.items()
         }
-        if name in declared:
-            is_changed = any(
-                values.get(name) != declared[name].default for values in rules.values()
-            )
-            row["default"] = _value(declared[name].default) if is_changed else "the same"
-            row["meaning"] = declared[name].description.replace("`", "")
-        rows.append(row)
-    return _plain_table("rules", rows)
+        table["default"] = pd.Series(defaults, dtype=object)
+        table["meaning"] = pd.Series(
+            {n: o.description.replace("`", "") for n, o in declared.items()}
+        )
+    return Table("rules", table.reset_index(), table.reset_index())
 
 
 def _bots(spec: GameSpec | None, runs: Sequence[Run]) -> Table:
@@ -61,7 +72,7 @@ def _bots(spec: GameSpec | None, runs: Sequence[Run]) -> Table:
         if isinstance(weights := settings.get("weights"), dict):
             settings["weights"] = {name: round(weight, 4) for name, weight in weights.items()}
         rows.append({"bot": bot["name"], "plays": plays, "settings": label_of(settings)})
-    return _plain_table("bots", rows)
+    return Table("bots", pd.DataFrame(rows), pd.DataFrame(rows))
 
 
 def _versions(runs: Sequence[Run]) -> str:
@@ -85,7 +96,9 @@ def appendix(runs: Sequence[Run], rules: dict[str, dict[str, Any]], code: str) -
     seeds = sorted({run.settings["seed"] for run in runs})
     blocks: list[Block] = [Text("The rules in force", "heading"), _rules(spec, rules)]
     if spec and spec.assumptions:
-        blocks += [Text("Assumed points", "heading"), Items(list(spec.assumptions))]
+        changed = _changed(spec, rules)
+        points = [text for text, options in spec.assumptions.items() if changed.isdisjoint(options)]
+        blocks += [Text("Assumed points", "heading"), Items(points)]
     blocks += [
         Text("Bots", "heading"),
         _bots(spec, runs),

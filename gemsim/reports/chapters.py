@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gemsim.analysis import words
-from gemsim.analysis.estimates import estimate
+from gemsim.analysis.estimates import estimate, widened
 from gemsim.analysis.measuring import Measurement, seat_finding
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.notable import KINDS, kinds_in, notable
@@ -23,7 +23,7 @@ from gemsim.reports.document import Block, Chapter, Figure, Table, Text
 from gemsim.runs.run import Run
 from gemsim.studies.study import Study
 
-SEATS = "Are the seats fair?"
+SEATS = "Does a seat have an edge?"
 CLOSENESS = ("margin", "tie_rate", "comeback", "lead_changes", "decided_at", "length", "choices")
 
 
@@ -63,10 +63,10 @@ def run_findings(measured: Measurement) -> dict[str, Judgement]:
     if is_mixed:
         bots = {key.of: value for key, value in sums.items() if key.by == "bot"}
         best = max(bots, key=lambda name: bots[name].value)
-        share = estimate(bots[best], 1 - (1 - measured.level) / max(1, len(bots) * (len(bots) > 2)))
+        share = estimate(bots[best], widened(measured.level, len(bots) * (len(bots) > 2)))
         judged = verdict(share.low - 1 / players, share.high - 1 / players, RATE_TOLERANCE)
         text = (
-            f"The bot {best} wins {words.with_interval('win_share', *share[:3])} in a seat, where "
+            f"The bot {best} wins {_said(measured, 'win_share', 'bot')[best]} in a seat, where "
             f"{1 / players:.1%} would be even."
             + " Whether it is stronger is undecided."
             * (judged == "undecided")
@@ -189,13 +189,14 @@ def tournament_finding(result: Tournament) -> Judgement:
     closest = rows_of(top.sort_values("low"))[0]
     judged = verdict(closest.low - 0.5, closest.high - 0.5, RATE_TOLERANCE)
     ending = " Which of those two is stronger is undecided." * (judged == "undecided")
-    return Judgement(result.finding + ending, judged)
+    is_countered = judged == "differs" and result.dominant is None
+    return Judgement(result.finding + ending, judged, "no" * is_countered)
 
 
 def tournament_blocks(result: Tournament) -> list[Block]:
     """The win matrix and the ratings."""
     shares = [
-        words.with_interval("win_share", row.estimate, row.low, row.high)
+        words.with_interval("win_share", row.estimate, row.low, row.high, fair=0.5)
         for row in rows_of(result.pairs)
     ]
     pairs = result.pairs[["bot", "opponent"]].assign(above=shares, verdict=result.pairs.verdict)

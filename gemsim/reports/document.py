@@ -1,7 +1,7 @@
 """A report's contents, apart from any format."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -10,10 +10,12 @@ import pandas as pd
 from gemsim.analysis.verdicts import Judgement
 
 LEGEND = (
-    "Figures in brackets are intervals, at 95% unless a note says otherwise. A verdict says "
-    "whether a figure differs from fair or unchanged, is within one percentage point or 1% of it "
-    "(negligible), or needs more games (undecided). It all describes the game as bots play it."
+    "Figures in brackets are intervals. A figure differs from fair or unchanged, is so near that "
+    "it is negligible, or is undecided without more games. Unless a note says otherwise, intervals "
+    "are 95%, and negligible is within one percentage point, or 1% of an amount. It all describes "
+    "the game as bots play it."
 )
+_ANSWERS = {"differs": "yes", "negligible": "hardly"}
 
 
 @dataclass(frozen=True)
@@ -89,12 +91,22 @@ class Document:
     subtitle: str
     findings: dict[str, Judgement]
     chapters: list[Chapter]
-    code: str = ""
-    legend: str = field(default=LEGEND, init=False)
+    code: str
+    notes: list[str]
+
+    @property
+    def legend(self) -> str:
+        """How to read the findings, and what limits them."""
+        return " ".join([*self.notes, LEGEND])
+
+    def badges(self) -> list[str]:
+        """Each finding's verdict, after the short answer to its question if there is one."""
+        answers = ((f.answer or _ANSWERS.get(f.verdict), f.verdict) for f in self.findings.values())
+        return [f"{answer} · {verdict}" if answer else verdict for answer, verdict in answers]
 
     def findings_table(self) -> pd.DataFrame:
         """The findings, one to a row."""
-        rows = [(question, *judgement) for question, judgement in self.findings.items()]
+        rows = [(question, found.text, found.verdict) for question, found in self.findings.items()]
         return pd.DataFrame(rows, columns=["question", "finding", "verdict"])
 
     def tables(self) -> dict[str, pd.DataFrame]:

@@ -14,6 +14,7 @@ from gemsim.errors import GemsimError
 from gemsim.files import reporting
 from gemsim.reports.document import Block, Document, Figure, Items, Table
 
+MOST_ROWS = 400  # Of a table in a PDF.
 TALLEST = 1.3  # The most that a picture in a PDF may be high, in widths of the text.
 
 
@@ -50,7 +51,9 @@ def _for_typst(block: Block, folder: Path) -> dict[str, Any]:
     if isinstance(block, Table):
         columns = zip(block.head, *block.rows, strict=True)
         widths = [4 + min(45, max(map(len, column))) for column in columns]
-        return {"kind": block.kind, "head": block.head, "rows": block.rows, "widths": widths}
+        rest = ["…", "The XLSX has the rest.", *[""] * len(block.head)][: len(block.head)]
+        rows = block.rows[:MOST_ROWS] + [rest] * (len(block.text) > MOST_ROWS)
+        return {"kind": block.kind, "head": block.head, "rows": rows, "widths": widths}
     content = {"items": block.items} if isinstance(block, Items) else {"text": block.text}
     return {"kind": block.kind, **content}
 
@@ -72,7 +75,12 @@ def as_pdf(document: Document) -> bytes:
             for chapter in document.chapters
         ]
         content = {key: getattr(document, key) for key in ("title", "subtitle", "legend")}
-        content |= {"findings": document.findings_table().to_dict("records"), "chapters": chapters}
+        content |= {
+            "findings": document.findings_table()
+            .assign(badge=document.badges())
+            .to_dict("records"),
+            "chapters": chapters,
+        }
         (folder / "report.json").write_bytes(
             printable(json.dumps(content, ensure_ascii=False)).encode()
         )

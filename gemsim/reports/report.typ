@@ -3,7 +3,7 @@
 #let navy = rgb("#262c55")
 #let grey = rgb("#59616d")
 #let pale = rgb("#f5f6f9")
-#let tones = (differs: rgb("#bf5200"), negligible: rgb("#007d5b"), undecided: rgb("#667080"))
+#let tones = (differs: rgb("#3a48a8"), negligible: rgb("#007d5b"), undecided: rgb("#667080"))
 
 #set document(title: report.title)
 #set text(font: "DejaVu Sans", size: 9pt, fill: rgb("#22272e"), ligatures: false)
@@ -27,7 +27,7 @@
 = Findings
 #for finding in report.findings {
   let tone = tones.at(finding.verdict)
-  let badge = box(fill: tone, inset: (x: 6pt, y: 3pt), radius: 6pt, text(8pt, white, finding.verdict))
+  let badge = box(fill: tone, inset: (x: 6pt, y: 3pt), radius: 6pt, text(8pt, white, finding.badge))
   block(width: 100%, fill: pale, inset: 9pt, stroke: (left: 3pt + tone), breakable: false, {
     grid(columns: (1fr, auto), align: horizon, gutter: 6pt, strong(finding.question), badge)
     block(above: 5pt, finding.finding)

@@ -31,9 +31,9 @@ _FILES = {
     ".pdf": pages.as_pdf,
     ".xlsx": spreadsheets.as_xlsx,
 }
-_SUBJECTS: dict[type, Callable[[Any], Document]] = {
+_SUBJECTS: dict[type, Callable[[Any, str | None], Document]] = {
     Run: subjects.of_run,
-    Measurement: lambda result: subjects.of_run(result.run),
+    Measurement: lambda result, title: subjects.of_run(result.run, title),
     Comparison: subjects.of_comparison,
     Sweep: subjects.of_sweep,
     Tournament: subjects.of_tournament,
@@ -50,6 +50,8 @@ def checked_path(path: object) -> Path:
             f"A report cannot be saved as {suffix}. Name it *.html, *.pdf or *.xlsx, or give a "
             "folder for CSV files."
         )
+    if f".{file.name.lower().lstrip('.')}" in _FILES:
+        raise GemsimError(f"Give the file a whole name, such as report.{file.name.lstrip('.')}.")
     if suffix == ".pdf":
         pages.typesetter()
     if os.path.exists(file) and file.is_dir() == (suffix in _FILES):
@@ -98,20 +100,23 @@ class Report:
         self.path = file
         return file
 
+    def _opening(self) -> list[tuple[str, str, str]]:
+        table = self.findings
+        return list(zip(table.question, self._document.badges(), table.finding, strict=True))
+
     def _where(self) -> str:
         if self.path is None:
             return "Its save method writes the whole report to a file."
         return f"The whole report is in {self.path.name}."
 
     def __repr__(self) -> str:
-        findings = self._document.findings.items()
-        lines = [f"{question} [{found.verdict}] {found.text}" for question, found in findings]
+        lines = [f"{question} [{badge}] {text}" for question, badge, text in self._opening()]
         return "\n\n".join(textwrap.fill(text, 100) for text in (self._document.title, *lines))
 
     def _repr_html_(self) -> str:
         findings = "".join(
-            f"<p><b>{escaped(question)}</b> <i>({found.verdict})</i><br>{escaped(found.text)}</p>"
-            for question, found in self._document.findings.items()
+            f"<p><b>{escaped(question)}</b> <i>({badge})</i><br>{escaped(text)}</p>"
+            for question, badge, text in self._opening()
         )
         where = f"<p style='opacity:.75'>{escaped(self._where())}</p>"
         return f"{AS_TEXT}<h3>{escaped(self._document.title)}</h3>{findings}{where}</div>"
@@ -156,19 +161,21 @@ def report(
     if build is not None:
         for name, value in settings.items():
             if value is not None and value not in (0, "default"):
-                raise GemsimError(
-                    f"{name} applies to a game's name. These games are already played."
-                )
-        document = build(subject)
+                raise GemsimError(f"These games are already played, so they take no {name}.")
+        document = build(subject, title)
     elif isinstance(subject, str) and not os.path.isfile(os.path.join(subject, "run.json")):
-        document = of_game(subject, **settings, n_jobs=n_jobs, progress=progress)
+        document = of_game(subject, **settings, n_jobs=n_jobs, progress=progress, title=title)
     else:
         hint = " Open a run's folder with gemsim.load." * isinstance(subject, str | os.PathLike)
         raise GemsimError(
             "report takes a game's name, a run, a comparison, a sweep, a tournament or a study, "
             f"not {shown(subject)}.{hint}"
         )
-    document.title = printable(title or document.title)
+    if title is not None:
+        document.title, document.subtitle = (
+            printable(title),
+            f"{document.title}. {document.subtitle}",
+        )
     made = Report(document)
     if file is not None:
         made.save(file)

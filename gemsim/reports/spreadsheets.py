@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 
 from gemsim.drawing import printable
+from gemsim.errors import GemsimError
 from gemsim.files import reporting, write_together
 from gemsim.reports.document import Document
 
@@ -57,6 +59,8 @@ def as_xlsx(document: Document) -> bytes:
                 elif isinstance(value, float):
                     cell.number_format = "0.0000"
                 if number == 1:
+                    is_number = pd.api.types.is_numeric_dtype(table.dtypes.iloc[column - 1])
+                    cell.alignment = Alignment(horizontal="right" if is_number else "left")
                     cell.font = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
                     cell.fill = PatternFill("solid", fgColor="262C55")
         for column, width in enumerate(widths, 1):
@@ -82,12 +86,18 @@ def _csv(table: pd.DataFrame) -> bytes:
 def write_csv_folder(document: Document, folder: Path) -> None:
     """A file for each table, and a list of them. Those of an earlier report there are removed."""
     tables = {f"{name}.csv": table for name, table in document.tables().items()}
-    tables[INDEX] = pd.DataFrame({"gemsim table": list(tables)})
+    tables = {INDEX: pd.DataFrame({"gemsim table": list(tables)})} | tables
     earlier: list[str] = []
     with suppress(OSError, UnicodeDecodeError):
         listed = (folder / INDEX).read_text(encoding="utf-8-sig")
         if listed.startswith("gemsim table"):
-            earlier = re.findall(r"^\w+\.csv$", listed, re.MULTILINE)
+            earlier = [INDEX, *re.findall(r"^\w+\.csv$", listed, re.MULTILINE)]
+    for name in tables:
+        if name not in earlier and os.path.lexists(folder / name):
+            raise GemsimError(
+                f"{folder / name} is not from an earlier report, and is in the way. Move it, or "
+                "choose another folder."
+            )
     with reporting(f"create {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
     write_together({folder / name: _csv(table) for name, table in tables.items()}, folder)

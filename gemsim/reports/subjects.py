@@ -31,38 +31,39 @@ def _document(
     subtitle: str,
     findings: dict[str, Judgement],
     body: list[Chapter],
+    *,
+    notes: list[str],
     runs: list[Run],
     rules: dict[str, dict[str, Any]],
-    *lines: str,
+    lines: list[str],
+    own_title: str | None,
 ) -> Document:
-    code = recipes.script(runs, *lines)
-    return Document(title, subtitle, findings, [*body, appendix(runs, rules, code)], code)
+    """`lines` make the subject again, as `result`."""
+    named = {} if own_title is None else {"title": own_title}
+    last = recipes.call("report", recipes.Name("result"), "report.html", **named)
+    code = recipes.script(runs, *lines, last)
+    return Document(title, subtitle, findings, [*body, appendix(runs, rules, code)], code, notes)
 
 
-def _saved(name: str) -> str:
-    return f"gemsim.report({name}, 'report.html')"
-
-
-def of_run(run: Run) -> Document:
+def of_run(run: Run, title: str | None) -> Document:
     """All that a run's own games show."""
     measured = measure(run)
-    first = chapters.winners(measured)
-    first.blocks.append(Text(" ".join(measured.notes), "note"))
     body = [
-        first,
+        chapters.winners(measured),
         chapters.sources(measured),
         chapters.closeness(measured),
         chapters.notable_game(run),
     ]
     return _document(
         f"A run of {run.settings['game']}",
-        about(run),
+        about(run) + f" of {run.settings['games']:,}: the run is partial" * (not run.is_complete),
         chapters.run_findings(measured),
         body,
-        [run],
-        {IN_FORCE: run.settings["rules"]},
-        f"run = {recipes.run_code(run)}",
-        _saved("run"),
+        notes=measured.notes,
+        runs=[run],
+        rules={IN_FORCE: run.settings["rules"]},
+        lines=[f"result = {recipes.run_code(run)}"],
+        own_title=title,
     )
 
 
@@ -90,13 +91,12 @@ def _change_findings(table: pd.DataFrame, where: Callable[[Any], str]) -> dict[s
     return found
 
 
-def of_comparison(result: Comparison) -> Document:
+def of_comparison(result: Comparison, title: str | None) -> Document:
     """What differs between two runs."""
     runs = {"a": result.a, "b": result.b}
     played = {"a": result.a} if isinstance(result, Rescoring) else runs
     blocks: list[Block] = [Text(result.finding), chart(result.plot)]
     blocks += [Table("differences", result.table, result._readable())]
-    blocks += [Text(" ".join(result.notes), "note")]
     body = [Chapter("What changes", blocks)]
     for name, run in runs.items():
         measured = measure(run)
@@ -107,15 +107,18 @@ def of_comparison(result: Comparison) -> Document:
         result.notes[0],
         _change_findings(result.table, lambda _at: "From a to b"),
         body,
-        list(runs.values()),
-        {name: run.settings["rules"] for name, run in runs.items()},
-        *(f"{name} = {recipes.run_code(run)}" for name, run in played.items()),
-        f"result = {result._call}",
-        _saved("result"),
+        notes=result.notes[1:],
+        runs=list(runs.values()),
+        rules={name: run.settings["rules"] for name, run in runs.items()},
+        lines=[
+            *(f"{name} = {recipes.run_code(run)}" for name, run in played.items()),
+            f"result = {result._call}",
+        ],
+        own_title=title,
     )
 
 
-def of_sweep(result: Sweep) -> Document:
+def of_sweep(result: Sweep, title: str | None) -> Document:
     """How some options' values change the game."""
     table, names = result.table, result.options
     tested = table[table.verdict.isin(["differs", "negligible", "undecided"])]
@@ -135,21 +138,21 @@ def of_sweep(result: Sweep) -> Document:
             is_fair = "players" not in names or row.metric != "win_share"
             if is_fair and len(names) < 3:
                 blocks.append(chart(partial(result.plot, rows, difference=True)))
-    blocks += [Table("sweep", table, result._readable(), charted=True)]
-    blocks += [Text(" ".join(result.notes), "note")]
+    blocks += [Table("sweep", table, result._readable())]
     return _document(
         f"A sweep of {words.listed(names)}",
         f"{about(result.baseline)} for each of {len(result.runs):,} variants",
         findings,
         [Chapter("What changes", blocks)],
-        list(result.runs.values()),
-        {"baseline": result.baseline.settings["rules"]},
-        f"result = {result._call}",
-        _saved("result"),
+        notes=result.notes,
+        runs=list(result.runs.values()),
+        rules={"baseline": result.baseline.settings["rules"]},
+        lines=[f"result = {result._call}"],
+        own_title=title,
     )
 
 
-def of_tournament(result: Tournament) -> Document:
+def of_tournament(result: Tournament, title: str | None) -> Document:
     """Which bot is strongest."""
     runs = list(result.runs.values())
     return _document(
@@ -157,23 +160,25 @@ def of_tournament(result: Tournament) -> Document:
         f"{len(result.matrix)} bots, {words.counted(len(runs[0]), 'game')} a match",
         {"Does one bot beat all others?": chapters.tournament_finding(result)},
         [Chapter("Standings", chapters.tournament_blocks(result))],
-        runs,
-        {IN_FORCE: runs[0].settings["rules"]},
-        f"result = {result._call}",
-        _saved("result"),
+        notes=result.notes,
+        runs=runs,
+        rules={IN_FORCE: runs[0].settings["rules"]},
+        lines=[f"result = {result._call}"],
+        own_title=title,
     )
 
 
-def of_study(result: Study) -> Document:
+def of_study(result: Study, title: str | None) -> Document:
     """A study's sections."""
     runs = list(result.runs.values())
     return _document(
         result.question,
         f"A study of {runs[0].settings['game']}",
-        {result.question: result._gist},
-        [Chapter("The evidence", [Text(result.finding), *chapters.study_blocks(result, "study")])],
-        runs,
-        {IN_FORCE: result._ruleset.options.to_dict()},
-        f"result = {result._call}",
-        _saved("result"),
+        {result._asks: result._gist},
+        [Chapter("The evidence", chapters.study_blocks(result, "study"))],
+        notes=result.notes,
+        runs=runs,
+        rules={IN_FORCE: result._ruleset.options.to_dict()},
+        lines=[f"result = {result._call}"],
+        own_title=title,
     )

@@ -7,11 +7,10 @@ from gemsim.analysis import recipes, words
 from gemsim.analysis.measuring import measure
 from gemsim.analysis.sections import agreement, dissent
 from gemsim.analysis.tournaments import tournament
-from gemsim.analysis.verdicts import Judgement
 from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import DEFAULT_BOT, as_bot
-from gemsim.engine.options import RulesLike
+from gemsim.engine.options import RulesLike, changed
 from gemsim.errors import GemsimError, whole
 from gemsim.play.registry import ruleset_of
 from gemsim.reports import chapters
@@ -48,9 +47,17 @@ def of_game(
     quick: bool,
     n_jobs: int | None,
     progress: bool,
+    title: str | None,
 ) -> Document:
     """Play a game's self-play run, its studies and a tournament of its styles."""
-    given = {"bots": bots, "players": players, "games": games, "seed": seed, "quick": quick or None}
+    given = {
+        "title": title,
+        "bots": bots,
+        "players": players,
+        "games": games,
+        "seed": seed,
+        "quick": quick or None,
+    }
     spelled = recipes.spelled_out(game, preset, ruleset_of(game, preset, rules).options.to_dict())
     listed = list(bots) if isinstance(bots, list | tuple) else [bots or DEFAULT_BOT]
     if not listed:
@@ -79,16 +86,14 @@ def of_game(
         runs += seats.runs.values()
         both = seats._sections["strengths"]
         both = replace(both, table=both.table[both.table.players == count])
-        text, verdict = findings[chapters.SEATS]
+        found = findings[chapters.SEATS]
         doubt = dissent(agreement(both, both.rows()[0].bot, "seat advantage"))
-        findings[chapters.SEATS] = Judgement(text + doubt, verdict)
+        findings[chapters.SEATS] = found._replace(text=found.text + doubt)
 
     checked = {} if bots is None else {"bots": entrants}
     if study := own_study(game, players=count, quick=quick, **checked, **shared):
-        findings[study.question] = study._gist
-        body.append(
-            Chapter(study.question, [Text(study.finding), *chapters.study_blocks(study, "study")])
-        )
+        findings[study._asks] = study._gist
+        body.append(Chapter(study.question, chapters.study_blocks(study, "study")))
         runs += study.runs.values()
 
     fewest = job.ruleset.spec.players[0]
@@ -102,7 +107,7 @@ def of_game(
         runs += contest.runs.values()
 
     luck = luck_and_skill(game, players=count, quick=quick, **shared)
-    findings["Does skill beat luck?"] = luck._gist
+    findings[luck._asks] = luck._gist
     body += [
         Chapter("Luck against skill", chapters.study_blocks(luck, "luck")),
         chapters.notable_game(run),
@@ -112,8 +117,17 @@ def of_game(
     arguments = {name: value for name, value in given.items() if value is not None}
     code = recipes.script(runs, recipes.call("report", game, "report.html", **arguments, **spelled))
     body.append(appendix(runs, {IN_FORCE: run.settings["rules"]}, code))
-    subtitle = (
-        f"{job.ruleset.spec.summary} Mainly {words.counted(count, 'player')}, as the bot "
-        f"{main.name} plays it, from {words.counted(sum(map(len, runs)), 'game')} in all."
+    changes = changed(ruleset_of(game).options.to_dict(), run.settings["rules"])
+    changed_rules = "; ".join(f"{name} {old} → {new}" for name, old, new in changes)
+    opening = (
+        f"Changed from the default rules: {changed_rules}."
+        if changed_rules
+        else job.ruleset.spec.summary
     )
-    return Document(f"The balance of {game}", subtitle.strip(), findings, body, code)
+    subtitle = (
+        f"{opening} Mainly {f'with {count} players, ' * (count > 1)}as the bot {main.name} plays "
+        f"it, from {words.counted(sum(map(len, runs)), 'game')} in all."
+    )
+    return Document(
+        f"The balance of {game}", subtitle.strip(), findings, body, code, measured.notes[1:]
+    )

@@ -12,7 +12,13 @@ from gemsim.runs.failures import bot_failures
 from gemsim.runs.folders import Target, check_free, holds_run, parts_in, sole_writer
 from gemsim.runs.halting import Halt
 from gemsim.runs.job import Job
-from gemsim.runs.manifests import check_same, check_same_code, manifest_of, read_manifest
+from gemsim.runs.manifests import (
+    check_same,
+    check_same_code,
+    manifest_of,
+    other_code,
+    read_manifest,
+)
 from gemsim.runs.playing import play
 from gemsim.runs.repairing import drop_faulty_parts
 from gemsim.runs.run import Run
@@ -114,6 +120,8 @@ def extend(run: Run, job: Job, *, n_jobs: int | None, bar: Any) -> Run:
 
 def _complete(stored: Store, job: Job, n_jobs: int | None, bar: Any, counted: int = 0) -> Run:
     size = stored.settings["games"]
+    if other_code(stored.manifest, job) and sum(map(len, stored.finished())) < job.games:
+        stored = stored.mixed()
     store = stored.extended(job.parts(size)) if job.games > size else stored.first(job.games)
     if store is None:
         raise _too_few(stored.folder, size, job.games)

@@ -40,7 +40,7 @@ class Target:
         """The place of one of several runs. Other labels get other folders, on any system."""
         if self.folder is None:
             return self
-        name = re.sub(r"[^a-z0-9_=.,+-]+", "-", label.lower())[:60].strip("-.")
+        name = re.sub(r"[^\w=.,+-]+", "-", label.lower())[:48].strip("-.")
         if name != label or len(name.partition(".")[0]) <= 4:  # Windows reserves names like `nul`.
             name += f"-{hashlib.sha256(label.encode(errors='replace')).hexdigest()[:8]}"
         return replace(self, folder=self.folder / name)

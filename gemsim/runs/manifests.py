@@ -1,14 +1,13 @@
 """`run.json`: writing it, checking it, and telling whether it is the run that is asked for."""
 
 import uuid
-import warnings
 from pathlib import Path
 from typing import Any
 
 from gemsim.engine.options import changed
 from gemsim.engine.reading import Entry
 from gemsim.engine.state import MAX_SEATS
-from gemsim.errors import MAX_SEED, GemsimError, shown
+from gemsim.errors import MAX_SEED, GemsimError, shown, warn
 from gemsim.files import check_format, read_json
 from gemsim.runs.folders import MANIFEST
 from gemsim.runs.job import MAX_GAMES, MAX_REPEATS, Job
@@ -111,18 +110,23 @@ def check_same(folder: Path, stored: Manifest, job: Job) -> None:
         )
 
 
+def other_code(stored: Manifest, job: Job) -> str:
+    """How the code that played a stored run is seen to differ from the job's, if it is."""
+    code = stored.get("code", {})
+    for name, mark in job.lineup.fingerprints().items():
+        if code.get("python", {}).get(name, mark) != mark:
+            return f"the code of the bot {name!r} has changed since"
+    if code.get("compiled", job.fingerprint()) != job.fingerprint():
+        return "it was played by other code: another gemsim or Python, or an edited rule or bot"
+    return ""
+
+
 def check_same_code(folder: Path, stored: Manifest, job: Job, *, resume: bool) -> None:
     """Refuse games that other code may have played, unless the user vouches for them."""
-    code, own = stored.get("code", {}), job.lineup.fingerprints()
-    edited = [name for name, mark in own.items() if code.get("python", {}).get(name, mark) != mark]
-    doubt = ""
-    if edited:
-        doubt = f"the code of the bot {edited[0]!r} has changed since"
-    elif code.get("compiled", job.fingerprint()) != job.fingerprint():
-        doubt = "it was played by other code: another gemsim or Python, or an edited rule or bot"
+    doubt, own = other_code(stored, job), job.lineup.fingerprints()
     if resume and doubt:
         message = f"Resuming the run in {folder}, although {doubt}. Its finished games are kept."
-        warnings.warn(message, stacklevel=4)
+        warn(message)
     if not resume and (doubt or own):
         doubt = doubt or f"gemsim cannot tell whether the bot {next(iter(own))!r} has been changed"
         raise GemsimError(

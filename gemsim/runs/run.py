@@ -1,12 +1,11 @@
 """A stored run, as tables and as games to replay."""
 
 import copy
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gemsim.bots.lineup import Lineup
-from gemsim.errors import GemsimError, flag, one_of, whole
+from gemsim.errors import GemsimError, flag, one_of, warn, whole
 from gemsim.files import PathLike, as_path
 from gemsim.play.game import Game
 from gemsim.runs.folders import TABLES
@@ -163,13 +162,12 @@ def load(path: PathLike) -> Run:
     store, finished = run._store, set(run._parts)
     if not run.is_complete:
         lacking = [store.file("games", part) for part in store.parts if part not in finished]
-        warnings.warn(
+        warn(
             f"The run in {run.path} is partial: it has {len(run):,} of its "
-            f"{run.settings['games']:,} games, and lacks {_listed(lacking)}. {CURE}",
-            stacklevel=2,
+            f"{run.settings['games']:,} games, and lacks {_listed(lacking)}. {CURE}"
         )
     if lost := store.absent(run._parts):
-        warnings.warn(f"The run in {run.path} is missing {_listed(lost)}. {CURE}", stacklevel=2)
+        warn(f"The run in {run.path} is missing {_listed(lost)}. {CURE}")
     return run
 
 

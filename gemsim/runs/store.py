@@ -199,6 +199,10 @@ class Store:
         """This run, with more parts that should exist."""
         return self._ending_at([*self.manifest["parts"], *(p.stop for p in parts)])._announced()
 
+    def mixed(self) -> "Store":
+        """This run, marked as played in part by other code."""
+        return replace(self, manifest=self.manifest | {"mixed_code": True})._announced()
+
     def copy_to(self, folder: Path, *, overwrite: bool) -> "Store":
         """A copy of the finished parts in another folder."""
         self._check_unchanged()

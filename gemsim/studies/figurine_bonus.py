@@ -109,7 +109,14 @@ def figurines(
     }
     gist = _headline(lab, counts[0], sections)
     finding = f"{gist.text} {sections['strengths'].finding}"
-    return Study("Is the figurine bonus too strong?", lab, sections, finding, gist)
+    return Study(
+        "Is the figurine bonus too strong?",
+        lab,
+        sections,
+        finding,
+        "Do figurines matter for winning?",
+        gist,
+    )
 
 
 def _ends(section: Section, tried: list[int], **wanted: Any) -> str:

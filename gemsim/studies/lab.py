@@ -7,6 +7,7 @@ from typing import Any
 from gemsim.analysis.estimates import checked_level
 from gemsim.analysis.samples import FEWEST_DEALS
 from gemsim.bots.base import Bot
+from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import as_bot, unique_names
 from gemsim.engine.options import RulesLike
@@ -44,9 +45,9 @@ class Lab:
         given = list(bots) if isinstance(bots, list | tuple) else [bots]
         if not given:
             raise GemsimError("bots is empty. Give the main bot, and others to check it against.")
-        if len(given) == 1:  # A headline is always checked at a second strength.
-            given.append("heuristic" if given[0] == "greedy" else "greedy")
-        entrants = [as_bot(bot, self.ruleset) for bot in given]
+        entrants = list(dict.fromkeys(as_bot(bot, self.ruleset) for bot in given))
+        if len(entrants) == 1:  # A headline is always checked at a second strength.
+            entrants.append(Heuristic() if isinstance(entrants[0], Greedy) else Greedy())
         self.bots = dict(zip(unique_names([bot.name for bot in entrants]), entrants, strict=True))
         self.main = next(iter(self.bots))
         self._preset, self._n_jobs = preset, checked_jobs(n_jobs)

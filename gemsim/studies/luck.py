@@ -11,7 +11,7 @@ from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.parts import Part
 from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import Key
-from gemsim.analysis.sections import Section, agreement, changes, from_fair, judged, levels
+from gemsim.analysis.sections import Section, agreement, changes, dissent, from_fair, judged, levels
 from gemsim.analysis.variants import listed_values
 from gemsim.analysis.verdicts import Judgement, overall
 from gemsim.bots.base import Bot
@@ -103,7 +103,14 @@ def luck_and_skill(
         "deal": _deal(lab, counts),
     }
     finding = f"{sections['ladder'].finding} {sections['deal'].finding}"
-    return Study(f"How much of {game} is luck?", lab, sections, finding, _gist(lab, sections))
+    return Study(
+        f"How much of {game} is luck?",
+        lab,
+        sections,
+        finding,
+        "Does skill matter?",
+        _gist(lab, sections),
+    )
 
 
 def _gist(lab: Lab, sections: dict[str, Section]) -> Judgement:
@@ -115,10 +122,13 @@ def _gist(lab: Lab, sections: dict[str, Section]) -> Judgement:
         f"{judged(ladder, second)} for {second.rung}."
     )
     for row in deal.rows(players=first.players, bot=lab.main):
-        if row.estimate < 1 - 1e-9:
+        if row.low <= 0:
+            text += " The deal is not shown to explain any of the result."
+        elif row.estimate < 1 - 1e-9:
             text += (
                 f" Between equal bots, the deal explains {deal.text(row)} of the result's variance."
             )
+            text += dissent(agreement(deal, lab.main, "the weight of the deal"))
     return Judgement(text, overall([first.verdict, second.verdict]))
 
 

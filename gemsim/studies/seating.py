@@ -113,7 +113,9 @@ def seat_advantage(
     )
     opening = f"With {counts[0]} players, a seat's edge over the fair win share"
     edge = gist(opening, seats, seats.rows(players=counts[0]))
-    return Study(f"Are the seats of {game} fair?", lab, sections, finding, edge)
+    return Study(
+        f"Are the seats of {game} fair?", lab, sections, finding, "Does a seat have an edge?", edge
+    )
 
 
 def _turn_counts(part: Part) -> Iterator[tuple[Key, PerGame]]:

@@ -104,7 +104,14 @@ def spider_scoring(
         sections["ranking"].finding,
         overall(verdict(row.low, row.high, RATE_TOLERANCE) for row in misranked),
     )
-    return Study("Does Spider's score reward the right things?", lab, sections, finding, gist)
+    return Study(
+        "Does Spider's score reward the right things?",
+        lab,
+        sections,
+        finding,
+        "Does the score misrank games?",
+        gist,
+    )
 
 
 def _variants(rules: Mapping[str, Any]) -> dict[str, dict[str, Any]]:

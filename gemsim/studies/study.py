@@ -30,10 +30,17 @@ class Study(Result):
     """
 
     def __init__(
-        self, question: str, lab: Lab, sections: dict[str, Section], finding: str, gist: Judgement
+        self,
+        question: str,
+        lab: Lab,
+        sections: dict[str, Section],
+        finding: str,
+        asks: str,
+        gist: Judgement,
     ) -> None:
         self.question, self.runs = question, lab.runs
         doubt = dissent(sections["strengths"].finding) if "strengths" in sections else ""
+        self._asks = asks  # What `gist` answers with a yes or a no, to open a report.
         self._gist = gist._replace(text=gist.text + doubt)
         self._ruleset = lab.ruleset
         self._sections = {name: part for name, part in sections.items() if len(part.table)}

@@ -1,17 +1,16 @@
 """Do pavilion's wild rounds favour a colour?"""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from statistics import mean
 from typing import Any
 
-from gemsim.analysis.estimates import Sums, pooled
+from gemsim.analysis.estimates import pooled
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import FEWEST_DEALS, Key, sample
 from gemsim.analysis.sections import (
     Section,
-    agreement,
     changes,
     extremes,
     from_fair,
@@ -24,21 +23,11 @@ from gemsim.games.pavilion.layout import COLOURS
 from gemsim.studies import wild_figures as figures
 from gemsim.studies.lab import Lab
 from gemsim.studies.study import Study
+from gemsim.studies.wild_square import Boards, square_sections, williams_square
 
 GAMES = 5_000
-BONUSES = ("present", "equal")
 TOTALS = ("score", "stars", "tiles placed", "pillars", "statues", "windows")
-FEW_STARS = 0.03
 AVOIDING = "avoids_token"
-
-Boards = Mapping[tuple[Any, ...], Mapping[Key, Sums]]
-
-
-def williams_square(items: Sequence[str]) -> list[list[str]]:
-    """Orders of an even number of items, with each once in each place and once after each other."""
-    count = len(items)
-    first = [(at + 1) // 2 if at % 2 else -at // 2 % count for at in range(count)]
-    return [[items[(place + shift) % count] for place in first] for shift in range(count)]
 
 
 @recorded("studies.wild_rounds", "pavilion")
@@ -116,7 +105,7 @@ def wild_rounds(
         label: sample(run, figures.boards) for label, run in lab.runs.items() if label[0] != "token"
     }
     sections = {
-        **_square(lab, counts, boards),
+        **square_sections(lab, counts, boards),
         **_stars(lab, counts, boards),
         **_flow(lab, counts),
         "no_wilds": _variant(
@@ -139,92 +128,14 @@ def wild_rounds(
         rounds,
         rounds.rows(players=counts[0], bonuses="equal bonuses"),
     )
-    return Study("Do the wild rounds favour a colour?", lab, sections, finding, effect)
-
-
-def _square(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:
-    """Each colour is wild in each round once, so the effects of round and colour come apart."""
-    orders = williams_square(COLOURS)
-
-    def contrasts(count: int, bot: str, bonus: str) -> dict[str | int, tuple[Sums, Sums]]:
-        cells = [
-            (
-                round_,
-                colour,
-                boards["square", count, bot, bonus, at][Key("finished", "star", colour)],
-            )
-            for at, order in enumerate(orders)
-            for round_, colour in enumerate(order, 1)
-        ]
-        overall = pooled([sums for _, _, sums in cells])
-        groups: list[str | int] = [*range(1, len(COLOURS) + 1), *COLOURS]
-        return {g: (overall, pooled([cell[2] for cell in cells if g in cell[:2]])) for g in groups}
-
-    main = {
-        (n, f"{b} bonuses", g): pair
-        for n in counts
-        for b in BONUSES
-        for g, pair in contrasts(n, lab.main, b).items()
-    }
-    checked = {
-        (n, bot, g): pair
-        for n in counts
-        for bot in lab.bots
-        for g, pair in contrasts(n, bot, "equal").items()
-    }
-
-    def section(
-        question: str, names: tuple[str, ...], pairs: Mapping[Any, Any], kind: type
-    ) -> Section:
-        table = changes(
-            names, {key: pair for key, pair in pairs.items() if isinstance(key[2], kind)}, lab.level
-        )
-        return Section(
-            question,
-            "stars finished, above the mean",
-            names,
-            table,
-            is_change=True,
-            along="round" if kind is int else None,
-            focus={"players": counts[0]},
-        )
-
-    rounds = section(
-        "Does it matter in which round a colour is wild?",
-        ("players", "bonuses", "round"),
-        main,
-        int,
+    return Study(
+        "Do the wild rounds favour a colour?",
+        lab,
+        sections,
+        finding,
+        "Does a colour's wild round matter?",
+        effect,
     )
-    colours = section(
-        "Which stars are finished most, whatever their round?",
-        ("players", "bonuses", "colour"),
-        main,
-        str,
-    )
-    strengths = section(
-        "Do other bots see the same effect of the round?", ("players", "bot", "round"), checked, int
-    )
-    rates = {bot: checked[counts[0], bot, 1][0].value for bot in lab.bots}
-    too_few = [
-        f" But {bot} finishes only {rate:.1%} of its stars, which leaves little room for an effect."
-        for bot, rate in rates.items()
-        if rate < FEW_STARS
-    ]
-    present, equal = ({"players": counts[0], "bonuses": f"{bonus} bonuses"} for bonus in BONUSES)
-    return {
-        "rounds": rounds.saying(
-            "Over six rounds with equal bonuses, the effect of a colour's wild round on how often "
-            f"its star is finished is {extremes(rounds, rounds.rows(**equal))}."
-        ),
-        "colours": colours.saying(
-            "Averaged over the six orders, with the present bonuses, a colour's edge is "
-            f"{extremes(colours, colours.rows(**present))}. With equal ones, where only the board "
-            f"differs, it is {extremes(colours, colours.rows(**equal))}."
-        ),
-        "strengths": strengths.saying(
-            agreement(strengths, lab.main, "the effect of the round") + "".join(too_few)
-        ),
-    }
 
 
 def _stars(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,11 @@ from gemsim.errors import MAX_SEED, GemsimError, whole
 from gemsim.play.game import Game, deal, from_dict
 from gemsim.play.registry import ruleset_of
 from gemsim.play.saved import load_game
+from gemsim.testing.decks import check_decks
 
 CAREFUL_SHARE = 0.8  # Of the moves, played by `greedy`. Random play misses most scoring rules.
 SHOWN_MOVES = 20
+LONELY_MOVES = 10
 
 _ENDING = "Does every way of playing come to finish(s)?"
 
@@ -44,7 +47,7 @@ def check_game(
     ruleset = ruleset_of(game, preset, rules)
     rng = np.random.default_rng(whole("seed", seed, 0, MAX_SEED))
     for count in ruleset.spec.players if players is None else [players]:
-        endless = 0
+        endless, movers = 0, Counter[int]()
         for _ in range(whole("games", games, 1, 10**6)):
             deal_seed = int(rng.integers(MAX_SEED))
             played = deal(ruleset, ruleset.check_players(count), deal_seed)
@@ -52,6 +55,7 @@ def check_game(
                 _check_playthrough(played, rng)
                 endless += played.ply == ruleset.spec.move_limit
                 _require(endless < games, f"no game ends within {played.ply:,} moves. {_ENDING}")
+                movers.update(ruleset.read(step.before).to_move for step in played._steps)
             except (_Fault, GemsimError) as fault:
                 moves = [str(move) for move in played.history]
                 last = f"{len(moves):,} moves, the last being {moves[-SHOWN_MOVES:]}"
@@ -59,6 +63,13 @@ def check_game(
                     f"{game} fails its check: {fault}\nThis was with players={count} and "
                     f"seed={deal_seed}, after {last if moves else 'the set-up'}."
                 ) from None
+        if count > 1 and len(movers) == 1 and movers.total() >= LONELY_MOVES:
+            raise GemsimError(
+                f"{game} fails its check: only one of {count} players ever moves. Does apply call "
+                "end_turn(s)?"
+            )
+        if ruleset.spec.listing and ruleset.spec.hidden:
+            check_decks(ruleset, count, rng)
 
 
 def _require(holds: bool, fault: str) -> None:

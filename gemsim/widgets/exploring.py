@@ -15,7 +15,7 @@ from gemsim.drawing import escaped
 from gemsim.engine.options import RulesLike
 from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import GemsimError, one_of
-from gemsim.plots.images import themed
+from gemsim.plots.images import as_image, themed
 from gemsim.reports.reporting import report
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
@@ -58,7 +58,7 @@ class Explorer(Panel):
             "Python": self._code,
             "Export": self._export_form(),
         }
-        right = [ui.HBox([self._busy, self._again]), self._message, self._shown, folded(details)]
+        right = [ui.HBox([self._busy, self._again]), self._top, self._shown, folded(details)]
         self._busy.layout.flex = "1 1 auto"
         self.children = [self._settings_form(), columns((rules, "1 1 290px"), (right, "3 1 440px"))]
         self._offer_metrics(metric)
@@ -87,6 +87,7 @@ class Explorer(Panel):
         return ui.HBox([self.controls[name] for name in lists if name not in idle])
 
     def _export_form(self) -> Any:
+        line = ui.HTML(layout=ui.Layout(width="100%"))
         name = ui.Text(
             f"{self._job.ruleset.spec.name}-variant", description="Name", **sized("230px")
         )
@@ -94,7 +95,8 @@ class Explorer(Panel):
             [
                 self._control("file", name),
                 self._control("format", ui.Dropdown(options=FORMATS, **sized("110px"))),
-                self._button("export", "Export report", "download", self._export),
+                self._button("export", "Export report", "download", self._export, line),
+                line,
             ]
         )
 
@@ -209,19 +211,20 @@ class Explorer(Panel):
     def _publish(self, answer: Answer) -> None:
         summary, figures = findings.summary(answer), findings.all_figures(answer)
         charts = findings.charts(answer)
+        stills = "".join(map(as_image, charts))
         with self._lock:
             if answer.question is not self._question:
                 return
             self._answer, self._still = (
                 answer,
-                f"<div style='max-width:720px'>{summary}{charts}</div>",
+                f"<div style='max-width:720px'>{summary}{stills}</div>",
             )
             self._summary.value, self._figures.value = summary, figures
-            self._charts.svg = themed(charts)
+            self._charts.svg = themed("".join(charts))
             self._code.value = f"<pre>{escaped(answer.code)}</pre>"
             self._shown.remove_class("gemsim-stale")
             if self.error is None:
-                self._say("")
+                self._top.value = ""
             if self._is_answered():
                 self._show_work()
 

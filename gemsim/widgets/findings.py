@@ -1,7 +1,8 @@
 """The explorer's answer as HTML."""
 
-import re
 from functools import partial
+
+import pandas as pd
 
 from gemsim.analysis import words
 from gemsim.analysis.comparing import Comparison, headline_order, readable_verdict
@@ -34,8 +35,21 @@ def _badge(verdict: str) -> str:
     return f"<span class='gemsim-verdict gemsim-{verdict}'>{verdict}</span>"
 
 
-def _plain_finding(result: Comparison) -> str:
-    return re.sub(r" Verdicts: [^.]*\.$", "", result.finding)
+def _headline(result: Comparison, options: str) -> str:
+    """The row with most to say. Of equals, one that the changed options name."""
+    rows, judged = rows_of(result.table), overall(result.table.verdict)
+    row = max(
+        (row for row in rows if row.verdict == judged),
+        key=lambda row: (round(abs(row.estimate), 9), row.of in options),
+    )
+    before, after = words.numbers(row.metric, (row.a, row.b), row.high - row.low)
+    text = words.sentence(
+        f"{words.figure_name(row)} goes from {before} to {after}, a change of "
+        f"{words.figure(row, change=True)}"
+    )
+    if not pd.isna(row.games_needed):
+        text += f" About {row.games_needed:,} games would settle it."
+    return text
 
 
 def summary(answer: Answer) -> str:
@@ -53,9 +67,10 @@ def summary(answer: Answer) -> str:
     before, after = (job.ruleset.options.to_dict() for job in question.jobs.values())
     changes = "; ".join(f"{name} {old} → {new}" for name, old, new in changed(before, after))
     verdict = overall(answer.headline.table.verdict)
+    headline = escaped(_headline(answer.headline, changes))
     return (
         f"<p><b>{escaped(changes)}</b></p><p class='gemsim-finding'>{_badge(verdict)} "
-        f"{escaped(_plain_finding(answer.headline))}</p><p><small>{sample}<br>{_others(answer)}</small></p>"
+        f"{headline}</p><p><small>{sample}<br>{_others(answer)}</small></p>"
     )
 
 
@@ -70,13 +85,13 @@ def _others(answer: Answer) -> str:
     return escaped(" ".join([*[f"Also changed: {'; '.join(changes)}."] * bool(changes), *limits]))
 
 
-def charts(answer: Answer) -> str:
+def charts(answer: Answer) -> list[str]:
     """The headline in each run, and then its change."""
     plots = [partial(estimates.side_by_side, answer.levels, None)]
     if answer.headline is not None:
         title = "How does the variant differ?"
         plots.append(partial(estimates.comparison, answer.headline, None, None, title))
-    return "".join(images.as_svg(images.drawn(plot)) for plot in plots)
+    return [images.as_svg(images.drawn(plot)) for plot in plots]
 
 
 def all_figures(answer: Answer) -> str:
@@ -85,6 +100,7 @@ def all_figures(answer: Answer) -> str:
     table = result._readable().rename(
         columns={"a": "baseline", "b": "variant", "b − a (interval)": "change (interval)"}
     )
+    table = table.replace(" percentage points", " pp", regex=True)
     lines = [sheets.row(cells) for cells in table.itertuples(index=False)]
     if isinstance(result, Comparison):
         lines = [

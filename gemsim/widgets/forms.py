@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets as ui
 
 from gemsim.drawing import escaped
-from gemsim.engine.options import OptionInfo, Options, typed_value
+from gemsim.engine.options import OptionInfo, Options, plain, typed_value
 from gemsim.errors import is_whole
 from gemsim.widgets.panel import folded, sized
 
@@ -63,7 +63,8 @@ class Number(Field):
             high = min(high, reach)
         layout = ui.Layout(width="auto", flex="1 1 50px", min_width="50px")
         self._slider = ui.IntSlider(value, low, high, readout=False, layout=layout)
-        self._box = ui.IntText(value, layout=ui.Layout(flex="0 0 58px", width="58px"))
+        # An IntText would take 2.5 for another number without a word.
+        self._box = ui.FloatText(value, step=1, layout=ui.Layout(flex="0 0 58px", width="58px"))
         self._slider.observe(lambda change: setattr(self._box, "value", change.new), "value")
         self._box.observe(lambda _: self._typed(notify), "value")
         name = f"{info.name}.{entry}" if entry else info.name
@@ -73,15 +74,15 @@ class Number(Field):
         )
 
     def _typed(self, notify: Notify) -> None:
-        value, slider = self._box.value, self._slider
-        if self._limits[0] <= value <= self._limits[1]:
+        value, slider = self.get(), self._slider
+        if is_whole(value) and self._limits[0] <= value <= self._limits[1]:
             slider.min, slider.max = min(slider.min, value), max(slider.max, value)
             slider.value = value
         notify()
 
-    def get(self) -> int:
+    def get(self) -> Any:
         """The number."""
-        return int(self._box.value)
+        return plain(self._box.value)
 
 
 class Numbers(Field):

@@ -44,10 +44,11 @@ class Panel(ui.VBox):  # type: ignore[misc]
         self.add_class("gemsim")
         self.controls: dict[str, Any] = {}
         self.error: Exception | None = None
-        self._message = ui.HTML()
+        self._top = self._message = ui.HTML()  # `_message` is the line by the control last used.
         self._lock = threading.RLock()
         self._quiet = False
-        self._may_replace: set[Path] = set()
+        self._warned_of: tuple[Path, int] | None = None
+        self._actions = 0
 
     def _say(self, text: str, *, is_error: bool = False) -> None:
         kind = "gemsim-note" + " gemsim-error" * is_error
@@ -87,7 +88,7 @@ class Panel(ui.VBox):  # type: ignore[misc]
             finally:
                 self._quiet = was
 
-    def _callback(self, action: Callable[..., object]) -> Callable[..., None]:
+    def _callback(self, action: Callable[..., object], line: Any = None) -> Callable[..., None]:
         @functools.wraps(action)
         def guarded(*arguments: Any) -> None:
             with self._lock:
@@ -95,16 +96,23 @@ class Panel(ui.VBox):  # type: ignore[misc]
                     return
                 self.error = None
                 self._say("")
+                self._message, self._actions = line or self._top, self._actions + 1
                 with self._reporting():
                     action(*arguments)
 
         return guarded
 
     def _button(
-        self, name: str, label: str, icon: str, action: Callable[[], object], **look: Any
+        self,
+        name: str,
+        label: str,
+        icon: str,
+        action: Callable[[], object],
+        line: Any = None,
+        **look: Any,
     ) -> Any:
         button = ui.Button(description=label, icon=icon, layout=ui.Layout(width="auto"), **look)
-        button.on_click(self._callback(lambda _button: action()))
+        button.on_click(self._callback(lambda _button: action(), line))
         self.controls[name] = button
         return button
 
@@ -115,11 +123,10 @@ class Panel(ui.VBox):  # type: ignore[misc]
         return control
 
     def _free_path(self, text: str) -> Path:
-        """Where to write. Somebody's earlier file is replaced only at the second asking."""
+        """Where to write. An earlier file is replaced only by a second click straight after."""
         path = as_path("The file's name", text.strip())
-        is_cleared = path in self._may_replace
-        self._may_replace.add(path)
-        if path.exists() and not is_cleared:
+        if path.exists() and self._warned_of != (path, self._actions - 1):
+            self._warned_of = path, self._actions
             raise GemsimError(f"{path} exists. Click again to replace it, or choose another name.")
         return path
 

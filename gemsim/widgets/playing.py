@@ -31,6 +31,7 @@ class Play(Panel):
         super().__init__()
         self._roster = Roster(game._ruleset)
         self._picked: tuple[str, ...] = ()
+        self._advised: tuple[str, ...] = ()
         self._thread: threading.Thread | None = None
         self._stirred = threading.Event()
         self._surface, self._hint, self._sheets = Surface(), ui.HTML(), ui.HTML()
@@ -47,7 +48,7 @@ class Play(Panel):
         ]
         self.children = [
             self._toolbar(pace),
-            self._message,
+            self._top,
             columns(([self._surface], "3 1 480px"), (side, "1 1 220px")),
             folded(
                 {
@@ -101,6 +102,7 @@ class Play(Panel):
             )
             for at, name in enumerate([*names, *[DEFAULT_BOT] * (spec.players[-1] - len(names))])
         ]
+        line = ui.HTML()
         players = ui.Dropdown(options=list(spec.players), description="Players")
         preset = ui.Dropdown(options=list(spec.presets), value=None, description="Preset")
         left = [
@@ -108,20 +110,25 @@ class Play(Panel):
             *self._seats,
             self._control("seed", ui.IntText(seed, description="Seed")),
             *[self._control("preset", preset, self._take_preset)] * (len(spec.presets) > 1),
-            self._button("new", "Deal a new game", "refresh", self._deal, button_style="primary"),
+            self._button(
+                "new", "Deal a new game", "refresh", self._deal, line, button_style="primary"
+            ),
+            line,
         ]
         return columns((left, "0 1 310px"), ([self._form.box], "1 1 300px"))
 
     def _files(self, game: Game) -> Any:
+        line = ui.HTML(layout=ui.Layout(width="100%"))
         tip = ui.HTML("<small>A name that ends in .svg saves the board as a picture.</small>")
         return ui.HBox(
             [
                 self._control(
                     "file", ui.Text(f"{game.name}-game.json", description="File", **sized("300px"))
                 ),
-                self._button("save", "Save", "save", self._save),
-                self._button("load", "Load", "folder-open", self._load),
+                self._button("save", "Save", "save", self._save, line),
+                self._button("load", "Load", "folder-open", self._load, line),
                 tip,
+                line,
             ]
         )
 
@@ -146,6 +153,7 @@ class Play(Panel):
         with self._silently():
             self.controls["players"].value = len(game.scores)
             self.controls["preset"].value = None
+            self.controls["seed"].value = seed
             self.controls["autoplay"].value = None in bots and any(bots)
         self._show_seats()
         self._show_rules(game._ruleset)
@@ -174,7 +182,6 @@ class Play(Panel):
                 f"{path} is a game of {game.name}. Open it in a widget of its own, with "
                 f"gemsim.widgets.play(gemsim.load_game({path.name!r}))."
             )
-        self._may_replace.add(path)
         self._begin(game, 0)
 
     def _clicked(self, click: Mapping[str, Any]) -> None:
@@ -215,19 +222,21 @@ class Play(Panel):
         if self._sitting.waits_for_person:
             self.controls["moves"].value = move
             board = self.game._ruleset.spec.board
-            self._picked = board.path(self.game._find(move))[:-1] if board else ()
+            self._advised = board.path(self.game._find(move)) if board else ()
+            self._picked = self._advised[:-1]
             self._redraw()
 
     def _moved(self, *, pause: bool = False) -> None:
         """Show another position."""
         sitting, controls = self._sitting, self.controls
-        self._picked, self._hint.value = (), ""
+        self._picked, self._advised, self._hint.value = (), (), ""
         self._sheets.value = sheets.score_sheet(self.game) + sheets.move_list(self.game)
         with self._silently():
             controls["autoplay"].value &= not pause
             legal = [str(move) for move in self.game.legal_moves()]
             controls["moves"].options = legal if sitting.waits_for_person else []
             controls["moves"].index = 0 if sitting.waits_for_person else None
+        controls["play"].disabled = not sitting.waits_for_person
         controls["undo"].disabled = not self.game.history
         controls["redo"].disabled = not sitting.undone
         controls["step"].disabled = controls["hint"].disabled = self.game.is_over
@@ -246,6 +255,7 @@ class Play(Panel):
             names=seat_names(self._seated(self.game)),
             viewer=sitting.viewer,
             picked=self._picked if sitting.waits_for_person else None,
+            advised=self._advised,
             playable=None in sitting.bots,
         )
         self._stirred.set()

@@ -40,9 +40,6 @@ class Replay(Panel):
         kinds = [("By number", BY_NUMBER), *((KINDS[name].label, name) for name in kinds_in(run))]
         pick = ui.Dropdown(options=kinds, description="Game", **sized("230px"))
         reveal = ui.Checkbox(description="Show hidden", indent=False, **sized("auto"))
-        slider = ui.IntSlider(description="Move", **sized("auto", flex="1 1 240px"))
-        player = ui.Play(interval=1000 * PACE, show_repeat=False)
-        ui.jslink((player, "value"), (slider, "value"))
         top = [
             self._control("pick", pick, lambda: self._open(pick.value)),
             self._control("number", ui.IntText(**sized("90px")), lambda: self._open(BY_NUMBER)),
@@ -55,14 +52,11 @@ class Replay(Panel):
                 tooltip="Play on from this move",
             ),
         ]
-        scrub = [
-            self._control("player", player),
-            self._button("back", "", "step-backward", lambda: self._shift(-1), tooltip="Back"),
-            self._button("forward", "", "step-forward", lambda: self._shift(1), tooltip="Forward"),
-            self._control("move", slider, self._show),
-        ]
+        self._button("back", "", "step-backward", lambda: self._shift(-1), tooltip="Back")
+        self._button("forward", "", "step-forward", lambda: self._shift(1), tooltip="Forward")
+        self._scrubber = ui.HBox()
         body = columns(([self._surface], "2 1 440px"), ([self._chart, self._sheets], "1 1 270px"))
-        self._replaying = [ui.HBox(top), self._about, self._message, ui.HBox(scrub), body]
+        self._replaying = [ui.HBox(top), self._about, self._top, self._scrubber, body]
         self._button("return", "Back to the replay", "arrow-left", self._leave_table)
         self.children = self._replaying
         self._load(first)
@@ -84,10 +78,23 @@ class Replay(Panel):
         with self._silently():
             self.controls["pick"].value = which if isinstance(which, str) else BY_NUMBER
             self.controls["number"].value = self.game_id
-            self.controls["player"].playing = False
-            for control in (self.controls["player"], self.controls["move"]):
-                control.value, control.max = 0, len(self._whole.history)
+        self._new_scrubber()
         self._show()
+
+    def _new_scrubber(self) -> None:
+        """Each game gets its own, since the last one's moves may still be on their way here."""
+        if "player" in self.controls:
+            self.controls["player"].playing = False
+        moves = len(self._whole.history)
+        slider = ui.IntSlider(max=moves, description="Move", **sized("auto", flex="1 1 240px"))
+        player = ui.Play(max=moves, interval=1000 * PACE, show_repeat=False)
+        ui.jslink((player, "value"), (slider, "value"))
+        self._scrubber.children = [
+            self._control("player", player),
+            self.controls["back"],
+            self.controls["forward"],
+            self._control("move", slider, self._show),
+        ]
 
     def _shift(self, moves: int) -> None:
         self.controls["move"].value += moves
@@ -97,7 +104,7 @@ class Replay(Panel):
         self.game = self._whole._at(moves)
         reveal = self.controls["reveal"].value
         self._surface.svg = picture(self.game, reveal=reveal, names=self._names)
-        self._sheets.value = sheets.score_sheet(self.game) + sheets.move_list(self.game)
+        self._sheets.value = sheets.move_list(self.game) + sheets.score_sheet(self.game)
         self._chart.value = self._drawn.replace("</svg>", f"{self._marker(moves)}</svg>")
         self.controls["take over"].disabled = self.game.is_over
 

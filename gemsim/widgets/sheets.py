@@ -71,9 +71,11 @@ def hint(game: Game, bot: Heuristic) -> tuple[str, str]:
         for f in sorted(largest, key=lambda feature: -gaps[feature])
         if abs(gaps[f]) >= SLIGHT
     )
-    said = [f"It rates {others.index[0]} as high."] if len(others) > len(lower) else []
+    said = [f"Just as good: {others.index[0]}."] if len(others) > len(lower) else []
     if len(lower):
-        said.append(f"It rates this {_signed(sum(gaps.values()), 2)} against {lower.index[0]}.")
+        said.append(
+            f"It is worth {sum(gaps.values()):,.2f} points more than {lower.index[0]}, for:"
+        )
     elif others.empty:
         said.append(
             f"It is the only {'legal move' if len(table) == 1 else 'move that leads anywhere'}."

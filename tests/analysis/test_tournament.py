@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import gemsim
+from gemsim.analysis import words
 from gemsim.analysis.estimates import Sums, Unit
 from gemsim.analysis.ratings import ELO, ratings, shortest_cycle
 from gemsim.bots import Random
@@ -114,3 +115,7 @@ def test_with_three_players_every_three_bots_meet():
 def test_bad_entries_are_refused(bots, settings, message):
     with pytest.raises(gemsim.GemsimError, match=message):
         tournament("gems", bots, **settings)
+
+
+def test_a_limit_near_an_even_share_shows_on_which_side_it_lies():
+    assert words.with_interval("win_share", 0.59, 0.503, 0.67, fair=0.5) == "59.0% (50.3% to 67.0%)"

@@ -93,6 +93,36 @@ gemsim.register(
 )
 """
 
+TWO_DECKS = """
+import gemsim
+from gemsim.kit import award, end_turn, finish, hide, shuffle, take
+
+
+def setup(s, r):
+    shuffle(s, s.gold)
+    shuffle(s, s.monsters)
+    shuffle(s, s.pairs)
+
+
+def apply(s, r, move):
+    award(s, s.to_move, take(s.gold, s.ply) if move == 0 else 20 / 2)
+    end_turn(s)
+    if s.ply == 3 or all([card < 0 for card in s.gold]):
+        finish(s)
+
+
+def hidden(s, seat, unseen):
+    hide(unseen, s.gold)
+    hide(unseen, s.monsters, deck=1)
+
+
+state = {"gold": [1, 2, 3, 4], "monsters": [100, 101, 102], "pairs": [[n, -n] for n in range(6)]}
+gemsim.register(
+    "own", players=2, state=state, setup=setup, legal=lambda s, r: [0, 1], apply=apply,
+    move_text=["draw", "rest"], hidden=hidden,
+)
+"""
+
 
 def run_cell(source, *edits, namespace=None):
     """Run some code that has no file, with each (old, new) pair of `edits` applied."""

@@ -4,7 +4,7 @@ import pytest
 
 import gemsim
 from gemsim.testing import check_game
-from tests.designs.cells import PIG, TRICKS, run_cell
+from tests.designs.cells import PIG, TRICKS, TWO_DECKS, run_cell
 from tests.helpers import simulate
 
 ROLLED = "s.die = roll(s, 6)"
@@ -30,7 +30,7 @@ def error_of(source, *edits):
         ("assert s.total > 0, 'a total'", "a total (AssertionError)"),
         ("while s.total % 7 != 8: s.total += 1", "this loop does not end"),
         ("s.dice = roll(s, 6)", "have 'dice'. Did you mean 'die'?"),
-        ("s.die = r.goal", "have 'goal'. Declare it in register"),
+        ("s.die = r.maximum", "have 'maximum'. Declare it in register"),
         ("s.die = s.target", "the options in r"),
         ("s.die = rol(s, 6)", "the name rol is not defined"),
         ("s.die = len(open('x').read())", "compiled code cannot use open"),
@@ -40,6 +40,14 @@ def error_of(source, *edits):
         ("import math", "an import must stand outside"),
         ("s.die = random.randint(1, 6)", "would not repeat from a seed"),
         ("s.die = np.random.randint(1, 7)", "would not repeat from a seed"),
+        ("s.total += 0.5", "holds whole numbers"),
+        ("s.scores[0] += 3 / 2", "holds whole numbers"),
+        ("award(s, 0, 3 / 2)", "points are whole numbers"),
+        ("award(s, 0, 1, 'banked')", "the source is a number"),
+        ("s.scores = [1, 2]", "as in s.scores[:] = "),
+        ("s.die = gemsim.kit.take(s.scores, -1)", "no card to take"),
+        ("s.die = sum(n for n in range(3))", "square brackets"),
+        ("finish(s, won=False)", "won is for a solitaire"),
         ("TABLE[0] = 1", "from outside the function cannot be changed"),
     ],
 )
@@ -133,11 +141,30 @@ def test_a_failed_edit_does_not_leave_the_old_rules_in_play():
         (PIG, (LEGAL, "return [ROLL, ROLL, HOLD]"), "both written 'roll'"),
         (PIG, (LEGAL, "s.die += 1; return [ROLL, HOLD]"), "legal moves changes the position"),
         (PIG, ("finish(s)", "pass", "legal=legal,", "legal=legal, move_limit=40,"), "no game ends"),
+        (PIG, ("end_turn(s)", "pass"), "only one of 2 players ever moves"),
+        (TWO_DECKS, (", deck=1", ""), "cards of monsters lie in gold"),
         (TRICKS, ("if other != seat:", "if other >= 0:"), "Hide only what the mover cannot see"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_check_game_explains_what_playing_does_not_show(source, edits, fault):
     run_cell(source, *edits)
     with pytest.raises(gemsim.GemsimError, match=fault):
         check_game("own")
+
+
+@pytest.mark.slow
+def test_an_endless_recursion_is_an_error_and_a_sound_one_plays_after_it():
+    flood = "def flood(n, step):\n    if n == 0:\n        return 0\n"
+    flood += "    return flood(n - step, step) % 7 + flood(0, step)\n\n\ndef legal("
+    run_cell(PIG, "def legal(", flood, ROLLED, f"{ROLLED} + flood(900, 1 + 6 * (r.target == 11))")
+    with pytest.raises(gemsim.GemsimError, match=r"function flood, .* calls itself without end"):
+        simulate("own", "random", rules={"target": 11})
+    assert len(simulate("own", "random")) == 50
+
+
+@pytest.mark.slow
+def test_hiding_a_copy_is_refused():
+    message = error_of(TWO_DECKS, "hide(unseen, s.gold)", "hide(unseen, s.gold[s.gold > 0])")
+    assert "function hidden" in message
+    assert "this is a copy" in message

@@ -7,7 +7,7 @@ import pytest
 
 import gemsim
 from gemsim.testing import check_bot, check_game
-from tests.designs.cells import PIG, TRICKS, run_cell
+from tests.designs.cells import PIG, TRICKS, TWO_DECKS, run_cell
 from tests.helpers import assert_same_tables, figure, simulate
 from tests.widgets.hands import click, targets
 
@@ -124,3 +124,16 @@ def test_an_edit_plays_only_once_it_is_registered_and_says_so_until_then(tmp_pat
     assert not simulate("own").games.moves.equals(before.games.moves)
     with pytest.raises(gemsim.GemsimError, match="the rules of own have been changed"):
         simulate("own", out=tmp_path, games=100)
+
+
+def test_decks_stay_apart_rows_shuffle_whole_and_a_taken_card_leaves_no_trace():
+    run_cell(TWO_DECKS)
+    assert check_game("own") is None
+    game = gemsim.new_game("own", seed=1)
+    first, pairs = game.to_dict()["gold"][0], game.to_dict()["pairs"]
+    assert pairs != sorted(pairs) == [[n, -n] for n in range(6)]
+    assert game.suggest("greedy") == "rest"
+    game.play(game.suggest(lambda view, rng: 0))
+    guess = game.view().sample(np.random.default_rng(0)).to_dict()
+    assert (guess["gold"][0], set(guess["gold"][1:])) == (-1, {1, 2, 3, 4} - {first})
+    assert sorted(guess["monsters"]) == [100, 101, 102]

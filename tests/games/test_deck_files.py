@@ -35,6 +35,7 @@ def written(tmp_path, content):
         "My deck, second draft\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";").replace("2", "2,0"),
         CLEAN.replace("2", "2.0"),
+        CLEAN.replace("2", "2E+00"),
         CLEAN + "red,white,0\n",
         "note,count,bottom,top\nx,1,red,grün\n,3,grün,sky blue\ny,2,sky blue,red\n",
         "top,bottom\n" + "\n".join(card.replace("/", ",") for card in DECK),
@@ -105,3 +106,10 @@ def test_a_run_stores_the_deck_and_not_its_path(tmp_path):
     simulate("gems", "random", rules={"cards": path}, out=tmp_path / "run")
     path.unlink()
     assert gemsim.load(tmp_path / "run").replay(3).rules["cards"] == DECK
+
+
+def test_counts_under_another_heading_are_not_dropped_in_silence(tmp_path):
+    with pytest.warns(UserWarning, match="under 'anzahl' are the copies"):
+        deck_in(written(tmp_path, "top,bottom,Anzahl\n" + "red,blue,2\n" * 6))
+    numbered = "id,top,bottom\n" + "".join(f"{at},red,blue\n" for at in range(1, 7))
+    assert deck_in(written(tmp_path, numbered)) == ["red/blue"] * 6

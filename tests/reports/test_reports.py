@@ -14,6 +14,11 @@ import gemsim
 from gemsim.bots import Heuristic
 from tests.helpers import GAMES, figure, simulate
 
+STUDIES = {
+    "gems": "Is the figurine bonus too strong?",
+    "pavilion": "Do the wild rounds favour a colour?",
+    "spider": "Does Spider's score reward the right things?",
+}
 QUIET = {"progress": False}
 AWKWARD = ["<b>x</b>", "=1+1", "$5 & #1", "Рубин", "a $x$ b", "*_@ref `y` //", "#N/A"]
 
@@ -41,7 +46,7 @@ def pdf_text(file):
 @pytest.mark.parametrize("name", GAMES)
 def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, tmp_path):
     report = gemsim.report(name, tmp_path / "a.html", games=200, seed=3, **QUIET)
-    page, study = Page(tmp_path / "a.html"), report.findings.question.iloc[-3]
+    page, study = Page(tmp_path / "a.html"), STUDIES[name]
     first = ["Seats", "Score sources", "Closeness and comebacks"]
     if name == "spider":
         first = ["How games end", "Score sources", "The course of a game"]
@@ -99,7 +104,11 @@ def test_a_reports_code_makes_the_same_report(kind, tmp_path, monkeypatch):
 def test_findings_follow_the_numbers():
     def seats(games):
         run = simulate("gems", players=4, games=games)
-        (row,) = gemsim.report(run).findings.query("question == 'Are the seats fair?'").itertuples()
+        (row,) = (
+            gemsim.report(run)
+            .findings.query("question == 'Does a seat have an edge?'")
+            .itertuples()
+        )
         return row, figure(gemsim.measure(run), "win_share.seat.3").estimate
 
     (few, _), (many, last) = seats(20), seats(4000)
@@ -198,3 +207,39 @@ def test_bad_arguments_are_refused_before_any_game(
     monkeypatch.delattr("gemsim.reports.survey.simulate")
     with pytest.raises(gemsim.GemsimError, match=message):
         gemsim.report(subject, tmp_path / path, **settings)
+
+
+def test_a_users_own_csv_file_is_never_replaced(awkward, tmp_path):
+    (tmp_path / "rules.csv").write_text("mine")
+    with pytest.raises(gemsim.GemsimError, match="is in the way"):
+        awkward.save(tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_report_states_no_rule_that_is_not_in_force(awkward):
+    assert awkward.tables["rules"]["in force"].tolist()[:2] == ["not used", "not used"]
+    for preset, is_assumed in (("default", True), ("published", False)):
+        text = gemsim.report(simulate("pavilion", "random", preset=preset)).tables["text"].text
+        assert text.str.contains("windows pay points").any() == is_assumed
+
+
+def test_the_findings_carry_their_limits():
+    a, b = (simulate("gems", rules={"figurine_points": n}) for n in (3, 5))
+    result = gemsim.compare(a, b, metrics="win_share", tolerance=0.15, level=0.8)
+    legend = gemsim.report(result).tables["text"].text[2]
+    assert "hold together at 80%" in legend
+    assert "Negligible is within 0.15" in legend
+    run = simulate("gems", games=300)
+    next((run.path / "games").iterdir()).unlink()
+    with pytest.warns(UserWarning, match="partial"):
+        report = gemsim.report(gemsim.load(run.path))
+    assert "the run is partial" in report.tables["text"].text[1]
+    assert "This plays all 300." in report.code
+
+
+def test_a_long_deck_and_a_title_come_back_from_the_code(awkward, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(awkward.code, namespace := {})
+    assert max(map(len, awkward.code.splitlines()[5:])) < 400
+    assert len(namespace["result"].settings["rules"]["cards"]) == 50
+    assert Page(Path("report.html")).texts["h1"] == [" ".join(AWKWARD)]

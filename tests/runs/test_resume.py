@@ -102,6 +102,13 @@ def test_a_python_bot_resumes_only_when_vouched_for_and_an_edit_is_never_silent(
             simulate("gems", edited, games=8, out=tmp_path, resume=True)
 
 
+def test_a_run_that_mixes_two_versions_of_a_bot_says_so_ever_after(tmp_path):
+    simulate("gems", run_cell(BOT)["mine"], games=10, out=tmp_path)
+    with pytest.warns(UserWarning, match="has changed"):
+        simulate("gems", run_cell(BOT, "= 0", "= 1")["mine"], games=20, out=tmp_path, resume=True)
+    assert "may mix two versions" in gemsim.measure(gemsim.load(tmp_path)).summary
+
+
 def test_a_mended_bot_starts_afresh_where_no_game_was_finished(tmp_path):
     with pytest.raises(gemsim.BotError):
         simulate("gems", run_cell(BOT, "PLACE = 0", "PLACE = 99")["mine"], games=4, out=tmp_path)

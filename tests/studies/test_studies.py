@@ -15,7 +15,7 @@ from gemsim.analysis.sections import Section, agreement, levels
 from gemsim.bots import Random
 from gemsim.studies import wild_figures
 from gemsim.studies.luck import explained_by_deal
-from gemsim.studies.wilds import williams_square
+from gemsim.studies.wild_square import williams_square
 from tests import pig
 from tests.helpers import simulate
 
@@ -255,3 +255,9 @@ def test_bad_settings_are_refused_before_any_game(monkeypatch, call, message):
     monkeypatch.delattr("gemsim.studies.lab.run_jobs")
     with pytest.raises(gemsim.GemsimError, match=message):
         call()
+
+
+@pytest.mark.parametrize("bots", ["greedy", gemsim.bots.Greedy(), ["greedy", "greedy"]])
+def test_a_bot_is_never_checked_against_itself(bots):
+    study = gemsim.studies.seat_advantage("gems", players=2, bots=bots, games=20, progress=False)
+    assert set(study.tables["strengths"].bot) == {"greedy", "heuristic"}

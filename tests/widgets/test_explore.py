@@ -23,6 +23,7 @@ def test_the_figurine_slider_gives_the_comparison_that_its_code_gives():
     row = figure(explorer.result, "points_share.figurine")
     assert (row.b, row.verdict) == (0, "differs")
     assert "figurine_points 5 → 0" in text_of(explorer)
+    assert "The figurine share of points goes from" in text_of(explorer)
     assert "How does the variant differ?" in explorer._charts.svg
     assert html.escape(explorer.code) in text_of(explorer)
     namespace = {}
@@ -141,6 +142,7 @@ def test_errors_show_in_the_widget_and_leave_no_stale_answer():
     assert "# First define your bot picky." in explorer.code
     for name, value, message in (
         ("copies", 60, "at most 256 cards"),
+        ("copies (typed)", 2.5, "not 2.5"),
         ("card_points", 2, "no legal move"),
     ):
         explorer.controls[f"rules.{name}"].value = value

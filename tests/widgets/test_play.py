@@ -4,6 +4,7 @@ import threading
 import pytest
 
 import gemsim
+from gemsim.engine.board import ADVISED
 from gemsim.widgets import play
 from tests.helpers import GAMES, advanced
 from tests.widgets.hands import click, targets, text_of
@@ -105,6 +106,7 @@ def test_a_hint_gives_the_heuristics_move_and_its_reasons(name):
     move = str(game.suggest("heuristic"))
     assert table.controls["moves"].value == move
     assert move in [move for move, _ in targets(table)]
+    assert ADVISED["stroke"] in table._surface.svg
     features = game._ruleset.spec.strategy.features
     assert any(f"<td>{f.name.replace('_', ' ')}<br>" in text_of(table) for f in features)
     table.controls["play"].click()
@@ -159,6 +161,8 @@ def test_saving_and_loading_lose_nothing(tmp_path):
     assert (file.read_text(), "Click again" in text_of(table)) == ("mine", True)
     controls["save"].click()
     controls["new"].click()
+    controls["save"].click()
+    assert "Click again" in text_of(table.children[-1])
     controls["load"].click()
     assert table.game.history == history
     advanced("spider", 1).save(file)

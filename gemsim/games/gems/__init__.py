@@ -5,15 +5,19 @@ from gemsim.games.gems import board, notation, rules
 from gemsim.games.gems.options import MAX_PLAYERS, GemsOptions
 from gemsim.games.gems.strategy import STRATEGY
 
-ASSUMPTIONS = (
-    "Two to six play, and a card is never turned round.",
-    "The standard deck has every ordered pair of six colours twice.",
-    "The last market holds whatever cards are left, and the game ends once they are laid.",
-    "A pile's top card can be part of a match, and its base card scores.",
-    "A match in both lines claims both figurines.",
-    "A row closes up after a match. Among several matches, the player chooses.",
-    "A tie is shared.",
-)
+ASSUMPTIONS = {
+    "Two to six play, and a card is never turned round.": (),
+    "The standard deck has every ordered pair of six colours twice.": (
+        "colours",
+        "copies",
+        "cards",
+    ),
+    "The last market holds whatever cards are left, and the game ends once they are laid.": (),
+    "A pile's top card can be part of a match, and its base card scores.": (),
+    "A match in both lines claims both figurines.": (),
+    "A row closes up after a match. Among several matches, the player chooses.": (),
+    "A tie is shared.": (),
+}
 
 
 def _colours(options: GemsOptions) -> tuple[str, ...]:

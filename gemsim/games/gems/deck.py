@@ -1,12 +1,11 @@
 """Decks: the standard one, and a designer's own in a canonical form."""
 
 import unicodedata
-import warnings
 from collections import Counter
 from collections.abc import Iterable
 from itertools import combinations
 
-from gemsim.errors import GemsimError, shown
+from gemsim.errors import GemsimError, shown, warn
 
 COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "white", "black")
 MAX_COLOURS = len(COLOURS)
@@ -69,7 +68,7 @@ def canonical(cards: list[Card]) -> tuple[str, ...]:
             message = (
                 f"The deck has both {first!r} and {second!r} as colours. Is one a typing error?"
             )
-            warnings.warn(message, stacklevel=1)
+            warn(message)
     place = {name.casefold(): at for at, name in enumerate(colours)}
     pairs = sorted((place[top.casefold()], place[bottom.casefold()]) for top, bottom in cards)
     return tuple(f"{colours[top]}/{colours[bottom]}" for top, bottom in pairs)

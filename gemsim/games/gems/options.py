@@ -115,6 +115,10 @@ class GemsOptions(Options):
             return dict.fromkeys(self.colour_names, self.figurine_points)
         return dict.fromkeys(self.colour_names, FIGURINE_POINTS) | self.figurine_points
 
+    def unused(self) -> tuple[str, ...]:
+        """A deck of one's own takes the place of the standard one."""
+        return () if self.cards is None else ("colours", "copies")
+
     def check_players(self, players: int) -> None:
         """The deck must be large enough."""
         if len(self.deck) < CARDS_PER_PLAYER * players:

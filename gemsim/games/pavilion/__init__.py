@@ -6,12 +6,18 @@ from gemsim.games.pavilion.layout import COLOURS, SPACES, STARS
 from gemsim.games.pavilion.options import MAX_PLAYERS, PRESETS, PavilionOptions
 from gemsim.games.pavilion.strategy import STRATEGY
 
-ASSUMPTIONS = (
-    "Pillars, statues and windows pay points, as in a summary of the game. The box pays tiles.",
-    "Drafting and spending wilds, and the turn order, are as in the boxed game.",
-    "So are the board, and which of its spaces touch.",
-    "So are the score floor, discards and the end bonuses.",
-)
+ASSUMPTIONS = {
+    "Pillars, statues and windows pay points, where the box pays tiles.": ("surround_reward",),
+    "Drafting and spending wilds, and the turn order, are as in the boxed game.": (),
+    "The board, and which of its spaces touch, are as in the boxed game.": (),
+    "The score floor, discards and the end bonuses are as in the boxed game.": (
+        "score_floor",
+        "keep_tiles",
+        "discard_penalty",
+        "star_bonus",
+        "number_bonus",
+    ),
+}
 
 
 def _colours(_options: PavilionOptions) -> tuple[str, ...]:

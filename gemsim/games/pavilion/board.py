@@ -51,10 +51,10 @@ def _draw(canvas: Canvas, scene: Scene) -> float:
     _middle_and_supply(canvas, scene, y + 6)
     y += 56
     players = view.players
+    is_lifted = scene.playable and view.seat > 1  # A person's board belongs near the tiles.
     for seat, player in enumerate(players):
-        with canvas.group(
-            MARGIN + seat % 2 * (PANEL_WIDTH + 8), y + seat // 2 * (PANEL_HEIGHT + 8)
-        ):
+        row = 1 - seat // 2 if is_lifted else seat // 2
+        with canvas.group(MARGIN + seat % 2 * (PANEL_WIDTH + 8), y + row * (PANEL_HEIGHT + 8)):
             _player(canvas, scene, seat, player)
     y += -(-len(players) // 2) * (PANEL_HEIGHT + 8) - 6
     if scene.reveal and view.bag:

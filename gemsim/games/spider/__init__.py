@@ -4,13 +4,13 @@ from gemsim.engine.spec import Column, GameSpec
 from gemsim.games.spider import board, notation, progress, rules, strategy
 from gemsim.games.spider.options import PRESETS, SpiderOptions
 
-ASSUMPTIONS = (
-    "The first four columns are dealt one card more.",
-    "Any tail of a run may move.",
-    "A deal is allowed while a column is empty, or Kings-only gaps would lock the stock.",
-    "A card dealt from the stock does not score as turned up.",
-    "A game also ends when it is stuck, resigned or at its move limit.",
-)
+ASSUMPTIONS = {
+    "The first four columns are dealt one card more.": (),
+    "Any tail of a run may move.": (),
+    "A deal is allowed while a column is empty.": ("deal_onto_empty",),
+    "A card dealt from the stock does not score as turned up.": (),
+    "A game also ends when it is stuck, resigned or at its move limit.": (),
+}
 
 
 def _suits(_options: SpiderOptions) -> tuple[str, ...]:

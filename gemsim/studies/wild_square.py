@@ -1,0 +1,107 @@
+"""The experiment that moves each colour of pavilion through each wild round."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from gemsim.analysis.estimates import Sums, pooled
+from gemsim.analysis.samples import Key
+from gemsim.analysis.sections import Section, agreement, changes, extremes
+from gemsim.games.pavilion.layout import COLOURS
+from gemsim.studies.lab import Lab
+
+BONUSES = ("present", "equal")
+FEW_STARS = 0.03
+
+Boards = Mapping[tuple[Any, ...], Mapping[Key, Sums]]
+
+
+def williams_square(items: Sequence[str]) -> list[list[str]]:
+    """Orders of an even number of items, with each once in each place and once after each other."""
+    count = len(items)
+    first = [(at + 1) // 2 if at % 2 else -at // 2 % count for at in range(count)]
+    return [[items[(place + shift) % count] for place in first] for shift in range(count)]
+
+
+def square_sections(lab: Lab, counts: list[int], boards: Boards) -> dict[str, Section]:
+    """Each colour is wild in each round once, so the effects of round and colour come apart."""
+    orders = williams_square(COLOURS)
+
+    def contrasts(count: int, bot: str, bonus: str) -> dict[str | int, tuple[Sums, Sums]]:
+        cells = [
+            (
+                round_,
+                colour,
+                boards["square", count, bot, bonus, at][Key("finished", "star", colour)],
+            )
+            for at, order in enumerate(orders)
+            for round_, colour in enumerate(order, 1)
+        ]
+        overall = pooled([sums for _, _, sums in cells])
+        groups: list[str | int] = [*range(1, len(COLOURS) + 1), *COLOURS]
+        return {g: (overall, pooled([cell[2] for cell in cells if g in cell[:2]])) for g in groups}
+
+    main = {
+        (n, f"{b} bonuses", g): pair
+        for n in counts
+        for b in BONUSES
+        for g, pair in contrasts(n, lab.main, b).items()
+    }
+    checked = {
+        (n, bot, g): pair
+        for n in counts
+        for bot in lab.bots
+        for g, pair in contrasts(n, bot, "equal").items()
+    }
+
+    def section(
+        question: str, names: tuple[str, ...], pairs: Mapping[Any, Any], kind: type
+    ) -> Section:
+        table = changes(
+            names, {key: pair for key, pair in pairs.items() if isinstance(key[2], kind)}, lab.level
+        )
+        return Section(
+            question,
+            "stars finished, above the mean",
+            names,
+            table,
+            is_change=True,
+            along="round" if kind is int else None,
+            focus={"players": counts[0]},
+        )
+
+    rounds = section(
+        "Does it matter in which round a colour is wild?",
+        ("players", "bonuses", "round"),
+        main,
+        int,
+    )
+    colours = section(
+        "Which stars are finished most, whatever their round?",
+        ("players", "bonuses", "colour"),
+        main,
+        str,
+    )
+    strengths = section(
+        "Do other bots see the same effect of the round?", ("players", "bot", "round"), checked, int
+    )
+    rates = {bot: checked[counts[0], bot, 1][0].value for bot in lab.bots}
+    too_few = [
+        f" But {bot} finishes only {rate:.1%} of its stars, which leaves little room for an effect."
+        for bot, rate in rates.items()
+        if rate < FEW_STARS
+    ]
+    present, equal = ({"players": counts[0], "bonuses": f"{bonus} bonuses"} for bonus in BONUSES)
+    return {
+        "rounds": rounds.saying(
+            "Over six rounds with equal bonuses, the effect of a colour's wild round on how often "
+            f"its star is finished is {extremes(rounds, rounds.rows(**equal))}."
+        ),
+        "colours": colours.saying(
+            "Averaged over the six orders, with the present bonuses, a colour's edge is "
+            f"{extremes(colours, colours.rows(**present))}. With equal ones, where only the board "
+            f"differs, it is {extremes(colours, colours.rows(**equal))}."
+        ),
+        "strengths": strengths.saying(
+            agreement(strengths, lab.main, "the effect of the round") + "".join(too_few)
+        ),
+    }
