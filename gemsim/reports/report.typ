@@ -57,7 +57,7 @@
     } else if part.kind == "heading" {
       heading(level: 2, part.text)
     } else if part.kind == "code" {
-      block(width: 100%, fill: pale, inset: 9pt, raw(part.text.trim()))
+      block(width: 100%, fill: pale, inset: 9pt, breakable: part.text.len() > 1500, raw(part.text.trim()))
     } else if part.kind == "note" {
       par(text(8pt, grey, part.text))
     } else {

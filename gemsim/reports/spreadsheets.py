@@ -51,6 +51,8 @@ def as_xlsx(document: Document) -> bytes:
             for column in zip(*rows, strict=True)
         ]
         for number, row in enumerate(rows, 1):
+            if (lines := max(len(str(value)) for value in row) // (WIDEST - 8) + 1) > 1:
+                sheet.row_dimensions[number].height = min(400, 15 * lines + 4)
             for column, value in enumerate(row, 1):
                 cell: Any = sheet.cell(number, column, value)
                 cell.alignment = Alignment(vertical="top", wrap_text=widths[column - 1] == WIDEST)

@@ -32,7 +32,7 @@ def headlines(players: int, *, mixed: bool) -> dict[str, str]:
 
 
 def _badge(verdict: str) -> str:
-    return f"<span class='gemsim-verdict gemsim-{verdict}'>{verdict}</span>"
+    return f"<b class='gemsim-verdict gemsim-{verdict}'>{verdict}</b>"
 
 
 def _headline(result: Comparison, options: str) -> str:

@@ -9,7 +9,6 @@ import ipywidgets as ui
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import DEFAULT_BOT
 from gemsim.engine.options import RulesLike
-from gemsim.engine.ruleset import Ruleset
 from gemsim.errors import MAX_SEED, GemsimError, number, shown, whole
 from gemsim.files import as_path
 from gemsim.play.game import Game, deal
@@ -17,9 +16,9 @@ from gemsim.play.pictures import picture, seat_names
 from gemsim.play.registry import ruleset_of
 from gemsim.play.saved import load_game
 from gemsim.widgets import sheets
-from gemsim.widgets.forms import RulesForm
+from gemsim.widgets.dealing import DealingForm
 from gemsim.widgets.panel import Panel, Surface, columns, folded, sized
-from gemsim.widgets.seats import HUMAN, Roster, Sitting
+from gemsim.widgets.seats import HUMAN, Sitting
 
 SLOWEST = 3  # Seconds between two moves of bots.
 
@@ -29,15 +28,13 @@ class Play(Panel):
 
     def __init__(self, game: Game, seats: Sequence[Any], seed: int, pace: float) -> None:
         super().__init__()
-        self._roster = Roster(game._ruleset)
         self._picked: tuple[str, ...] = ()
         self._advised: tuple[str, ...] = ()
         self._thread: threading.Thread | None = None
         self._stirred = threading.Event()
         self._surface, self._hint, self._sheets = Surface(), ui.HTML(), ui.HTML()
         self._surface.on_msg(self._callback(lambda _widget, click, _buffers: self._clicked(click)))
-        self._form = RulesForm(game._ruleset.options)
-        names = [self._roster.seat(seat) for seat in seats]
+        self._form = DealingForm(self, game._ruleset, seats, self._begin, self._reseat)
 
         moves = self._control("moves", ui.Dropdown(**sized("auto", flex="1 1 90px", min_width="0")))
         chooser = ui.HBox([moves, self._button("play", "Play", "", self._play_listed)])
@@ -52,7 +49,7 @@ class Play(Panel):
             columns(([self._surface], "3 1 480px"), (side, "1 1 220px")),
             folded(
                 {
-                    "Players and new game": self._new_game_form(game, names, seed),
+                    "Players and new game": self._form.box,
                     "Save and load": self._files(game),
                 }
             ),
@@ -92,31 +89,6 @@ class Play(Panel):
             ]
         )
 
-    def _new_game_form(self, game: Game, names: list[str], seed: int) -> Any:
-        spec, choices = game._ruleset.spec, [HUMAN, *self._roster.bots]
-        self._seats = [
-            self._control(
-                f"seat {at}",
-                ui.Dropdown(options=choices, value=name, description=f"Player {at + 1}"),
-                self._reseat,
-            )
-            for at, name in enumerate([*names, *[DEFAULT_BOT] * (spec.players[-1] - len(names))])
-        ]
-        line = ui.HTML()
-        players = ui.Dropdown(options=list(spec.players), description="Players")
-        preset = ui.Dropdown(options=list(spec.presets), value=None, description="Preset")
-        left = [
-            self._control("players", players, self._show_seats),
-            *self._seats,
-            self._control("seed", ui.IntText(seed, description="Seed")),
-            *[self._control("preset", preset, self._take_preset)] * (len(spec.presets) > 1),
-            self._button(
-                "new", "Deal a new game", "refresh", self._deal, line, button_style="primary"
-            ),
-            line,
-        ]
-        return columns((left, "0 1 310px"), ([self._form.box], "1 1 300px"))
-
     def _files(self, game: Game) -> Any:
         line = ui.HTML(layout=ui.Layout(width="100%"))
         tip = ui.HTML("<small>A name that ends in .svg saves the board as a picture.</small>")
@@ -132,41 +104,16 @@ class Play(Panel):
             ]
         )
 
-    def _show_rules(self, ruleset: Ruleset) -> None:
-        self._form.show(ruleset.options)
-        self.controls |= {f"rules.{name}": c for name, c in self._form.controls.items()}
-
-    def _take_preset(self) -> None:
-        if preset := self.controls["preset"].value:
-            self._show_rules(Ruleset.of(self.game._ruleset.spec, preset, None))
-
-    def _show_seats(self) -> None:
-        for at, seat in enumerate(self._seats):
-            seat.layout.display = None if at < self.controls["players"].value else "none"
-
-    def _seated(self, game: Game) -> list[str]:
-        return [seat.value for seat in self._seats[: len(game.scores)]]
-
     def _begin(self, game: Game, seed: int) -> None:
-        bots = [self._roster.bots.get(name) for name in self._seated(game)]
+        bots = self._form.bots(game)
         self._sitting = Sitting(game, bots, seed)
+        self._form.show(game, seed)
         with self._silently():
-            self.controls["players"].value = len(game.scores)
-            self.controls["preset"].value = None
-            self.controls["seed"].value = seed
             self.controls["autoplay"].value = None in bots and any(bots)
-        self._show_seats()
-        self._show_rules(game._ruleset)
         self._moved()
 
-    def _deal(self) -> None:
-        ruleset = Ruleset(self.game._ruleset.spec, self._form.options())
-        players = ruleset.check_players(self.controls["players"].value)
-        seed = whole("The seed", self.controls["seed"].value, 0, MAX_SEED)
-        self._begin(deal(ruleset, players, seed), seed)
-
     def _reseat(self) -> None:
-        self._sitting.seat([self._roster.bots.get(name) for name in self._seated(self.game)])
+        self._sitting.seat(self._form.bots(self.game))
         self._moved()
 
     def _save(self) -> None:
@@ -252,7 +199,7 @@ class Play(Panel):
         self._surface.svg = picture(
             self.game,
             reveal=self.controls["reveal"].value,
-            names=seat_names(self._seated(self.game)),
+            names=seat_names(self._form.names(self.game)),
             viewer=sitting.viewer,
             picked=self._picked if sitting.waits_for_person else None,
             advised=self._advised,
