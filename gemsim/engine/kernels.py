@@ -63,6 +63,8 @@ class Kernels:
 
     def loop(self) -> Function:
         """`play_games`, compiled."""
+        if play_games in self._entries:
+            return self._entries[play_games]
         rows = self._array(np.dtype(np.int32), 2)
         arguments = [*map(self._array, (self.batch, self.fixture, self.mind)), rows, rows]
         return self._entry(play_games, "rules", arguments)

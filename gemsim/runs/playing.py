@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,13 +43,15 @@ class BotFailure(Exception):  # noqa: N818
 def play(job: Job, ids: range, halt: Halt | None = None) -> Played:
     """Play the games with these numbers."""
     table, halt = Table(job, job.schedule.games(ids)), halt or Halt()
+    work = partial(_play_compiled if job.lineup.is_compiled else _play_with_python, table)
+    # Other work returns to Python within a second by itself, and is quicker without a handover.
+    is_designed = job.ruleset.spec.listing is not None and job.lineup.is_compiled
+    may_be_long = is_designed or any(isinstance(bot, Search) for bot in job.lineup.bots)
     with halt.watching(table.arguments[2]), _naming_the_game(table):
-        if job.lineup.is_compiled:
-            halt.attend(lambda: _play_compiled(table))
-        elif any(isinstance(bot, Search) for bot in job.lineup.bots):
-            halt.attend(lambda: _play_with_python(table))
+        if may_be_long:
+            halt.attend(work)
         else:
-            _play_with_python(table)
+            work()
     if table.batch.game < len(ids):
         raise Halted
     return table.played()
