@@ -23,7 +23,7 @@ def copy_tour(folder: Path) -> tuple[list[Path], list[Path]]:
     """Copy the files that `folder` lacks. Returns those, and the ones that it has otherwise."""
     source, copied, edited = _examples(), [], []
     files = [*source.glob("notebooks/*.ipynb"), *filter(Path.is_file, source.glob("data/**/*"))]
-    for file in sorted(files):
+    for file in sorted(file for file in files if file.suffix != ".pyc"):
         target = folder / file.relative_to(source)
         with reporting(f"copy the tour to {folder}"):
             if not target.exists() and not target.is_symlink():

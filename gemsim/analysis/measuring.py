@@ -105,7 +105,7 @@ def seat_finding(sums: Mapping[Key, Sums], level: float, *, mixed: bool) -> Judg
     key = max(
         unfair or sums, key=lambda key: (round(abs(sums[key].value - fair), 12), sums[key].value)
     )
-    share = words.with_interval("win_share", *estimate(sums[key], level)[:3])
+    share = words.with_interval("win_share", *estimate(sums[key], level)[:3], fair=fair)
     worst = f"{words.subject('seat', key.of)} wins {share}, where {fair:.1%} would be fair"
     judged = overall(verdicts.values())
     if mixed and not unfair:
