@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from gemsim.engine import desk
 from gemsim.engine.chance import Purpose, derive
+from gemsim.engine.faults import RulesError
 from gemsim.engine.kernels import Function, kernels_of
 from gemsim.engine.mind import NORMAL
 from gemsim.engine.moves import Move, MoveBook
@@ -197,7 +198,18 @@ class Ruleset:
         workspace = self._workspace
         workspace.state[:] = state
         result = self.kernels.on_desk(function)(workspace.array, argument)
+        if self.spec.listing:
+            self.check_untouched(workspace.desk.rules)
         return workspace.state.tobytes(), result
+
+    def check_untouched(self, rules: Any) -> None:
+        """A designer's change to a list among the options would carry over to the next game."""
+        if bytes(rules) != self.packed:
+            bytes_of(rules)[:] = self.packed
+            raise RulesError(
+                f"In the game {self.spec.name}, a list of the options r was changed or shuffled. "
+                "Copy it into the state first, as in s.deck[:] = r.deck."
+            )
 
     def _events(self, ply: int, round_: int) -> list[Event]:
         log = self._workspace.desk.log

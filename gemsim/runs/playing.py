@@ -54,6 +54,7 @@ def play(job: Job, ids: range, halt: Halt | None = None) -> Played:
             work()
     if table.batch.game < len(ids):
         raise Halted
+    job.ruleset.check_untouched(table.batch.desk.rules)
     return table.played()
 
 

@@ -168,3 +168,12 @@ def test_hiding_a_copy_is_refused():
     message = error_of(TWO_DECKS, "hide(unseen, s.gold)", "hide(unseen, s.gold[s.gold > 0])")
     assert "function hidden" in message
     assert "this is a copy" in message
+
+
+@pytest.mark.slow
+def test_a_change_to_a_list_of_the_options_is_refused_by_hand_and_in_a_run():
+    shuffled = "kit.shuffle(s, s.deck)\n    if r.trick_points == 3: r.head_start[0] += 1"
+    run_cell(TRICKS, "kit.shuffle(s, s.deck)", shuffled)
+    for use in (gemsim.new_game, simulate):
+        with pytest.raises(gemsim.GemsimError, match="a list of the options r was changed"):
+            use("own", rules={"trick_points": 3})
