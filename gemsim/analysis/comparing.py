@@ -13,7 +13,7 @@ from gemsim.analysis.recipes import Name, call, chosen
 from gemsim.analysis.results import Result, rows_of
 from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run
 from gemsim.analysis.verdicts import Tolerance, games_needed, verdict
-from gemsim.engine.options import changed
+from gemsim.engine.options import changes_in_words
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run
 
@@ -178,10 +178,8 @@ def _what_changed(a: Run, b: Run) -> str:
             settings |= {
                 f"bot {bot['name']}": bot["parameters"] for bot in run._store.manifest["bots"]
             }
-    changes = [f"{name} {old} → {new}" for name, old, new in changed(first, second)]
-    return (
-        f"From a to b: {'; '.join(changes)}." if changes else "The recorded settings are the same."
-    )
+    changes = changes_in_words(first, second)
+    return f"From a to b: {changes}." if changes else "The recorded settings are the same."
 
 
 def headline_order(table: pd.DataFrame, estimate: str = "estimate") -> pd.DataFrame:

@@ -7,12 +7,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, ParamSpec, TypeVar
 
 from gemsim.bots.base import Bot, CompiledBot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.python import PythonBot, is_python_bot
-from gemsim.engine.options import plain
+from gemsim.engine.options import new_values, plain
 from gemsim.errors import GemsimError
 from gemsim.play.registry import BUILT_IN, ruleset_of
 from gemsim.runs.run import Run
@@ -110,7 +111,7 @@ def run_code(run: Run) -> str:
     )
     if played_under is None:
         return code
-    changed = {k: v for k, v in settings["rules"].items() if v != played_under[k]}
+    changed = new_values(played_under, settings["rules"])
     return call("rescore", Name(code.replace("\n", "\n    ")), changed) + ".run"
 
 
@@ -138,11 +139,7 @@ def _lasting(value: Any) -> Any:
     """`value`, with a generator of values to try turned into a list that can be read twice."""
     if isinstance(value, Mapping):
         return {key: _lasting(item) for key, item in value.items()}
-    return (
-        [item for _, item in zip(range(10_000), value, strict=False)]
-        if isinstance(value, Iterator)
-        else value
-    )
+    return list(islice(value, 10_000)) if isinstance(value, Iterator) else value
 
 
 def recorded(name: str, game: str | None = None) -> Callable[[Callable[P, R]], Callable[P, R]]:

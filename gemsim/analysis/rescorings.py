@@ -23,6 +23,7 @@ from gemsim.analysis.samples import (
     winners_changed,
 )
 from gemsim.analysis.verdicts import Tolerance
+from gemsim.engine.options import new_values
 from gemsim.errors import flag
 from gemsim.notebook import progress_bar
 from gemsim.runs.rescoring import rescored
@@ -93,6 +94,6 @@ def rescore(
 
     sums = sample(run, winners) if players > 1 else {}
     result = Rescoring(comparison, estimates(sums, list(sums), level))
-    changes = {k: v for k, v in new.settings["rules"].items() if v != run.settings["rules"][k]}
+    changes = new_values(run.settings["rules"], new.settings["rules"])
     result._call = call("rescore", Name("a"), changes, **chosen(metrics, tolerance, level))
     return result

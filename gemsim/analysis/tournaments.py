@@ -65,12 +65,12 @@ class Tournament(Result):
         self.dominant: str | None = sweepers[0] if sweepers else None
         cycle = shortest_cycle(beats)
         self.cycle = None if cycle is None else [ranked[at] for at in cycle]
+        best = pairs[pairs.bot == (self.dominant or ranked[0])]
+        self._closest = rows_of(best.sort_values("low"))[0]  # The best bot's hardest pairing.
         super().__init__(table, self._finding(ranked[0]), notes)
 
     def _finding(self, top: str) -> str:
-        closest = rows_of(self.pairs[self.pairs.bot == (self.dominant or top)].sort_values("low"))[
-            0
-        ]
+        closest = self._closest
         share = words.with_interval(
             "win_share", closest.estimate, closest.low, closest.high, fair=0.5
         )

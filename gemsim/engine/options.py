@@ -92,6 +92,16 @@ def changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[st
             yield name, _brief(before), _brief(after)
 
 
+def changes_in_words(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+    """Such as "copies 2 → 3; colours 6 → 5", or nothing."""
+    return "; ".join(f"{name} {before} → {after}" for name, before, after in changed(old, new))
+
+
+def new_values(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """The `rules` that turn one set of option values into another."""
+    return {name: value for name, value in new.items() if value != old[name]}
+
+
 def _brief(value: Any) -> str:
     if not isinstance(value, list):
         return shown(value, 120)
@@ -216,8 +226,7 @@ class Options(BaseModel):
 
     def changes_from(self, other: "Options") -> dict[str, Any]:
         """The options that have another value in `other`, with their values here."""
-        theirs = other.to_dict()
-        return {name: value for name, value in self.to_dict().items() if value != theirs[name]}
+        return new_values(other.to_dict(), self.to_dict())
 
     def to_dict(self) -> dict[str, Any]:
         """Every option's value, as JSON would hold it."""

@@ -84,6 +84,11 @@ class Game(Standing):
 
     __copy__ = copy
 
+    def _score_track(self) -> list[list[int]]:
+        """The scores before each move, and last those now."""
+        earlier = (self._ruleset.read(step.before) for step in self._steps)
+        return [*(s.scores[: s.players] for s in earlier), self.scores]
+
     def _at(self, moves: int) -> "Game":
         """A copy that stands after the first `moves` of the history."""
         twin = self.copy()

@@ -15,13 +15,12 @@ LINES = ("-", "--", "-.", ":")
 
 def scores(game: Game, names: Sequence[str], *, width: float = style.WIDTH) -> Axes:
     """Each seat's score after every move."""
-    states = [*(step.before for step in game._steps), game._state]
-    series = np.array([game._ruleset.read(state).scores[: len(names)] for state in states])
+    series = np.array(game._score_track())
     is_narrow = width < style.WIDTH
     ax = style.axes(None, width=width, height=2.9 + 0.15 * len(names) * is_narrow)
     lines = [
         ax.step(
-            range(len(states)),
+            range(len(series)),
             series[:, seat],
             where="post",
             color=style.series(seat)["color"],

@@ -1,7 +1,6 @@
 """The chapters that one run, a tournament or a study fills."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -11,7 +10,7 @@ from gemsim.analysis import words
 from gemsim.analysis.estimates import estimate, widened
 from gemsim.analysis.measuring import Measurement, seat_finding
 from gemsim.analysis.metrics import Selection, sample_metrics
-from gemsim.analysis.notable import KINDS, kinds_in, notable
+from gemsim.analysis.notable import KINDS, notable
 from gemsim.analysis.results import readable_estimates, rows_of
 from gemsim.analysis.tournaments import Tournament
 from gemsim.analysis.verdicts import RATE_TOLERANCE, Judgement, verdict
@@ -32,10 +31,10 @@ def chart(plot: Callable[[], Axes]) -> Figure:
     return Figure(lambda: images.as_svg(images.drawn(plot)))
 
 
-def _figures(name: str, measured: Measurement, metrics: Sequence[str], *, charted: bool) -> Table:
+def _figures(name: str, measured: Measurement, metrics: Sequence[str]) -> Table:
     rows = measured.table[measured.table.metric.isin(metrics)].reset_index(drop=True)
     text = readable_estimates(rows)
-    return Table(name, rows, text.loc[:, (text != "").any()], charted)
+    return Table(name, rows, text.loc[:, (text != "").any()], charted=True)
 
 
 def _said(measured: Measurement, metric: str, by: str = "game") -> dict[str, str]:
@@ -47,7 +46,7 @@ def winners(measured: Measurement) -> Chapter:
     """Who wins, or in a solitaire how games end."""
     is_solitaire = measured.run.settings["players"] == 1
     blocks: list[Block] = [Text(measured.finding), chart(measured.plot)]
-    blocks += [_figures("wins", measured, ["win_share", "score", "outcome_rate"], charted=True)]
+    blocks += [_figures("wins", measured, ["win_share", "score", "outcome_rate"])]
     return Chapter("How games end" if is_solitaire else "Seats", blocks)
 
 
@@ -104,7 +103,7 @@ def sources(measured: Measurement) -> Chapter:
     blocks.append(Text(f"The mean score is {score}.{said}"))
     if shares:
         blocks.append(chart(partial(measured.plot, "points_share")))
-        blocks.append(_figures("score_sources", measured, ["points_share"], charted=True))
+        blocks.append(_figures("score_sources", measured, ["points_share"]))
     return Chapter("Score sources", [*blocks, chart(partial(runs.score_distribution, run))])
 
 
@@ -129,7 +128,7 @@ def closeness(measured: Measurement) -> Chapter:
         blocks.append(chart(partial(runs.lead_by_round, run)))
     elif settings["log_moves"]:
         blocks.append(chart(partial(runs.score_by_round, run)))
-    blocks.append(_figures("closeness", measured, CLOSENESS, charted=True))
+    blocks.append(_figures("closeness", measured, CLOSENESS))
     title = "Closeness and comebacks" if settings["players"] > 1 else "The course of a game"
     return Chapter(title, blocks)
 
@@ -137,18 +136,17 @@ def closeness(measured: Measurement) -> Chapter:
 def _turning_point(game: Game, kind: str) -> tuple[int, str]:
     if kind != "comeback":
         return len(game.history) // 2, "Half way"
-    players = len(game.scores)
-    scores = np.array([game._ruleset.read(step.before).scores[:players] for step in game._steps])
+    scores = np.array(game._score_track()[:-1])
     behind = scores.max(axis=1) - scores[:, np.argmax(game.scores)]
     return int(behind.argmax()), "The winner's worst moment"
 
 
 def notable_game(run: Run) -> Chapter:
     """The biggest comeback, or else the highest score."""
-    kind, found = "highest", notable(run, "highest")
-    if "comeback" in kinds_in(run):
-        with suppress(GemsimError):  # No game had one.
-            kind, found = "comeback", notable(run, "comeback")
+    try:
+        kind, found = "comeback", notable(run, "comeback")
+    except GemsimError:  # The run cannot have one, or no game had.
+        kind, found = "highest", notable(run, "highest")
     opening = f"{KINDS[kind].label} is game {found.game_id}: {found.reason}."
     try:
         game = run.replay(found.game_id)
@@ -185,8 +183,7 @@ def study_blocks(study: Study, prefix: str) -> list[Block]:
 
 def tournament_finding(result: Tournament) -> Judgement:
     """Whether one bot beats all the others."""
-    top = result.pairs[result.pairs.bot == (result.dominant or result.matrix.index[0])]
-    closest = rows_of(top.sort_values("low"))[0]
+    closest = result._closest
     judged = verdict(closest.low - 0.5, closest.high - 0.5, RATE_TOLERANCE)
     ending = " Which of those two is stronger is undecided." * (judged == "undecided")
     is_countered = judged == "differs" and result.dominant is None

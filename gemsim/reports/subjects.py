@@ -13,7 +13,7 @@ from gemsim.analysis.rescorings import Rescoring
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.sweeps import Sweep
 from gemsim.analysis.tournaments import Tournament
-from gemsim.analysis.verdicts import Judgement
+from gemsim.analysis.verdicts import Judgement, overall
 from gemsim.plots.estimates import about
 from gemsim.reports import chapters
 from gemsim.reports.appendix import appendix
@@ -70,10 +70,7 @@ def of_run(run: Run, title: str | None) -> Document:
 def _leading(table: pd.DataFrame) -> list[Any]:
     """The first metric's largest change whatever its verdict, then others that differ."""
     first = table[table.metric == table.metric.iloc[0]]
-    for judged in ("differs", "undecided", "negligible"):
-        if (first.verdict == judged).any():
-            first = first[first.verdict == judged]
-            break
+    first = first[first.verdict == overall(first.verdict)]
     lead = first.loc[[first.estimate.abs().round(12).idxmax()]]
     others = headline_order(table[table.metric != table.metric.iloc[0]])
     return [*lead.index, *others.index][:MOST_FINDINGS]

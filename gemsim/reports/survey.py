@@ -10,7 +10,7 @@ from gemsim.analysis.tournaments import tournament
 from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import DEFAULT_BOT, as_bot
-from gemsim.engine.options import RulesLike, changed
+from gemsim.engine.options import RulesLike, changes_in_words
 from gemsim.errors import GemsimError, whole
 from gemsim.play.registry import ruleset_of
 from gemsim.reports import chapters
@@ -117,8 +117,7 @@ def of_game(
     arguments = {name: value for name, value in given.items() if value is not None}
     code = recipes.script(runs, recipes.call("report", game, "report.html", **arguments, **spelled))
     body.append(appendix(runs, {IN_FORCE: run.settings["rules"]}, code))
-    changes = changed(ruleset_of(game).options.to_dict(), run.settings["rules"])
-    changed_rules = "; ".join(f"{name} {old} → {new}" for name, old, new in changes)
+    changed_rules = changes_in_words(ruleset_of(game).options.to_dict(), run.settings["rules"])
     opening = (
         f"Changed from the default rules: {changed_rules}."
         if changed_rules

@@ -10,7 +10,7 @@ from gemsim.analysis.metrics import METRICS
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.verdicts import overall
 from gemsim.drawing import escaped
-from gemsim.engine.options import changed
+from gemsim.engine.options import changes_in_words
 from gemsim.plots import estimates, images
 from gemsim.widgets import sheets
 from gemsim.widgets.experiments import Answer
@@ -65,7 +65,7 @@ def summary(answer: Answer) -> str:
             f"<small>{sample} Change a rule to see what it does.</small>"
         )
     before, after = (job.ruleset.options.to_dict() for job in question.jobs.values())
-    changes = "; ".join(f"{name} {old} → {new}" for name, old, new in changed(before, after))
+    changes = changes_in_words(before, after)
     verdict = overall(answer.headline.table.verdict)
     headline = escaped(_headline(answer.headline, changes))
     return (
