@@ -1,3 +1,5 @@
+import matplotlib.pyplot as plt
+import pytest
 from hypothesis import HealthCheck, settings
 
 from gemsim.play.registry import register
@@ -13,3 +15,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 register(pig.SPEC)
+plt.switch_backend("agg")
+
+
+@pytest.fixture(autouse=True)
+def _close_figures():
+    """pyplot keeps a figure until it is closed, so the next test in this process would see it."""
+    yield
+    plt.close("all")

@@ -9,16 +9,8 @@ import gemsim
 from gemsim import plots
 from tests.helpers import figure, simulate
 
-matplotlib.use("agg")
-
 NAME = "_$5 & #1 for $2 Рубин"
 QUIET = {"n_jobs": 1, "progress": False}
-
-
-@pytest.fixture(autouse=True)
-def _close_figures():
-    yield
-    plt.close("all")
 
 
 @pytest.fixture(scope="module")

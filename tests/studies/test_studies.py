@@ -3,7 +3,6 @@
 from collections import Counter
 from itertools import pairwise
 
-import matplotlib
 import numpy as np
 import pytest
 
@@ -18,8 +17,6 @@ from gemsim.studies.luck import explained_by_deal
 from gemsim.studies.wild_square import williams_square
 from tests import pig
 from tests.helpers import simulate
-
-matplotlib.use("agg")
 
 QUIET = {"n_jobs": 1, "progress": False}
 
