@@ -2,7 +2,7 @@ import matplotlib.pyplot as plt
 import pytest
 from hypothesis import HealthCheck, settings
 
-from gemsim.play.registry import register
+from gemsim.play import registry
 from tests import pig
 
 settings.register_profile(
@@ -14,7 +14,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-register(pig.SPEC)
+registry.register(pig.SPEC)
 plt.switch_backend("agg")
 
 
@@ -23,3 +23,11 @@ def _close_figures():
     """pyplot keeps a figure until it is closed, so the next test in this process would see it."""
     yield
     plt.close("all")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _forget_new_games():
+    known = set(registry.names())
+    yield
+    for name in set(registry.names()) - known:
+        registry.forget(name)

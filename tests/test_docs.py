@@ -7,7 +7,6 @@ import shutil
 import pytest
 
 import gemsim
-from gemsim.play import registry
 from tests.docs_tables import TABLE, options_table, page
 from tests.helpers import GAMES, ROOT
 
@@ -35,7 +34,6 @@ def test_the_example_position_loads(game):
 def test_the_examples_run(path, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(registry, "_registered", dict(registry._registered))
     namespace = {"__name__": "__main__"}
     for block in blocks(path, "python"):
         exec(block, namespace)

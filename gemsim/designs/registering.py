@@ -224,8 +224,8 @@ def _tried(spec: GameSpec) -> GameSpec:
 
 
 def _warn_of_edits(name: str) -> None:
-    others = [snapshot for other, snapshot in _snapshots.items() if other != name]
-    if edited := _snapshots[name].changed(lambda value: any(o.holds(value) for o in others)):
+    others = [_snapshots[other] for other in (_snapshots.keys() - {name}) & {*registry.names()}]
+    if edited := _snapshots[name].changed(others):
         warn(
             f"{name} plays as it was registered, but {', '.join(edited)} has changed since. "
             "Run gemsim.register again to play the change."

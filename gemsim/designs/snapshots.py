@@ -8,7 +8,7 @@ import linecache
 import random
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -116,7 +116,6 @@ class Snapshot:
         return _frozen(value)
 
     def _luck_error(self, function: Any, name: str) -> Exception:
-
         code = function.__code__
         wanted = "random" if function.__globals__.get(name) is np else name
         line = first_use(function, wanted) or code.co_firstlineno
@@ -129,14 +128,20 @@ class Snapshot:
         if namespace.get(name) is value:
             self._bindings.append((namespace, name, value, _state_of(value)))
 
-    def changed(self, is_taken: Callable[[Any], bool]) -> list[str]:
-        """The names that mean something else by now, unless another game has taken them."""
-        now = [(name, space.get(name, old), then) for space, name, old, then in self._bindings]
-        return [*dict.fromkeys(n for n, v, then in now if _state_of(v) != then and not is_taken(v))]
+    def changed(self, others: Sequence["Snapshot"]) -> list[str]:
+        """The names that mean something else by now, unless one of `others` has taken them."""
+        edited = []
+        for namespace, name, old, then in self._bindings:
+            now = _state_of(namespace.get(name, old))
+            if now != then and not any(other._has_read(namespace, name, now) for other in others):
+                edited.append(name)
+        return [*dict.fromkeys(edited)]
 
-    def holds(self, value: Any) -> bool:
-        """Whether a value was read for these copies."""
-        return any(old is value for _, _, old, _ in self._bindings)
+    def _has_read(self, namespace: dict[str, Any], name: str, state: str) -> bool:
+        return any(
+            space is namespace and (own, then) == (name, state)
+            for space, own, _, then in self._bindings
+        )
 
 
 def _state_of(value: Any) -> str:

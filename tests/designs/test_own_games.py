@@ -1,11 +1,13 @@
 """A registered game has all that a built-in one has."""
 
 import json
+import warnings
 
 import numpy as np
 import pytest
 
 import gemsim
+from gemsim.play import registry
 from gemsim.testing import check_bot, check_game
 from tests.designs.cells import PIG, TRICKS, TWO_DECKS, run_cell
 from tests.helpers import assert_same_tables, figure, simulate
@@ -124,6 +126,23 @@ def test_an_edit_plays_only_once_it_is_registered_and_says_so_until_then(tmp_pat
     assert not simulate("own").games.moves.equals(before.games.moves)
     with pytest.raises(gemsim.GemsimError, match="the rules of own have been changed"):
         simulate("own", out=tmp_path, games=100)
+
+
+def test_another_game_hides_an_edit_only_by_taking_over_its_name():
+    sided = PIG.replace("ROLL, HOLD = 0, 1", "ROLL, HOLD, SIDES = 0, 1, 6").replace(
+        "s, 6)", "s, SIDES)"
+    )
+    namespace = run_cell(sided)
+    run_cell(sided, '"own"', '"other"', "1, 6", "1, 8", namespace=namespace)
+    with warnings.catch_warnings(action="error"):
+        gemsim.new_game("own")
+    namespace["SIDES"] = 1  # The very object that both games know as HOLD.
+    with pytest.warns(UserWarning, match="but SIDES has changed since"):
+        gemsim.new_game("own")
+    registry.forget("other")
+    namespace["SIDES"] = 8
+    with pytest.warns(UserWarning, match="but SIDES has changed since"):
+        gemsim.new_game("own")
 
 
 def test_decks_stay_apart_rows_shuffle_whole_and_a_taken_card_leaves_no_trace():
