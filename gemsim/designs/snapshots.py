@@ -13,10 +13,18 @@ from typing import Any
 
 import numpy as np
 
-from gemsim.engine.bytecode import codes_in, describe, first_use, instructions, outside_names
-from gemsim.engine.faults import mistake
+from gemsim.engine.bytecode import (
+    codes_in,
+    describe,
+    first_use,
+    instructions,
+    is_constant,
+    outside_names,
+)
+from gemsim.engine.faults import UNUSABLE, mistake
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
+_LUCK = "this luck would not repeat from a seed. Use roll or shuffle from gemsim.kit"
 
 
 def _any(items: Any) -> bool:
@@ -50,6 +58,16 @@ def _is_luck(value: object, names: set[str]) -> bool:
         or owner is np.random
         or (owner is np and "random" in names)
     )
+
+
+def _can_be_tracked(value: Any) -> bool:
+    """Whether an edit of a copied value would show in the key of the compile cache."""
+    is_error = isinstance(value, type) and issubclass(value, BaseException)
+    if is_error or isinstance(value, types.FunctionType | types.ModuleType | np.ufunc):
+        return True
+    home = sys.modules.get(getattr(value, "__module__", ""))
+    is_named_there = home is not None and getattr(home, getattr(value, "__name__", ""), 0) is value
+    return is_constant(value) or (is_named_there and _package(value) in _LIBRARIES)
 
 
 def _frozen(value: Any) -> Any:
@@ -87,16 +105,21 @@ class Snapshot:
         copy = types.FunctionType(code, namespace, None, function.__defaults__, (*cells.values(),))
         copy.__kwdefaults__, self.copies[function] = function.__kwdefaults__, copy
         names = {name for inner in codes_in(code) for name in inner.co_names}
+        if self._compiled and function.__kwdefaults__:
+            raise self._error(function, None, "compiled code takes no default values after a *")
         if self._compiled:
             namespace |= {name: own for name, own in _BUILT_INS.items() if name in names}
         self._watch(function.__globals__, function.__name__, function)
         for name, value in outside_names(function).items():
             if self._compiled and _is_luck(value, names):
-                raise self._luck_error(function, name)
+                raise self._error(function, "random" if value is np else name, _LUCK)
+            copied = self._value(value, names)
+            if self._compiled and not _can_be_tracked(copied):
+                raise self._error(function, name, UNUSABLE.format(name))
             if name in cells:
-                cells[name].cell_contents = self._value(value, names)
+                cells[name].cell_contents = copied
             else:
-                namespace[name] = self._value(value, names)
+                namespace[name] = copied
                 self._watch(function.__globals__, name, value)
         return copy
 
@@ -111,15 +134,16 @@ class Snapshot:
         if isinstance(value, types.ModuleType) and _package(value) not in _LIBRARIES:
             module = types.ModuleType(f"copy of {value.__name__}")
             for name in sorted(names & vars(value).keys()) if value not in within else ():
-                setattr(module, name, self._value(getattr(value, name), names, (*within, value)))
+                copied = self._value(getattr(value, name), names, (*within, value))
+                if _can_be_tracked(copied):
+                    setattr(module, name, copied)
             return module
         return _frozen(value)
 
-    def _luck_error(self, function: Any, name: str) -> Exception:
+    def _error(self, function: Any, name: str | None, cause: str) -> Exception:
+        """The error for the line that first uses a name, or else for the function as a whole."""
         code = function.__code__
-        wanted = "random" if function.__globals__.get(name) is np else name
-        line = first_use(function, wanted) or code.co_firstlineno
-        cause = "this luck would not repeat from a seed. Use roll or shuffle from gemsim.kit"
+        line = (name and first_use(function, name)) or code.co_firstlineno
         return mistake(
             self._game, code, line, linecache.getline(code.co_filename, line).strip(), cause
         )

@@ -5,6 +5,8 @@ import hashlib
 import types
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from enum import Enum, EnumType
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,28 +20,47 @@ def codes_in(code: types.CodeType) -> Iterator[types.CodeType]:
             yield from codes_in(constant)
 
 
-def describe(value: object) -> str:
-    """Text that changes whenever the constant `value` does, and is the same in every process."""
+def describe(value: Any) -> str:
+    """Text that changes whenever a constant does, and is the same in every process.
+
+    A module, a function or any other class is known by its name alone.
+    """
     if isinstance(value, np.ndarray):
         return f"{value.dtype}{value.shape}{value.tobytes().hex()}"
     if isinstance(value, tuple):
-        return str([describe(item) for item in value])
+        return str([*getattr(value, "_fields", ()), *map(describe, value)])
+    if _is_tuple_class(value):
+        return describe((value._fields, *value._field_defaults.items()))
+    if isinstance(value, EnumType):
+        members: Any = value.__members__
+        return describe(tuple((name, member.value) for name, member in members.items()))
+    if isinstance(value, Enum):
+        return describe((type(value), value.name))
     if isinstance(value, frozenset):
         return str(sorted(map(describe, value)))
-    if isinstance(value, types.ModuleType | types.FunctionType):
+    if isinstance(value, types.ModuleType):
         return value.__name__
+    if callable(value) and hasattr(value, "__name__"):  # Its `repr` may hold an address.
+        return f"{getattr(value, '__module__', '')}.{value.__name__}"
     return "code" if isinstance(value, types.CodeType) else repr(value)
 
 
 def instructions(function: Any) -> str:
     """A function's own code, without its name, its file or its line numbers."""
     parts = [(code.co_code, code.co_names, code.co_consts) for code in codes_in(function.__code__)]
-    return describe((*parts, tuple(filter(_is_constant, function.__defaults__ or ()))))
+    return describe((*parts, tuple(filter(is_constant, function.__defaults__ or ()))))
+
+
+@lru_cache(maxsize=4096)
+def _global_names(code: types.CodeType) -> list[str]:
+    """Not `co_names`, in which the field `s.total` looks like a notebook's own `total`."""
+    steps = (step for inner in codes_in(code) for step in dis.get_instructions(inner))
+    return sorted({step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME")})
 
 
 def outside_names(function: Any) -> dict[str, Any]:
     """The globals and the variables of enclosing functions that a function may read."""
-    names = sorted({name for code in codes_in(function.__code__) for name in code.co_names})
+    names = _global_names(function.__code__)
     found = {name: function.__globals__[name] for name in names if name in function.__globals__}
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with suppress(ValueError):  # It has no value yet.
@@ -47,10 +68,18 @@ def outside_names(function: Any) -> dict[str, Any]:
     return found
 
 
-def _is_constant(value: object) -> bool:
+def _is_tuple_class(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields")
+
+
+def is_constant(value: Any) -> bool:
+    """Whether `describe` tells all that compiled code can read of a value."""
     if isinstance(value, tuple):
-        return all(map(_is_constant, value))
-    return isinstance(value, int | float | str | bytes | np.number | np.ndarray | None)
+        return all(map(is_constant, value))
+    if isinstance(value, np.ndarray):
+        return not value.dtype.hasobject
+    plain = int | float | complex | str | bytes | range | slice | np.generic | np.dtype | None
+    return isinstance(value, plain | Enum | EnumType) or _is_tuple_class(value)
 
 
 def source_hash(functions: Iterable[Any]) -> str:
@@ -61,7 +90,7 @@ def source_hash(functions: Iterable[Any]) -> str:
         for name, value in outside_names(function).items():
             if isinstance(value, types.FunctionType) and value.__module__ == function.__module__:
                 queue += [value] * (value not in queue)
-            elif _is_constant(value):
+            elif is_constant(value):
                 digest.update(describe((name, value)).encode())
     return digest.hexdigest()[:16]
 

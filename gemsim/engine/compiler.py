@@ -173,20 +173,24 @@ class Compiler:
 
     def _helper(self, function: Function) -> Any:
         if function not in self._helpers:
-            copy, pipeline = self._unlinked(function), numba.core.compiler.Compiler
-            options = {**self._options, "no_cpython_wrapper": True, "forceinline": True}
-            kind: Any = _Helper
-            if self._listing and function in self._listing.functions:
-                pipeline, options["error_model"] = tracing.Designed, "python"
-                if self._listing.is_recursive(function):  # Numba matches such calls by exact type.
-                    kind = CPUDispatcher
-            elif hasattr(function, "expects"):
-                pipeline = tracing.Adapting
-            if pipeline is not numba.core.compiler.Compiler:
-                copy.listing, copy.original = self._listing, function
-            self._helpers[function] = kind(copy, targetoptions=options, pipeline_class=pipeline)
+            copy = self._unlinked(function)
+            self._helpers[function] = self._dispatcher(function, copy)
             self._link(function, copy)  # Last, since a function may call itself.
         return self._helpers[function]
+
+    def _dispatcher(self, function: Function, copy: Any) -> Any:
+        """A designer's functions, and those that adapt them, have pipelines that explain faults."""
+        options = {**self._options, "no_cpython_wrapper": True, "forceinline": True}
+        if self._listing and function in self._listing.functions:
+            copy.listing, copy.original = self._listing, function
+            # Numba matches recursive calls by exact type.
+            kind = CPUDispatcher if self._listing.is_recursive(function) else _Helper
+            options["error_model"] = "python"
+            return kind(copy, targetoptions=options, pipeline_class=tracing.Designed)
+        if hasattr(function, "expects"):
+            copy.listing, copy.original = self._listing, function
+            return _Helper(copy, targetoptions=options, pipeline_class=tracing.Adapting)
+        return _Helper(copy, targetoptions=options)
 
 
 def _is_source(value: object) -> bool:

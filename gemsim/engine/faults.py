@@ -14,6 +14,10 @@ from gemsim.engine.bytecode import codes_in, instructions, outside_names
 from gemsim.errors import GemsimError
 
 LINES = 2**24
+UNUSABLE = (
+    "compiled code cannot use {0}. It can use numbers, lists of numbers, tuples, enums, your own "
+    "functions, and much of math and NumPy"
+)
 
 # Compiled code writes a mark here as it leaves a designer's line with an error.
 last_mark = ctypes.c_int64()

@@ -188,8 +188,9 @@ def _line_of(error: Exception) -> int | None:
 _HINTS = {
     r"NameError: name '(\w+)' is not defined": "the name {0} is not defined. It must exist before "
     "register is called",
-    r"Untyped global name '(\w+)'": "compiled code cannot use {0}. It can use numbers, lists of "
-    "numbers, tuples, your own functions, and much of math and NumPy",
+    r"Untyped global name '(\w+)'": faults.UNUSABLE,
+    r"Unknown attribute 'value' of type (?:int|Literal)": "a member of an IntEnum is already a "
+    "number here. Leave out .value",
     r"Cannot unify (.+?) and (.+?) for '([A-Za-z_]\w*)": "{2} holds two kinds of value, "
     "{0} and {1}. Give each its own name",
     r"Can't unify return type": "it must return the same kind of value on every path",

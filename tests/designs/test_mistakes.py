@@ -49,16 +49,41 @@ def error_of(source, *edits):
         ("s.die = sum(n for n in range(3))", "square brackets"),
         ("finish(s, won=False)", "won is for a solitaire"),
         ("TABLE[0] = 1", "from outside the function cannot be changed"),
+        ("s.die = Face.ONE.value", "Leave out .value"),
     ],
 )
 def test_the_line_is_named_and_shown(line, cause):
-    source = f"import random\nimport numpy as np\nTABLE = [1, 2]\n{PIG}".replace(ROLLED, line)
+    top = (
+        "import enum, random\nimport numpy as np\nTABLE, Face = [1, 2], enum.IntEnum('Face', 'ONE')"
+    )
+    source = f"{top}\n{PIG}".replace(ROLLED, line)
     number = 1 + [text.strip() for text in source.splitlines()].index(line)
     message = error_of(source)
     assert f"function apply, line {number} of its cell: " in message
     assert cause in message
     assert f"\n    {line}" in message
     assert len(message) < 420
+
+
+@pytest.mark.parametrize(
+    ("top", "use", "cause"),
+    [
+        ("import numba\nsides = numba.vectorize(lambda n: n + 5)", "sides(1)", "cannot use sides"),
+        ("import numba\nsides = numba.stencil(lambda a: a[0])", "sides(1)", "cannot use sides"),
+        ("class Die:\n    SIDES = 6", "Die.SIDES", "cannot use Die"),
+        ("DIE = {'sides': 6}", "DIE['sides']", "cannot use DIE"),
+    ],
+)
+def test_a_value_whose_edits_would_go_unseen_is_refused_before_compiling(top, use, cause, capsys):
+    message = error_of(f"{top}\n{PIG}", ROLLED, f"s.die = roll(s, {use})")
+    assert cause in message
+    assert message.endswith(f"\n    s.die = roll(s, {use})")
+    assert "Compiling" not in capsys.readouterr().err
+
+
+def test_a_default_after_a_star_is_refused_at_its_function():
+    message = error_of(f"def sides(*, n=6):\n    return n\n{PIG}", "s, 6)", "s, sides())")
+    assert "function sides, line 1 of its cell: compiled code takes no default" in message
 
 
 @pytest.mark.slow

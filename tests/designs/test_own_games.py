@@ -128,6 +128,51 @@ def test_an_edit_plays_only_once_it_is_registered_and_says_so_until_then(tmp_pat
         simulate("own", out=tmp_path, games=100)
 
 
+NAMED = "from collections import namedtuple\nDie = namedtuple('Die', 'sides spare')\n"
+
+
+@pytest.mark.parametrize(
+    ("top", "use", "edit"),
+    [
+        ("import enum\nclass Die(enum.Enum):\n    SIDES = 6\n", "Die.SIDES.value", ("6", "9")),
+        ("import enum\nclass Die(enum.IntEnum):\n    SIDES = 6\n", "Die.SIDES", ("6", "9")),
+        (f"{NAMED}DIE = Die(6, 9)\n", "DIE.sides", ("sides spare", "spare sides")),
+        (NAMED, "Die(6, 9).sides", ("sides spare", "spare sides")),
+    ],
+    ids=["enum", "int enum", "named tuple", "its class"],
+)
+def test_an_edit_of_any_kind_of_constant_is_noticed_and_then_played(top, use, edit, tmp_path):
+    def highest_roll():
+        game = gemsim.new_game("own")
+        return max(game.play("roll") or game.view().die for _ in range(100))
+
+    game = PIG.replace("s, 6)", f"s, {use})").replace("features={one_more_roll: 1},", "")
+    namespace = run_cell(top + game)
+    assert highest_roll() == 6
+    simulate("own", "random", out=tmp_path)
+    run_cell(top, *edit, namespace=namespace)
+    with pytest.warns(UserWarning, match="(?i)but die has changed since"):
+        assert highest_roll() == 6
+    run_cell(game, namespace=namespace)
+    assert highest_roll() == 9
+    with pytest.raises(gemsim.GemsimError, match="the rules of own have been changed"):
+        simulate("own", "random", out=tmp_path)
+
+
+def test_imported_functions_and_variables_named_like_fields_disturb_no_worker():
+    top = "import threading\nfrom numpy import argmax\ndie, total = threading.Lock(), 3\n"
+    namespace = run_cell(top + PIG, "s, 6)", "s, 6 + argmax(s.scores))")
+    namespace["total"] = 4
+
+    def holds(view, rng):
+        return view.legal_moves()[-1]
+
+    with warnings.catch_warnings(action="error"):
+        runs = [simulate("own", holds, games=200, n_jobs=n) for n in (1, 2)]
+    assert len(runs[1]._parts) > 1
+    assert_same_tables(*runs)
+
+
 def test_another_game_hides_an_edit_only_by_taking_over_its_name():
     sided = PIG.replace("ROLL, HOLD = 0, 1", "ROLL, HOLD, SIDES = 0, 1, 6").replace(
         "s, 6)", "s, SIDES)"
