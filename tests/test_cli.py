@@ -60,6 +60,7 @@ def test_values_read_as_people_type_them(command, tmp_path, game, assignment, va
         ("simulat gems", "No such command"),
         ("sweep gems", "Missing option '--vary'"),
         ("sweep gems --vary copies=0..3", "copies must be"),
+        ("sweep gems --vary copies=1 --vary copies=3", "names copies twice"),
         ("sweep gems --vary copies=1 --out a.html", "give --report a.html"),
         ("tournament gems --bots greedy", "list of 2 to"),
         ("report runs/absent", "no such folder"),

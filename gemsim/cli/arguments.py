@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -56,16 +57,14 @@ def names(text: str | None) -> list[str] | None:
     return None if text is None else [name.strip() for name in text.split(",")]
 
 
-def _assignments(flag: str, example: str, given: list[str] | None) -> dict[str, str]:
-    found = {}
+def _assignments(flag: str, example: str, given: list[str] | None) -> Iterator[tuple[str, str]]:
     for assignment in given or []:
         name, equals, text = assignment.partition("=")
         if not equals:
             raise GemsimError(
                 f"{flag} takes name=value, such as {example}, not {shown(assignment)}."
             )
-        found[name.strip()] = text.strip()
-    return found
+        yield name.strip(), text.strip()
 
 
 def settings(
@@ -75,7 +74,7 @@ def settings(
     rules: dict[str, Any] = {}
     if file is not None:
         preset, rules = read_rules(spec_of(game), preset, file)
-    for name, text in _assignments("--set", "copies=3", sets).items():
+    for name, text in _assignments("--set", "copies=3", sets):
         rules = {key: value for key, value in rules.items() if not key.startswith(f"{name}.")}
         rules[name] = typed_value(text)
     shared = {"preset": preset, "rules": rules or None, "seed": seed, "n_jobs": jobs}
@@ -85,7 +84,9 @@ def settings(
 def varied(given: list[str]) -> dict[str, Any]:
     """The values to sweep: `0..10`, `0..10..2` with a step, `a,b`, or lists as `a,b;b,a`."""
     found: dict[str, Any] = {}
-    for name, text in _assignments("--vary", "figurine_points=0..10", given).items():
+    for name, text in _assignments("--vary", "figurine_points=0..10", given):
+        if name in found:
+            raise GemsimError(f"--vary names {name} twice. Give all its values at once, as in 1,3.")
         if span := re.fullmatch(r"(-?\d{1,9})\.\.(-?\d{1,9})(?:\.\.([1-9]\d{0,8}))?", text):
             found[name] = range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
         elif re.fullmatch(r"\d+ *[-:] *\d+", text):

@@ -158,7 +158,7 @@ def new_game(
     """Deal a game.
 
     Args:
-        game: `"gems"`, `"spider"` or `"pavilion"`.
+        game: `"gems"`, `"spider"`, `"pavilion"`, or one that you have registered.
         players: By default, the game's smallest count.
         seed: Decides the shuffles. A run's `deal_seed` sets up that deal.
         preset: A named set of options.

@@ -34,7 +34,7 @@ def simulate(
     """Play seeded games between bots, and log them to Parquet.
 
     Args:
-        game: `"gems"`, `"spider"` or `"pavilion"`.
+        game: `"gems"`, `"spider"`, `"pavilion"`, or one that you have registered.
         bots: One for each seat, or one for all. A bot is a name such as `"greedy"`, one of
             `gemsim.bots`, a function of `(view, rng)`, or an object with such a `choose` method.
         games: How many games to play.

@@ -1,4 +1,4 @@
-"""The study that belongs to a game, at the size that suits a report."""
+"""The study that belongs to a game."""
 
 from typing import Any
 

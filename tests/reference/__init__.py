@@ -11,8 +11,6 @@ They follow the rules pages, share no code with the engine and trust their input
     A fresh game. ``rules`` lists changes from the defaults. A mapping may be partial, and
     ``figurine_points`` and ``star_bonus`` may be one number. ``cards`` is None or a list of
     "top/bottom" strings. A ``wild_order`` entry is a colour or None.
-``Model.load(position, shuffle)``
-    A game that goes on from a position, whose ``rules`` also lists changes from the defaults.
 
 ``shuffle(items)`` shuffles a list in place, after which index 0 is the next card or tile.
 ``new`` calls it once on the whole deck or bag. Pavilion calls it again on the tower's tiles
@@ -29,10 +27,9 @@ A model has:
 ``to_move``, ``outcome``
     The seat to move, None once the game is over; the outcome, None until then.
 ``scores``, ``round``
-    A score per seat, and the round from 1. A Spider deal starts the next round. A loaded gems
-    or Spider position is in round 1 unless it has a ``round``.
+    A score per seat, and the round from 1. A Spider deal starts the next round.
 ``events``
-    ``(seat, source, detail, points)`` for each change of score since ``new`` or ``load``.
+    ``(seat, source, detail, points)`` for each change of score.
     Events worth 0 are left out, except ``figurine`` and ``star_bonus``. ``detail`` is the colour
     for ``figurine`` and ``discard``; the suit for ``run``; the star for ``placement``, ``pillar``,
     ``statue``, ``window`` and ``star_bonus``; the number as text for ``number_bonus``; else None.

@@ -55,19 +55,6 @@ class Model:
         game.start_round(0)
         return game
 
-    @classmethod
-    def load(cls, position, shuffle):
-        position = deepcopy(position)
-        game = cls(position["rules"])
-        game.to_move = position["to_move"]
-        game.scores = position["scores"]
-        game.round = position.get("round", 1)
-        game.starter = position["starter"]
-        game.deck = position["deck"]
-        game.market = position["market"]
-        game.players = position["players"]
-        return game
-
     def position(self):
         return deepcopy(
             {

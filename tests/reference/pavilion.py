@@ -96,25 +96,6 @@ class Model:
         game.start_round()
         return game
 
-    @classmethod
-    def load(cls, position, shuffle):
-        position = deepcopy(position)
-        game = cls(position["rules"], shuffle)
-        game.to_move = position["to_move"]
-        game.scores = position["scores"]
-        game.round = position["round"]
-        game.phase = position["phase"]
-        game.starter = position["starter"]
-        game.token = position["token"]
-        game.owed = min(position["owed"], len(position["supply"]))
-        game.factories = position["factories"]
-        game.middle = position["middle"]
-        game.bag = position["bag"]
-        game.tower = position["tower"]
-        game.supply = position["supply"]
-        game.players = position["players"]
-        return game
-
     def position(self):
         return deepcopy(
             {

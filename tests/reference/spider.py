@@ -74,21 +74,6 @@ class Model:
         game.outcome = game.forced_outcome()
         return game
 
-    @classmethod
-    def load(cls, position, shuffle):
-        position = deepcopy(position)
-        game = cls(position["rules"])
-        game.scores = position["scores"]
-        game.round = position.get("round", 1)
-        game.runs = position["runs"]
-        game.moves = position["moves"]
-        game.columns = position["columns"]
-        game.stock = position["stock"]
-        game.outcome = game.forced_outcome()
-        if game.outcome is None and position["to_move"] is None:
-            game.outcome = "resigned"  # The one ending that leaves no trace on the table.
-        return game
-
     def position(self):
         return deepcopy(
             {
