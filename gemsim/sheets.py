@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 import unicodedata
 import warnings
 import zipfile
@@ -25,6 +26,9 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+# An old Mac's accented letter, read as Windows text, is a capital or a sign inside a small word.
+_MAC_ROMAN = re.compile(r"[A-Za-z]*[a-z][ŠŒŽŸˆ‡‰‹˜›§]\w*")
 
 Lines = list[list[str]]
 
@@ -170,13 +174,15 @@ def _decode_code_page(path: Path, raw: bytes) -> str:
     letters = "".join(letter if _is_letter(letter) else " " for letter in western)
     foreign = [word for word in letters.split() if not word.isascii() and len(word) > 2]
     mixed = [any(letter.isascii() for letter in word) for word in foreign]
-    if all(mixed) and "\ufffd" not in western:
+    mac_words = _MAC_ROMAN.findall(western)
+    if all(mixed) and "\ufffd" not in western and not mac_words:
         return western
     cyrillic = raw.decode("cp1251", errors="replace")
-    if not any(mixed) and "\ufffd" not in cyrillic:
+    if not any(mixed) and "\ufffd" not in cyrillic and not mac_words:
         return cyrillic
+    near = [*mac_words, *foreign, ""][0]
     raise GemsimError(
-        f"Cannot tell which alphabet {path} is in, near {shown(foreign[0] if foreign else '')}. "
+        f"Cannot tell which alphabet {path} is in, near {shown(near)}. "
         "Save it as UTF-8 (in Excel, 'CSV UTF-8') or as XLSX."
     )
 

@@ -179,7 +179,13 @@ def _what_changed(a: Run, b: Run) -> str:
                 f"bot {bot['name']}": bot["parameters"] for bot in run._store.manifest["bots"]
             }
     changes = changes_in_words(first, second)
-    return f"From a to b: {changes}." if changes else "The recorded settings are the same."
+    if changes:
+        return f"From a to b: {changes}."
+    old, new = (run._store.manifest.get("code") for run in (a, b))
+    edited = ", but other code played them, such as an edited bot" * bool(
+        old and new and old != new
+    )
+    return f"The recorded settings are the same{edited}."
 
 
 def headline_order(table: pd.DataFrame, estimate: str = "estimate") -> pd.DataFrame:

@@ -105,8 +105,15 @@ def seat_finding(sums: Mapping[Key, Sums], level: float, *, mixed: bool) -> Judg
     key = max(
         unfair or sums, key=lambda key: (round(abs(sums[key].value - fair), 12), sums[key].value)
     )
-    share = words.with_interval("win_share", *estimate(sums[key], level)[:3], fair=fair)
-    worst = f"{words.subject('seat', key.of)} wins {share}, where {fair:.1%} would be fair"
+
+    def wins(key: Key) -> str:
+        share = words.with_interval("win_share", *estimate(sums[key], level)[:3], fair=fair)
+        return f"{words.subject('seat', key.of)} wins {share}"
+
+    # Of two seats, one says all. Of more, name the furthest on the other side of fair too.
+    opposite = [k for k in unfair if (sums[k].value > fair) != (sums[key].value > fair)]
+    others = sorted(opposite, key=lambda k: -abs(sums[k].value - fair))[: len(sums) > 2]
+    worst = f"{' and '.join(map(wins, [key, *others]))}, where {fair:.1%} would be fair"
     judged = overall(verdicts.values())
     if mixed and not unfair:
         text = (
@@ -116,7 +123,7 @@ def seat_finding(sums: Mapping[Key, Sums], level: float, *, mixed: bool) -> Judg
     texts = {
         "differs": f"Seats are not equal: {worst}.",
         "negligible": f"Every seat is within one percentage point of the fair {fair:.1%}. "
-        f"At the furthest, {worst.partition(', where')[0]}.",
+        f"At the furthest, {wins(key)}.",
         "undecided": f"Whether seats are equal is undecided: {worst}.",
     }
     return Judgement(texts[judged], judged)

@@ -19,6 +19,7 @@ from gemsim.analysis.samples import (
     PerGame,
     checked_run,
     require_deals,
+    rescored_note,
     sample,
     winners_changed,
 )
@@ -52,7 +53,8 @@ class Rescoring(Comparison):
             finding = (
                 f"The winners change in {at_all} of games, and entirely in {entirely}. {finding}"
             )
-        notes = [*comparison.notes, EXACTNESS]
+        implied = [f"Run b: {note}" for note in rescored_note(comparison.b)]
+        notes = [*(note for note in comparison.notes if note not in implied), EXACTNESS]
         super().__init__(comparison.a, comparison.b, comparison.table, finding, notes, paired=True)
         self.run = comparison.b
         self.winners_changed = winners_changed

@@ -10,6 +10,7 @@ from joblib import cpu_count
 
 from gemsim.analysis.estimates import Sums, Unit
 from gemsim.analysis.parts import Array, Part
+from gemsim.engine.options import changes_in_words
 from gemsim.errors import GemsimError, shown
 from gemsim.runs.run import Run
 
@@ -188,6 +189,14 @@ def _in_threads(function: Callable[[range], Any], parts: Sequence[range]) -> Ite
             yield from pool.map(function, parts[first : first + 16 * threads])
 
 
+def rescored_note(run: Run) -> list[str]:
+    """A note, if a run's moves were chosen under other point values than it is scored by."""
+    rules = run.settings["rules"]
+    changes = changes_in_words(run._store.manifest.get("played_under", rules), rules)
+    note = f"The games were rescored ({changes}), so the bots chose their moves for the old values."
+    return [note] * bool(changes)
+
+
 def caveats(run: Run) -> list[str]:
     """What a reader of any figure from this run should know."""
     notes = []
@@ -195,6 +204,7 @@ def caveats(run: Run) -> list[str]:
         notes.append(f"The run is partial: {len(run):,} of {run.settings['games']:,} games.")
     if run._store.manifest.get("mixed_code"):
         notes.append("The run was resumed after its code had changed, so it may mix two versions.")
+    notes += rescored_note(run)
     left_out = len(run) - len(Deals.whole_in(run)) * run._store.games_per_deal
     if left_out:
         games = "1 game" if left_out == 1 else f"{left_out:,} games"

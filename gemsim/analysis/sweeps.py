@@ -72,9 +72,15 @@ class Sweep(Result):
 
         return draw(self, metric, difference, ax)
 
+    def _tested(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The rows with a verdict, by metric: the first variant may lack the headline one."""
+        tested = table[table.verdict.isin(["differs", "negligible", "undecided"])]
+        rank = {name: at for at, name in enumerate(self._selection.metrics)}
+        return tested.sort_values("metric", key=lambda names: names.map(rank), kind="stable")
+
     def _finding(self, table: pd.DataFrame) -> str:
         baseline = words.setting(self.options, self._baseline)
-        tested = table[table.verdict.isin(["differs", "negligible", "undecided"])]
+        tested = self._tested(table)
         if tested.empty:
             return f"Nothing here can be compared with the baseline, {baseline}."
         changes = []

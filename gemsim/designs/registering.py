@@ -98,7 +98,6 @@ def register(
         for role, function in given.items()
         if function is not None or role in ("legal", "apply")
     }
-    version = zlib.crc32((source_hash(own.values()) + describe(tuple(first.values()))).encode())
     weighed = _features(features)
     measures = [compiled.of(function) for function in weighed]
     texts = (
@@ -106,10 +105,13 @@ def register(
         if callable(move_text)
         else showing.checked_texts(move_text)
     )
+    # The tables hold the moves' words and the sources' names, so those belong to the version too.
+    wording = (source_hash([texts]), plain.data()) if callable(texts) else texts
+    version = describe((source_hash(own.values()), *first.values(), kinds, wording))
     spec = GameSpec(
         name=name,
         summary=str(summary),
-        version=1 + version % 999_999,
+        version=1 + zlib.crc32(version.encode()) % 999_999,
         players=counts,
         state=record,
         rules=declaring.rules_record(model, record),

@@ -152,6 +152,10 @@ class Snapshot:
         if namespace.get(name) is value:
             self._bindings.append((namespace, name, value, _state_of(value)))
 
+    def data(self) -> tuple[Any, ...]:
+        """What the copies read of plain data, lists and dictionaries included."""
+        return tuple(filter(is_constant, (_as_tuples(value) for _, _, value, _ in self._bindings)))
+
     def changed(self, others: Sequence["Snapshot"]) -> list[str]:
         """The names that mean something else by now, unless one of `others` has taken them."""
         edited = []
@@ -166,6 +170,11 @@ class Snapshot:
             space is namespace and (own, then) == (name, state)
             for space, own, _, then in self._bindings
         )
+
+
+def _as_tuples(value: Any) -> Any:
+    items = list(value.items()) if isinstance(value, dict) else value
+    return tuple(map(_as_tuples, items)) if type(items) in (list, tuple) else value
 
 
 def _state_of(value: Any) -> str:

@@ -6,7 +6,7 @@ Each call takes a one-element array, which is far cheaper to pass to Numba than 
 from collections.abc import Sequence
 
 from gemsim.engine.chance import draw
-from gemsim.engine.hiding import hide
+from gemsim.engine.hiding import hide, mask
 from gemsim.engine.mind import Mind
 from gemsim.engine.primitives import call_at, overwrite
 from gemsim.engine.records import Record
@@ -78,6 +78,12 @@ def do_hide(desks: Sequence[Desk], seat: int) -> int:
 def do_guess(desks: Sequence[Desk], seat: int) -> int:
     """Deal afresh what `seat` cannot see, and return how many items that is."""
     return hide(desks[0].state, seat, True)
+
+
+def do_mask(desks: Sequence[Desk], seat: int) -> int:
+    """Blank out what `seat` cannot see."""
+    mask(desks[0].state, seat)
+    return 0
 
 
 def do_consult(desks: Sequence[Desk], _unused: int) -> int:

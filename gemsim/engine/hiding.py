@@ -7,7 +7,7 @@ from gemsim.engine.chance import shuffle
 from gemsim.engine.pool import MAX_KINDS, Pool
 from gemsim.engine.primitives import blank
 from gemsim.engine.records import Ints, Record
-from gemsim.engine.state import BaseState
+from gemsim.engine.state import NOTHING, BaseState
 
 
 class _Tally(Record):
@@ -32,6 +32,17 @@ def hide(s: BaseState, seat: int, guess: bool) -> int:
         hooks.hidden(s, seat, pool)
         pool.deck, total = pool.deck + 1, total + pool.count
     return total
+
+
+def mask(s: BaseState, seat: int) -> None:
+    """Put NOTHING in the place of each item that `seat` cannot see."""
+    pool = blank(Pool)
+    pool.deck, pool.decks = 0, 1
+    pool.items[:] = NOTHING
+    while pool.deck < pool.decks:
+        pool.dealing, pool.count = True, 0
+        hooks.hidden(s, seat, pool)
+        pool.deck += 1
 
 
 def _sort_descending(items: Ints) -> None:

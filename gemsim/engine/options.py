@@ -104,8 +104,12 @@ def new_values(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]
 
 def _brief(value: Any) -> str:
     if not isinstance(value, list):
-        return shown(value, 120)
-    return f"a list of {len(value)}" if len(value) > 12 else f"[{', '.join(map(str, value))}]"
+        return "none" if value is None else shown(value, 120)
+    return (
+        f"a list of {len(value)}"
+        if len(value) > 12
+        else f"[{', '.join(str('none' if v is None else v) for v in value)}]"
+    )
 
 
 @dataclass(frozen=True)

@@ -137,6 +137,15 @@ class Ruleset:
         """`state` with what `seat` cannot see sorted or guessed, and how many items that is."""
         return self._call(desk.do_guess if guess else desk.do_hide, state, seat)
 
+    def hidden_places(self, state: bytes, seat: int) -> dict[str, NDArray[np.bool_]]:
+        """For each field of the record that hides something from `seat`, where it does."""
+        if self.spec.hidden is None:
+            return {}
+        masked = self._call(desk.do_mask, state, seat)[0]
+        true, blanked = (np.frombuffer(each, self.kernels.state)[0] for each in (state, masked))
+        places = {name: (true[name] >= 0) & (blanked[name] < 0) for name in true.dtype.names}
+        return {name: where for name, where in places.items() if where.any()}
+
     def consult(self, state: bytes, mind: Any) -> Move:
         """The move that a compiled bot chooses."""
         bytes_of(self._workspace.desk.mind)[:] = bytes(mind)

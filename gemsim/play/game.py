@@ -131,7 +131,10 @@ class Game(Standing):
     def __str__(self) -> str:
         """The position in words. Columns, factories and players are numbered from 1."""
         position = self.view().to_dict()
-        lines = [self._status(), "Unseen cards and tiles are shown sorted, not as they lie."]
+        lines = [
+            self._status(),
+            "All unseen cards and tiles are pooled and shown sorted, not as they lie.",
+        ]
         for key in self._ruleset.spec.notation.fields:
             value = position[key]
             if isinstance(value, list) and value and isinstance(value[0], list | dict):

@@ -3,6 +3,8 @@
 import textwrap
 from typing import Any
 
+import numpy as np
+
 from gemsim.drawing import FAINT, Canvas
 from gemsim.engine.board import GOLD, MARGIN, WIDTH, Board, Scene
 
@@ -36,8 +38,11 @@ def draw_scores(canvas: Canvas, scene: Scene) -> float:
 
 def _draw(canvas: Canvas, scene: Scene) -> float:
     view, y = scene.view, draw_scores(canvas, scene) + 4
+    hidden = {} if scene.reveal else view._ruleset.hidden_places(view._state, view.seat)
     for key in view._ruleset.spec.notation.fields:
         value = getattr(view, key)
+        if key in hidden:
+            value = np.where(hidden[key], "?", np.array(value, object)).tolist()
         is_nested = isinstance(value, list) and value and isinstance(value[0], list | dict)
         rows = map(worded, value if is_nested else [value])
         lines = [line for row in rows for line in textwrap.wrap(row, 76)]
@@ -46,10 +51,8 @@ def _draw(canvas: Canvas, scene: Scene) -> float:
             canvas.text(170, y + LINE / 2, line, 14, fit=WIDTH - 170 - MARGIN)
             y += LINE
         y += 5
-    if not scene.reveal and view._ruleset.hide(view._state, view.seat)[1]:
-        canvas.text(
-            MARGIN + 10, y + 8, "Hidden items are shown sorted, not as they lie.", 12, FAINT
-        )
+    if hidden:
+        canvas.text(MARGIN + 10, y + 8, f"? is hidden from Player {view.seat + 1}.", 12, FAINT)
         y += LINE
     return y
 

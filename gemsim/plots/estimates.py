@@ -29,12 +29,13 @@ def _question(metric: str) -> str:
     return _QUESTIONS.get(metric, f"{style.axis_label(metric)}: how large is it?")
 
 
-def about(run: Run) -> str:
+def about(run: Run, *, seats: bool = True) -> str:
     """The small print of a chart of one run."""
     settings = run.settings
     bots = " v ".join(dict.fromkeys(settings["bots"]))
-    players = f"{settings['players']} players, " if settings["players"] > 1 else ""
-    return f"{settings['game']}, {players}{bots}, {words.counted(len(run), 'game')}"
+    players = f"{settings['players']} players, " if seats and settings["players"] > 1 else ""
+    kind = "rescored game" if "played_under" in run._store.manifest else "game"
+    return f"{settings['game']}, {players}{bots}, {words.counted(len(run), kind)}"
 
 
 def measurement(result: "Measurement", metric: str | None, ax: Axes | None) -> Axes:

@@ -14,6 +14,7 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.variants import label_of
 from gemsim.bots.lineup import BUILT_IN
+from gemsim.engine.options import changes_in_words
 from gemsim.engine.spec import GameSpec
 from gemsim.errors import GemsimError
 from gemsim.play import registry
@@ -37,6 +38,15 @@ def _changed(spec: GameSpec, rules: dict[str, dict[str, Any]]) -> set[str]:
         for name, value in values.items()
         if name not in declared or value != declared[name].default
     }
+
+
+def changed_rules(game: str, rules: dict[str, Any]) -> str:
+    """A sentence for the top of a report, if its rules are not the defaults."""
+    if game not in registry.names():
+        return ""
+    defaults = registry.ruleset_of(game).options.to_dict()
+    changes = changes_in_words(defaults, defaults | rules)
+    return f"Changed from the default rules: {changes}." * bool(changes)
 
 
 def _rules(spec: GameSpec | None, rules: dict[str, dict[str, Any]]) -> Table:

@@ -57,6 +57,8 @@ def checked_path(path: object) -> Path:
     if os.path.exists(file) and file.is_dir() == (suffix in _FILES):
         found, needed = ("folder", "file") if file.is_dir() else ("file", "folder")
         raise GemsimError(f"{file} is a {found}, and this format needs a {needed}.")
+    if suffix == ".xlsx":
+        spreadsheets.check_replaceable(file)
     nearest = next(folder for folder in (file, *file.parents) if os.path.exists(folder))
     nearest = nearest.parent if nearest == file and suffix in _FILES else nearest
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):

@@ -5,6 +5,7 @@ import io
 import math
 import os
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,7 @@ from gemsim.reports.document import Document
 
 INDEX = "contents.csv"
 WIDEST = 90
+_IN_THE_WAY = "{} is not from an earlier report, and is in the way. Move it, or choose another {}."
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -75,6 +77,17 @@ def as_xlsx(document: Document) -> bytes:
     return file.getvalue()
 
 
+def check_replaceable(file: Path) -> None:
+    """Refuse to write over a workbook that is no report, such as a designer's deck."""
+    try:
+        with file.open("rb") as content, warnings.catch_warnings(action="ignore"):
+            sheets = openpyxl.load_workbook(content, read_only=True).sheetnames
+    except Exception:  # Nothing is there, or nothing that a spreadsheet could open.
+        return
+    if not {"findings", "text"} <= set(sheets):
+        raise GemsimError(_IN_THE_WAY.format(file, "name"))
+
+
 def _csv(table: pd.DataFrame) -> bytes:
     """CSV has no types, so text that a spreadsheet would run gets an apostrophe before it."""
     file = io.StringIO()
@@ -96,10 +109,7 @@ def write_csv_folder(document: Document, folder: Path) -> None:
             earlier = [INDEX, *re.findall(r"^\w+\.csv$", listed, re.MULTILINE)]
     for name in tables:
         if name not in earlier and os.path.lexists(folder / name):
-            raise GemsimError(
-                f"{folder / name} is not from an earlier report, and is in the way. Move it, or "
-                "choose another folder."
-            )
+            raise GemsimError(_IN_THE_WAY.format(folder / name, "folder"))
     with reporting(f"create {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
     write_together({folder / name: _csv(table) for name, table in tables.items()}, folder)

@@ -16,7 +16,7 @@ from gemsim.analysis.tournaments import Tournament
 from gemsim.analysis.verdicts import Judgement, overall
 from gemsim.plots.estimates import about
 from gemsim.reports import chapters
-from gemsim.reports.appendix import appendix
+from gemsim.reports.appendix import appendix, changed_rules
 from gemsim.reports.chapters import chart
 from gemsim.reports.document import Block, Chapter, Document, Table, Text
 from gemsim.runs.run import Run
@@ -42,6 +42,10 @@ def _document(
     named = {} if own_title is None else {"title": own_title}
     last = recipes.call("report", recipes.Name("result"), "report.html", **named)
     code = recipes.script(runs, *lines, last)
+    first, *others = rules.values()  # What two runs both change is no difference between them.
+    shared = {name: v for name, v in first.items() if all(o.get(name) == v for o in others)}
+    if changes := changed_rules(runs[0].settings["game"], shared):
+        subtitle = f"{subtitle.removesuffix('.')}. {changes}"
     return Document(title, subtitle, findings, [*body, appendix(runs, rules, code)], code, notes)
 
 
@@ -118,7 +122,7 @@ def of_comparison(result: Comparison, title: str | None) -> Document:
 def of_sweep(result: Sweep, title: str | None) -> Document:
     """How some options' values change the game."""
     table, names = result.table, result.options
-    tested = table[table.verdict.isin(["differs", "negligible", "undecided"])]
+    tested = result._tested(table)
     tested = tested.assign(
         estimate=tested.difference, low=tested.difference_low, high=tested.difference_high
     )
@@ -138,7 +142,8 @@ def of_sweep(result: Sweep, title: str | None) -> Document:
     blocks += [Table("sweep", table, result._readable())]
     return _document(
         f"A sweep of {words.listed(names)}",
-        f"{about(result.baseline)} for each of {len(result.runs):,} variants",
+        f"{about(result.baseline, seats='players' not in names)} for each of "
+        f"{len(result.runs):,} variants",
         findings,
         [Chapter("What changes", blocks)],
         notes=result.notes,

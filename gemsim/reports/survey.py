@@ -10,11 +10,11 @@ from gemsim.analysis.tournaments import tournament
 from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import DEFAULT_BOT, as_bot
-from gemsim.engine.options import RulesLike, changes_in_words
+from gemsim.engine.options import RulesLike
 from gemsim.errors import GemsimError, whole
 from gemsim.play.registry import ruleset_of
 from gemsim.reports import chapters
-from gemsim.reports.appendix import appendix
+from gemsim.reports.appendix import appendix, changed_rules
 from gemsim.reports.document import Chapter, Document, Text
 from gemsim.reports.subjects import IN_FORCE
 from gemsim.runs.job import MAX_GAMES, Job
@@ -117,12 +117,7 @@ def of_game(
     arguments = {name: value for name, value in given.items() if value is not None}
     code = recipes.script(runs, recipes.call("report", game, "report.html", **arguments, **spelled))
     body.append(appendix(runs, {IN_FORCE: run.settings["rules"]}, code))
-    changed_rules = changes_in_words(ruleset_of(game).options.to_dict(), run.settings["rules"])
-    opening = (
-        f"Changed from the default rules: {changed_rules}."
-        if changed_rules
-        else job.ruleset.spec.summary
-    )
+    opening = changed_rules(game, run.settings["rules"]) or job.ruleset.spec.summary
     subtitle = (
         f"{opening} Mainly {f'with {count} players, ' * (count > 1)}as the bot {main.name} plays "
         f"it, from {words.counted(sum(map(len, runs)), 'game')} in all."

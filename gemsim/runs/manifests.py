@@ -95,14 +95,20 @@ def _differences(stored: Manifest, job: Job) -> list[str]:
         if old["bots"] == new["bots"]:
             side |= {f"bot {b['name']}": {"kind": b["kind"], **b["parameters"]} for b in bots}
         sides.append(side | {f"the rule {name}": v for name, v in settings["rules"].items()})
-    found = [f"{name} is {a} there and {b} here" for name, a, b in changed(*sides)]
-    if stored["rules_version"] != job.ruleset.spec.version or len(sides[0]) != len(sides[1]):
-        found.append(f"the rules of {new['game']} have been changed since")
-    return found
+    return [f"{name} is {a} there and {b} here" for name, a, b in changed(*sides)]
 
 
 def check_same(folder: Path, stored: Manifest, job: Job) -> None:
     """Refuse a stored run whose settings are not the job's, but for the number of games."""
+    old, spec = stored["settings"], job.ruleset.spec
+    if old["game"] == spec.name and (
+        stored["rules_version"] != spec.version
+        or old["rules"].keys() != spec.options.model_fields.keys()
+    ):
+        raise GemsimError(
+            f"{folder} holds a run, but the rules of {spec.name} have been changed since, so it "
+            f"cannot go on. Bring the old rules back, {_AFRESH}."
+        )
     if differences := _differences(stored, job):
         raise GemsimError(
             f"{folder} holds a run with other settings: {'; '.join(differences)}. "

@@ -1,5 +1,6 @@
 """Do pavilion's wild rounds favour a colour?"""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from statistics import mean
@@ -28,6 +29,7 @@ from gemsim.studies.wild_square import Boards, square_sections, williams_square
 GAMES = 5_000
 TOTALS = ("score", "stars", "tiles placed", "pillars", "statues", "windows")
 AVOIDING = "avoids_token"
+OTHER_ROUNDS = " In these test games each colour is wild once, unlike in the rules in force."
 
 
 @recorded("studies.wild_rounds", "pavilion")
@@ -124,10 +126,13 @@ def wild_rounds(
     finding = " ".join(sections[name].finding for name in ("rounds", "colours", "strengths"))
     rounds = sections["rounds"]
     effect = gist(
-        "With equal bonuses, the effect of a colour's wild round on how often its star is finished",
+        "Over six rounds with equal bonuses, the effect of a colour's wild round on how often its "
+        "star is finished",
         rounds,
         rounds.rows(players=counts[0], bonuses="equal bonuses"),
     )
+    if Counter(lab.rules["wild_order"]) != Counter(COLOURS):
+        finding, effect = finding + OTHER_ROUNDS, effect._replace(text=effect.text + OTHER_ROUNDS)
     return Study(
         "Do the wild rounds favour a colour?",
         lab,

@@ -15,7 +15,7 @@ from gemsim.errors import MAX_SEED, GemsimError, whole
 from gemsim.play.game import Game, deal, from_dict
 from gemsim.play.registry import ruleset_of
 from gemsim.play.saved import load_game
-from gemsim.testing.decks import check_decks
+from gemsim.testing.decks import check_decks, doubt_hiding
 
 CAREFUL_SHARE = 0.8  # Of the moves, played by `greedy`. Random play misses most scoring rules.
 SHOWN_MOVES = 20
@@ -70,6 +70,8 @@ def check_game(
             )
         if ruleset.spec.listing and ruleset.spec.hidden:
             check_decks(ruleset, count, rng)
+    if ruleset.spec.listing:
+        doubt_hiding(ruleset, count)
 
 
 def _require(holds: bool, fault: str) -> None:

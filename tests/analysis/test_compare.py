@@ -3,6 +3,7 @@ import pytest
 import gemsim
 from gemsim.analysis.verdicts import verdict
 from gemsim.analysis.words import with_interval
+from tests.designs.cells import run_cell
 from tests.helpers import figure, simulate
 
 
@@ -101,3 +102,11 @@ def test_what_cannot_be_compared_says_why():
     ]:
         with pytest.raises(gemsim.GemsimError, match=message):
             gemsim.compare(a, b, **settings)
+
+
+def test_an_edited_python_bot_is_not_passed_off_as_the_same():
+    source = "def mine(view, rng):\n    return view.legal_moves()[0]"
+    bots = [run_cell(source)["mine"], run_cell(source, "[0]", "[-1]")["mine"]]
+    a, b = (simulate("gems", bot, games=10) for bot in bots)
+    assert "are the same, but other code played them" in gemsim.compare(a, b).summary
+    assert "The recorded settings are the same." in gemsim.compare(a, a).summary

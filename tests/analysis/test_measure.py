@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -143,6 +144,12 @@ def test_a_planted_seat_advantage_is_found_and_fair_seats_are_called_fair():
     assert "undecided" in gemsim.measure(simulate("gems", "random", games=100)).finding
     fair = gemsim.measure(simulate("gems", "random", games=60_000, log_moves=False))
     assert "within one percentage point" in fair.finding
+
+
+def test_of_several_unequal_seats_the_best_and_the_worst_are_named():
+    run = simulate("gems", "greedy", players=3, games=2000, rules={"next_starter": "same"})
+    named = re.findall(r"Player (\d) wins", gemsim.measure(run).finding)
+    assert sorted(named) == ["1", "3"]
 
 
 def test_seats_are_not_called_fair_where_a_gap_in_skill_decides_every_game():

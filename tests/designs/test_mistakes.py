@@ -179,6 +179,24 @@ def test_check_game_explains_what_playing_does_not_show(source, edits, fault):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("edits", "doubt"),
+    [
+        (("    hidden=hidden,\n", ""), "bots can read the order of deck"),
+        (
+            ("other != seat", "other == seat", "return [card for", "return [0]  # "),
+            "sees every row of hands but their own",
+        ),
+    ],
+    ids=["nothing hidden", "the wrong way round"],
+)
+def test_check_game_warns_of_hiding_that_looks_like_a_slip(edits, doubt):
+    run_cell(TRICKS, *edits)
+    with pytest.warns(UserWarning, match=doubt):
+        check_game("own")
+
+
+@pytest.mark.slow
 def test_an_endless_recursion_is_an_error_and_a_sound_one_plays_after_it():
     flood = "def flood(n, step):\n    if n == 0:\n        return 0\n"
     flood += "    return flood(n - step, step) % 7 + flood(0, step)\n\n\ndef legal("

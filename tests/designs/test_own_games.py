@@ -1,6 +1,7 @@
 """A registered game has all that a built-in one has."""
 
 import json
+import re
 import warnings
 
 import numpy as np
@@ -23,7 +24,8 @@ class TestTricks:
         run_cell(TRICKS)
 
     def test_it_passes_the_checkers(self):
-        assert check_game("own") is None
+        with warnings.catch_warnings(action="error"):
+            assert check_game("own") is None
         for bot in ("random", "greedy", "heuristic", gemsim.bots.Search(iterations=20)):
             assert check_bot(bot, "own") is None
 
@@ -201,3 +203,34 @@ def test_decks_stay_apart_rows_shuffle_whole_and_a_taken_card_leaves_no_trace():
     guess = game.view().sample(np.random.default_rng(0)).to_dict()
     assert (guess["gold"][0], set(guess["gold"][1:])) == (-1, {1, 2, 3, 4} - {first})
     assert sorted(guess["monsters"]) == [100, 101, 102]
+
+
+@pytest.mark.parametrize(
+    ("source", "edit"),
+    [
+        (TRICKS, ('["trick", "sweep"]', '["sweep", "trick"]')),
+        (TRICKS, ('["low", "high"]', '["high", "low"]')),
+        (TRICKS, ('f"play {NAMES[card', 'f"lead {NAMES[card')),
+        (PIG, ('["roll", "hold"]', '["roll", "bank"]')),
+    ],
+    ids=["sources", "a list of words", "a function", "moves"],
+)
+def test_a_run_does_not_go_on_under_other_labels(source, edit, tmp_path):
+    run_cell(source)
+    simulate("own", "random", out=tmp_path)
+    run_cell(source, *edit)
+    with pytest.raises(gemsim.GemsimError, match="have been changed since, so it cannot go on"):
+        simulate("own", "random", out=tmp_path, games=60)
+    run_cell(source)
+    assert len(simulate("own", "random", out=tmp_path, games=60)) == 60
+
+
+def test_the_plain_board_shows_a_hidden_card_as_a_question_mark():
+    run_cell(TRICKS, "    board=board,\n", "")
+    game = gemsim.new_game("own", seed=3)
+    game.play(game.legal_moves()[0])
+    rows = [", ".join(map(str, row)) for row in game.to_dict()["hands"]]
+    shown, revealed = (re.findall(">([^<]+)</text>", game.to_svg(reveal=r)) for r in (False, True))
+    assert shown[shown.index("hands") + 1 :][:3] == ["?, ?, ?, -1", *rows[1:]]
+    assert shown[shown.index("deck") + 1] == ", ".join(["-1"] * 8 + ["?"] * 8)
+    assert revealed[revealed.index("hands") + 1 :][:3] == rows

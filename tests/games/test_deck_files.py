@@ -81,6 +81,7 @@ def test_a_workbook_reads_as_the_clean_deck(tmp_path):
         (CLEAN + "red/blue,red,1\n", "row 5: the colour 'red/blue' has a '/'"),
         (CLEAN.replace("count", "qty"), "a column 'qty'"),
         pytest.param(CLEAN + " " * 5_000_000, "limit of 5 MB", id="too large"),
+        (CLEAN.encode("mac_roman"), "Cannot tell which alphabet"),
         (b"PK\x03\x04 and no more", "cannot be read as an XLSX"),
         (b"\xd0\xcf\x11\xe0", "old or locked Excel"),
     ],

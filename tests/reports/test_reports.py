@@ -243,3 +243,48 @@ def test_a_long_deck_and_a_title_come_back_from_the_code(awkward, tmp_path, monk
     assert max(map(len, awkward.code.splitlines()[5:])) < 400
     assert len(namespace["result"].settings["rules"]["cards"]) == 50
     assert Page(Path("report.html")).texts["h1"] == [" ".join(AWKWARD)]
+
+
+def test_a_users_own_workbook_is_never_replaced_and_an_earlier_report_is(awkward, tmp_path):
+    book, deck = openpyxl.Workbook(), tmp_path / "deck.xlsx"
+    book.active.append(["top", "bottom"])
+    book.save(deck)
+    before = deck.read_bytes()
+    with pytest.raises(gemsim.GemsimError, match=r"deck\.xlsx is not from an earlier report"):
+        awkward.save(deck)
+    assert deck.read_bytes() == before
+    file = gemsim.report(simulate("gems"), awkward.save(tmp_path / "a.xlsx")).path
+    assert pd.read_excel(file, "bots").bot.tolist() == ["heuristic"]
+
+
+def opening(subject):
+    """A report's subtitle and legend."""
+    return gemsim.report(subject).tables["text"].text[1:3].tolist()
+
+
+def test_a_rescored_run_is_reported_as_one():
+    result = gemsim.rescore(simulate("gems"), {"figurine_points": 0}, **QUIET)
+    subtitle, legend = opening(result.run)
+    assert "50 rescored games" in subtitle
+    assert "rescored (figurine_points 5 → 0), so the bots chose their moves for the old" in legend
+    assert result.summary.count("for the old values") == 1
+
+
+def test_every_report_opens_with_the_rules_that_were_changed():
+    settings = {"rules": {"card_points": 2}, "games": 40, **QUIET}
+    for subject in (
+        simulate("gems", **settings),
+        gemsim.compare(*(simulate("gems", rules={"card_points": 2, "copies": n}) for n in (3, 1))),
+        gemsim.sweep("gems", {"copies": [1]}, **settings),
+        gemsim.tournament("gems", ["greedy", "random"], **settings),
+    ):
+        assert opening(subject)[0].endswith(". Changed from the default rules: card_points 1 → 2.")
+    assert "Changed" not in opening(simulate("gems"))[0]
+
+
+def test_a_sweep_of_player_counts_still_leads_with_the_win_share():
+    options = {"next_starter": ["last", "same"], "players": [2, 3]}
+    result = gemsim.sweep("gems", options, bots="greedy", games=600, **QUIET)
+    assert "win share by" in result.finding.partition(";")[0]
+    assert gemsim.report(result).findings.question[0] == "Is there a change in the win share?"
+    assert "2 players" not in opening(result)[0]

@@ -113,6 +113,7 @@ def test_a_star_worth_60_is_found_and_vanishes_under_equal_bonuses(red_at_60):
     assert abs(row(red_at_60, "colours", bonuses="equal bonuses", colour="red").estimate) < 0.05
     assert "for red" in red_at_60.findings["stars"]
     assert "for red" in red_at_60.finding
+    assert "unlike in the rules" not in red_at_60.finding
     assert "But greedy finishes only" in red_at_60.finding
 
 
@@ -120,6 +121,7 @@ def test_wilds_that_change_nothing_are_not_said_to_matter():
     rules = {"wild_order": [None, None]}
     study = studies.wild_rounds(rules=rules, bots=["random", "greedy"], games=20, **QUIET)
     assert "differs" not in set(study.tables["no_wilds"].verdict)
+    assert "unlike in the rules in force" in gemsim.report(study).findings.finding[0]
     assert study.findings["no_wilds"] == "Without wilds, the rules are the same as now."
     with pytest.raises(gemsim.GemsimError, match="No round has a wild"):
         study.plot("flow")
