@@ -22,6 +22,8 @@ def is_worth_keeping(output: nbformat.NotebookNode) -> bool:
     """Progress bars and news of compiling are not."""
     if output.output_type == "stream":
         return not output.text.startswith("Compiling")
+    if not any(output.data.values()):
+        return False
     is_widget = output.data.pop(WIDGET, None) is not None
     return not is_widget or len(output.data) > 1
 

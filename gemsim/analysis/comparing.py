@@ -20,6 +20,7 @@ from gemsim.runs.run import Run
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+ALIKE = 0.25  # Two changes are much alike if they lie within this share of the larger.
 DIFFERENCE_COLUMNS = [*COLUMNS, "verdict", "games_needed", "tolerance", "a", "b"]
 
 
@@ -189,9 +190,13 @@ def _what_changed(a: Run, b: Run) -> str:
 
 
 def headline_order(table: pd.DataFrame, estimate: str = "estimate") -> pd.DataFrame:
-    """For each metric that differs, its largest difference, in the order of the metrics."""
+    """For each metric that differs, its largest difference, in the order of the metrics.
+
+    Where all seats move much alike, the row of the whole game speaks for them.
+    """
     differing = table[table.verdict == "differs"]
     sizes = differing[estimate].abs().round(12)
+    sizes = sizes.mask(differing.by == "game", sizes / (1 - ALIKE))
     return differing.loc[sizes.groupby(differing.metric, sort=False).idxmax()]
 
 
@@ -206,7 +211,11 @@ def finding(table: pd.DataFrame) -> str:
         return f"{unmoved_headline(table)}{words.sentence('; '.join(changes))} {tally(table)}"
     if "undecided" not in counts:
         return f"Every difference is negligible, over {words.counted(len(table), 'figure')}."
-    row = rows_of(table[table.verdict == "undecided"])[0]
+    undecided = rows_of(table[table.verdict == "undecided"])
+    row = max(
+        (row for row in undecided if row.metric == undecided[0].metric),
+        key=lambda row: round(abs(row.estimate), 12),
+    )
     needed = (
         "" if pd.isna(row.games_needed) else f", and needs about {row.games_needed:,} games a run"
     )

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 COLUMNS = [*Key._fields, *Interval._fields]
+SKILL_HIDES_SEATS = (
+    "A gap in skill hides a seat's advantage, so judge seats with one bot in all of them."
+)
 
 
 class Measurement(Result):
@@ -116,10 +119,7 @@ def seat_finding(sums: Mapping[Key, Sums], level: float, *, mixed: bool) -> Judg
     worst = f"{' and '.join(map(wins, [key, *others]))}, where {fair:.1%} would be fair"
     judged = overall(verdicts.values())
     if mixed and not unfair:
-        text = (
-            "A gap in skill hides a seat's advantage, so judge seats with one bot in all of them."
-        )
-        return Judgement(f"{text} Here {worst}.", "undecided")
+        return Judgement(f"{SKILL_HIDES_SEATS} Here {worst}.", "undecided")
     texts = {
         "differs": f"Seats are not equal: {worst}.",
         "negligible": f"Every seat is within one percentage point of the fair {fair:.1%}. "

@@ -250,7 +250,7 @@ def lab(
     """
     place = as_path("The folder", folder)
     copied, edited = tour.copy_tour(place)
-    print(f"Copied {len(copied)} files to {place}", flush=True)
+    print(f"Copied {len(copied)} file{'s' * (len(copied) != 1)} to {place}", flush=True)
     for file in edited:
         print(f"Kept your {file.relative_to(place)}", flush=True)
     if launch:

@@ -23,10 +23,16 @@ _QUESTIONS = {
     "points_share": "Where do the points come from?",
     "outcome_rate": "How do games end?",
 }
+_ALONE = {"win_share": "How often is it won?", "score": "How high is the score?"}
 
 
-def _question(metric: str) -> str:
-    return _QUESTIONS.get(metric, f"{style.axis_label(metric)}: how large is it?")
+def _question(metric: str, players: int) -> str:
+    questions = _QUESTIONS | _ALONE if players == 1 else _QUESTIONS
+    return questions.get(metric, f"{style.axis_label(metric)}: how large is it?")
+
+
+def _subject(by: str, of: str, players: int) -> str:
+    return "all games" if players == 1 and by == "game" else words.subject(by, of)
 
 
 def about(run: Run, *, seats: bool = True) -> str:
@@ -52,7 +58,7 @@ def measurement(result: "Measurement", metric: str | None, ax: Axes | None) -> A
     rows, kinds = rows_of(table), list(dict.fromkeys(table.by))
     ax = style.axes(ax, height=marks.rows_height(len(rows)), grid="x")
     colours = [style.COLOURS[kinds.index(row.by)] for row in rows]
-    labels = [words.subject(row.by, row.of) for row in rows]
+    labels = [_subject(row.by, row.of, players) for row in rows]
     marks.intervals(ax, table, labels, [words.figure(row) for row in rows], colours)
     detail = f"{about(result.run)}; {words.percent(result.level)} intervals"
     if metric == "win_share" and players > 1:
@@ -61,7 +67,7 @@ def measurement(result: "Measurement", metric: str | None, ax: Axes | None) -> A
     elif table.by.iloc[0] in ("source", "outcome"):
         ax.barh(range(len(rows)), table.estimate, 0.55, color=colours, alpha=0.3)
     style.format_axis(ax.xaxis, metric)
-    style.name(ax, _question(metric), detail, x=style.axis_label(metric))
+    style.name(ax, _question(metric, players), detail, x=style.axis_label(metric))
     return ax
 
 
@@ -152,7 +158,9 @@ def side_by_side(results: Mapping[str, "Measurement"], ax: Axes | None) -> Axes:
             ax.plot([row.low, row.high], [y, y], color=look["color"], linewidth=2.5)
             ax.plot(row.estimate, y, linestyle="", markersize=6, **look)
             marks.note(ax, y, f"{name}: {words.figure(row)}")
-    ax.set_yticks(range(len(subjects)), [style.literal(words.subject(*key)) for key in subjects])
+    ax.set_yticks(
+        range(len(subjects)), [style.literal(_subject(*key, players)) for key in subjects]
+    )
     ax.set_ylim(len(subjects) - 0.45, -0.55)
     ax.margins(x=0.1)
     ax.locator_params(axis="x", nbins=6)
@@ -161,5 +169,5 @@ def side_by_side(results: Mapping[str, "Measurement"], ax: Axes | None) -> Axes:
         style.reference(ax, 1 / players, vertical=True)
         detail += "; dashed is fair"
     style.format_axis(ax.xaxis, metric)
-    style.name(ax, _question(metric), detail, x=style.axis_label(metric))
+    style.name(ax, _question(metric, players), detail, x=style.axis_label(metric))
     return ax

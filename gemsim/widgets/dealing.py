@@ -42,6 +42,7 @@ class DealingForm:
             panel._control("players", self._players, self._show_seats),
             *(panel._control(f"seat {at}", seat, reseat) for at, seat in enumerate(self._seats)),
             panel._control("seed", self._seed),
+            ui.HTML("<small>The same seed deals the same cards.</small>"),
             *[panel._control("preset", self._preset, self._take_preset)]
             * (len(self._spec.presets) > 1),
             panel._button(
@@ -58,8 +59,14 @@ class DealingForm:
 
     def show(self, game: Game, seed: int) -> None:
         """Start from a game's own settings."""
+        presets = (
+            name
+            for name, values in self._spec.presets.items()
+            if self._spec.options.resolve(values, None).to_dict() == game.rules
+        )
         with self._panel._silently():
-            self._players.value, self._preset.value, self._seed.value = len(game.scores), None, seed
+            self._players.value, self._seed.value = len(game.scores), seed
+            self._preset.value = next(presets, None)
         self._show_seats()
         self._show_rules(game._ruleset)
 

@@ -29,6 +29,7 @@ from gemsim.widgets.seats import Roster
 SIZES = (200, 500, 1_000, 2_000, 5_000, 10_000, 20_000, 50_000, 100_000, 200_000)
 SETTLING = 0.12  # Seconds. A slider that is being dragged asks many questions.
 SAME = ""
+NO_ANSWER = "The explorer has no answer to these settings."
 FORMATS = {"HTML": ".html", "PDF": ".pdf", "Excel": ".xlsx", "CSV files": ""}
 
 
@@ -231,7 +232,7 @@ class Explorer(Panel):
     def _export(self) -> None:
         answer = self._answer
         if answer is None or "gemsim-stale" in self._shown._dom_classes:
-            raise GemsimError("There is no answer to these settings yet.")
+            raise GemsimError(NO_ANSWER)
         name, suffix = self.controls["file"].value.strip(), self.controls["format"].value
         path = self._free_path(name and name.removesuffix(suffix) + suffix)
         self._say(f"Writing {path}...")
@@ -247,9 +248,8 @@ class Explorer(Panel):
     def _latest(self) -> Answer:
         self.wait()
         if self._answer is None or "gemsim-stale" in self._shown._dom_classes:
-            raise GemsimError(
-                f"The explorer has no answer to these settings. {self.error or 'It was cancelled.'}"
-            )
+            cause = str(self.error or "It was cancelled.").removeprefix(NO_ANSWER)
+            raise GemsimError(f"{NO_ANSWER} {cause}".strip())
         return self._answer
 
     @property

@@ -1,11 +1,13 @@
 """The explorer's answer as HTML."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from gemsim.analysis import words
-from gemsim.analysis.comparing import Comparison, headline_order, readable_verdict
+from gemsim.analysis.comparing import Comparison, headline_order
+from gemsim.analysis.measuring import SKILL_HIDES_SEATS
 from gemsim.analysis.metrics import METRICS
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.verdicts import overall
@@ -33,6 +35,11 @@ def headlines(players: int, *, mixed: bool) -> dict[str, str]:
 
 def _badge(verdict: str) -> str:
     return f"<b class='gemsim-verdict gemsim-{verdict}'>{verdict}</b>"
+
+
+def _verdict(row: Any) -> str:
+    needed = "" if pd.isna(row.games_needed) else f"<br>needs about {row.games_needed:,} games"
+    return _badge(row.verdict) + needed
 
 
 def _headline(result: Comparison, options: str) -> str:
@@ -66,6 +73,10 @@ def summary(answer: Answer) -> str:
         )
     before, after = (job.ruleset.options.to_dict() for job in question.jobs.values())
     changes = changes_in_words(before, after)
+    idle = [
+        name for name in question.variant.ruleset.options.unused() if before[name] != after[name]
+    ]
+    changes += f" (these rules make no use of {words.listed(idle)})" * bool(idle)
     verdict = overall(answer.headline.table.verdict)
     headline = escaped(_headline(answer.headline, changes))
     return (
@@ -75,13 +86,18 @@ def summary(answer: Answer) -> str:
 
 
 def _others(answer: Answer) -> str:
-    table = answer.everything.table
-    rows = rows_of(headline_order(table[table.metric != answer.question.metric.partition(".")[0]]))
+    table, metric = answer.everything.table, answer.question.metric
+    seats = answer.question.baseline.lineup.seats
+    table = table[table.metric != metric.partition(".")[0]]
+    rows = rows_of(headline_order(table[table.by != "seat"] if len(seats) == 1 else table))
     changes = [
         f"{words.figure_name(row)} by {words.figure(row, change=True)}"
         for row in rows[:MOST_OTHERS]
     ]
+    if len(rows) > MOST_OTHERS:
+        changes.append(f"and {len(rows) - MOST_OTHERS} more under All figures")
     limits = [note for note in answer.everything.notes if "move limit" in note]
+    limits += [SKILL_HIDES_SEATS] * (metric == "win_share.seat" and len(set(seats)) > 1)
     return escaped(" ".join([*[f"Also changed: {'; '.join(changes)}."] * bool(changes), *limits]))
 
 
@@ -104,9 +120,7 @@ def all_figures(answer: Answer) -> str:
     lines = [sheets.row(cells) for cells in table.itertuples(index=False)]
     if isinstance(result, Comparison):
         lines = [
-            line.replace(f"<td>{row.verdict}</td></tr>", f"<td>{_badge(row.verdict)}</td></tr>")
-            if readable_verdict(row) == row.verdict
-            else line
+            f"{line.rpartition('<td>')[0]}<td>{_verdict(row)}</td></tr>"
             for line, row in zip(lines, rows_of(result.table), strict=True)
         ]
     return (

@@ -1,14 +1,15 @@
 """Controls for a game's options, made from their declarations."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import Any
 
 import ipywidgets as ui
 
 from gemsim.drawing import escaped
 from gemsim.engine.options import OptionInfo, Options, plain, typed_value
-from gemsim.errors import is_whole
+from gemsim.errors import GemsimError, is_whole
 from gemsim.widgets.panel import folded, sized
 
 WHOLE_RANGE = 64  # An option with no more values than this has them all on its slider.
@@ -194,7 +195,7 @@ def _field(info: OptionInfo, options: Options, notify: Notify) -> Field:
 
 
 class RulesForm:
-    """A field for each option. Those that have been changed stand out."""
+    """A field for each option. Changed ones stand out, and those without effect fade."""
 
     def __init__(self, options: Options, notify: Notify = lambda: None) -> None:
         self.box, self._notify = ui.VBox(), notify
@@ -209,6 +210,7 @@ class RulesForm:
         }
         self._first = {name: field.get() for name, field in self._fields.items()}
         self.box.children = [field.box for field in self._fields.values()]
+        self._mark("gemsim-unused", options.unused())
 
     @property
     def controls(self) -> dict[str, Any]:
@@ -220,10 +222,14 @@ class RulesForm:
         return {name: value for name, value in values.items() if value != self._first[name]}
 
     def _changed(self) -> None:
-        changes = self._changes()
-        for name, field in self._fields.items():
-            (field.box.add_class if name in changes else field.box.remove_class)("gemsim-changed")
+        self._mark("gemsim-changed", self._changes())
+        with suppress(GemsimError):  # Whoever uses the values reports it.
+            self._mark("gemsim-unused", self.options().unused())
         self._notify()
+
+    def _mark(self, look: str, names: Collection[str]) -> None:
+        for name, field in self._fields.items():
+            (field.box.add_class if name in names else field.box.remove_class)(look)
 
     def options(self) -> Options:
         """The values, checked."""

@@ -10,8 +10,8 @@ from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import DEFAULT_BOT
 from gemsim.engine.options import RulesLike
 from gemsim.errors import MAX_SEED, GemsimError, number, shown, whole
-from gemsim.files import as_path
-from gemsim.play.game import Game, deal
+from gemsim.files import as_path, read_json
+from gemsim.play.game import Game, deal, from_dict
 from gemsim.play.pictures import picture, seat_names
 from gemsim.play.registry import ruleset_of
 from gemsim.play.saved import load_game
@@ -30,16 +30,19 @@ class Play(Panel):
         super().__init__()
         self._picked: tuple[str, ...] = ()
         self._advised: tuple[str, ...] = ()
+        self._earlier: list[Sitting] = []  # Games that a new one replaced, for Undo to bring back.
         self._thread: threading.Thread | None = None
         self._stirred = threading.Event()
         self._surface, self._hint, self._sheets = Surface(), ui.HTML(), ui.HTML()
         self._surface.on_msg(self._callback(lambda _widget, click, _buffers: self._clicked(click)))
-        self._form = DealingForm(self, game._ruleset, seats, self._begin, self._reseat)
+        self._form = DealingForm(self, game._ruleset, seats, self._replace, self._reseat)
 
-        moves = self._control("moves", ui.Dropdown(**sized("auto", flex="1 1 90px", min_width="0")))
+        moves = self._control(
+            "moves", ui.Dropdown(**sized("auto", flex="1 1 225px", min_width="0"))
+        )
         chooser = ui.HBox([moves, self._button("play", "Play", "", self._play_listed)])
         side = [
-            chooser.add_class("gemsim-moves").add_class("gemsim-field"),
+            chooser.add_class("gemsim-moves"),
             self._hint,
             self._sheets,
         ]
@@ -54,7 +57,7 @@ class Play(Panel):
                 }
             ),
         ]
-        self._begin(game, seed)
+        self._begin(Sitting(game, self._form.bots(game), seed))
 
     @property
     def game(self) -> Game:
@@ -82,7 +85,7 @@ class Play(Panel):
                 self._button(
                     "step", "Bot step", "step-forward", self._step, tooltip="One move by a bot"
                 ),
-                self._control("autoplay", autoplay, self._redraw),
+                self._control("autoplay", autoplay, self._toggle_autoplay),
                 self._button("hint", "Hint", "lightbulb-o", self._give_hint),
                 self._control("pace", slider),
                 self._control("reveal", reveal, self._redraw),
@@ -104,13 +107,25 @@ class Play(Panel):
             ]
         )
 
-    def _begin(self, game: Game, seed: int) -> None:
-        bots = self._form.bots(game)
-        self._sitting = Sitting(game, bots, seed)
-        self._form.show(game, seed)
+    def _begin(self, sitting: Sitting) -> None:
+        self._sitting = sitting
+        self._form.show(sitting.game, sitting.seed)
         with self._silently():
-            self.controls["autoplay"].value = None in bots and any(bots)
+            self.controls["autoplay"].value = None in sitting.bots and any(sitting.bots)
         self._moved()
+
+    def _replace(self, game: Game, seed: int) -> None:
+        if self.game.history:
+            self._earlier.append(self._sitting)
+            self._say("To get the game before this one back, undo to the start and once more.")
+        self._begin(Sitting(game, self._form.bots(game), seed))
+
+    def _toggle_autoplay(self) -> None:
+        if self.controls["autoplay"].value and not any(self._sitting.bots):
+            self._say("No bot is seated. Give one a seat under Players and new game.")
+            with self._silently():
+                self.controls["autoplay"].value = False
+        self._redraw()
 
     def _reseat(self) -> None:
         self._sitting.seat(self._form.bots(self.game))
@@ -123,13 +138,14 @@ class Play(Panel):
 
     def _load(self) -> None:
         path = as_path("The file's name", self.controls["file"].value.strip())
-        game = load_game(path)
+        content = read_json(path)
+        game = from_dict(content) if "to_move" in content else load_game(path)
         if game.name != self.game.name:
             raise GemsimError(
-                f"{path} is a game of {game.name}. Open it in a widget of its own, with "
-                f"gemsim.widgets.play(gemsim.load_game({path.name!r}))."
+                f"{path} is a game of {game.name}. Load it in a widget of its own, from "
+                f"gemsim.widgets.play({game.name!r})."
             )
-        self._begin(game, 0)
+        self._replace(game, 0)
 
     def _clicked(self, click: Mapping[str, Any]) -> None:
         if click["stamp"] != self._surface.stamp or not self._sitting.waits_for_person:
@@ -153,6 +169,11 @@ class Play(Panel):
             self._play(self._sitting.bot_move(self.game.copy(), Heuristic()))
 
     def _undo(self) -> None:
+        if self._earlier and not self.game.history:
+            sitting = self._earlier.pop()
+            sitting.seat(self._form.bots(sitting.game))
+            self._begin(sitting)
+            return
         self._sitting.undo()
         self._moved(pause=self._sitting.waits_for_bot)
 
@@ -184,7 +205,7 @@ class Play(Panel):
             controls["moves"].options = legal if sitting.waits_for_person else []
             controls["moves"].index = 0 if sitting.waits_for_person else None
         controls["play"].disabled = not sitting.waits_for_person
-        controls["undo"].disabled = not self.game.history
+        controls["undo"].disabled = not (self.game.history or self._earlier)
         controls["redo"].disabled = not sitting.undone
         controls["step"].disabled = controls["hint"].disabled = self.game.is_over
         with self._surface.hold_sync():

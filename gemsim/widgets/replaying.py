@@ -35,6 +35,7 @@ class Replay(Panel):
         super().__init__()
         self._run, self._bots = run, bots
         self.table: Play | None = None
+        self._tables: dict[tuple[int, int], Play] = {}  # By game and move, to come back to.
         self._surface, self._about, self._sheets = Surface(), ui.HTML(), ui.HTML()
         self._chart = ui.HTML().add_class("gemsim-chart")
         kinds = [("By number", BY_NUMBER), *((KINDS[name].label, name) for name in kinds_in(run))]
@@ -125,7 +126,11 @@ class Replay(Panel):
             for seat, name in enumerate(names)
         ]
         self.controls["player"].playing = False
-        self.table = Play(self.game.copy(), seats, 0, PACE)
+        place = self.game_id, self.game.ply
+        if place not in self._tables:
+            self._tables[place] = Play(self.game.copy(), seats, 0, PACE)
+        self.table = self._tables[place]
+        self.table.controls["autoplay"].value = len(seats) > 1
         missing = {name for name, seat in zip(names, seats, strict=True) if seat == DEFAULT_BOT}
         if missing:
             self.table._say(f"{DEFAULT_BOT} stands in for {', '.join(sorted(missing))}.")

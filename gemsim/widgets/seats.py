@@ -42,7 +42,7 @@ class Sitting:
     """A game with a bot or a person (None) in each seat, and the moves that were taken back."""
 
     def __init__(self, game: Game, bots: Sequence[Bot | None], seed: int) -> None:
-        self.game, self._seed = game, seed
+        self.game, self.seed = game, seed
         self.undone: list[Move] = []
         self.seat(bots)
 
@@ -72,7 +72,7 @@ class Sitting:
         """The move of the bot that is to move in `game`, a copy of this one, or of a stand-in."""
         seat = game.to_move or 0
         bot, chooser = self.bots[seat] or stand_in, self._choosers[seat] or chooser_of(stand_in)
-        rng = np.random.default_rng([self._seed, game.ply])
+        rng = np.random.default_rng([self.seed, game.ply])
         return ask(bot.name, chooser, rng, game, seed=int(rng.integers(2**53)))
 
     def play(self, move: Move | str) -> None:

@@ -73,9 +73,7 @@ def hint(game: Game, bot: Heuristic) -> tuple[str, str]:
     )
     said = [f"Just as good: {others.index[0]}."] if len(others) > len(lower) else []
     if len(lower):
-        said.append(
-            f"It is worth {sum(gaps.values()):,.2f} points more than {lower.index[0]}, for:"
-        )
+        said.append(f"The bot rates it {sum(gaps.values()):,.2f} above {lower.index[0]}, for:")
     elif others.empty:
         said.append(
             f"It is the only {'legal move' if len(table) == 1 else 'move that leads anywhere'}."

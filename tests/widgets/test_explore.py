@@ -164,3 +164,26 @@ def test_the_export_button_writes_the_report(tmp_path):
         explorer.controls["export"].click()
         assert f"Saved as {tmp_path / 'three'}{suffix}" in text_of(explorer)
     assert "figurine_points 5 → 3" in (tmp_path / "three.html").read_text(encoding="utf-8")
+
+
+def test_a_change_that_all_seats_share_is_not_put_down_to_one():
+    explorer = explore(metric="comeback", games=2000)
+    explorer.controls["rules.figurine_points"].value = 0
+    also = explorer.wait()._summary.value.partition("Also changed")[2]
+    assert also.startswith(": the mean score by")
+    differing = set(explorer.table.query("verdict == 'differs' and metric != 'comeback'").metric)
+    assert f"and {len(differing) - 3} more" in also
+
+
+def test_an_option_without_effect_fades_and_gets_no_credit():
+    explorer = explore(rules={"cards": ["red/blue", "blue/red", "red/red"] * 4})
+    faded = ["gemsim-unused" in box._dom_classes for box in explorer._form.box.children]
+    assert faded == [name in ("colours", "copies") for name in spec_of("gems").options.declared()]
+    explorer.controls["rules.colours"].value = 4
+    assert "make no use of colours" in text_of(explorer.wait())
+
+
+def test_seats_among_unequal_bots_come_with_a_warning():
+    explorer = explore(bots=["greedy", "random"], metric="win_share.seat")
+    explorer.controls["rules.card_points"].value = 2
+    assert "A gap in skill hides" in explorer.wait()._summary.value

@@ -1,3 +1,4 @@
+import json
 import re
 import threading
 
@@ -6,7 +7,7 @@ import pytest
 import gemsim
 from gemsim.engine.board import ADVISED
 from gemsim.widgets import play
-from tests.helpers import GAMES, advanced
+from tests.helpers import GAMES, ROOT, advanced
 from tests.widgets.hands import click, targets, text_of
 
 
@@ -186,3 +187,30 @@ def test_saving_and_loading_lose_nothing(tmp_path):
 def test_bad_arguments_are_refused(settings, message):
     with pytest.raises(gemsim.GemsimError, match=message):
         play("gems", **settings)
+
+
+def test_undo_brings_back_the_game_that_a_new_or_a_loaded_one_replaced():
+    game = advanced("gems", 8, players=3)
+    table = play(game, seats=["human"] * 3)
+    controls = table.controls
+    controls["file"].value = str(file := ROOT / "data" / "positions" / "gems-chain.json")
+    for button in ("new", "load"):
+        controls["players"].value = 2
+        controls[button].click()
+        assert (table.game.history, len(table.game.scores)) == ([], 2)
+        is_loaded = table.game.to_dict()["market"] == json.loads(file.read_text())["market"]
+        assert is_loaded == (button == "load")
+        controls["undo"].click()
+        assert (table.game.history, controls["players"].value) == (game.history, 3)
+
+
+def test_autoplay_without_a_bot_says_what_is_missing():
+    table = play("spider")
+    table.controls["autoplay"].value = True
+    assert "No bot is seated" in text_of(table)
+    assert table.controls["autoplay"].description == "Autoplay"
+
+
+def test_the_form_names_the_preset_that_is_being_played():
+    assert play("spider", preset="classic").controls["preset"].value == "classic"
+    assert play("spider", rules={"suits": 1}).controls["preset"].value is None

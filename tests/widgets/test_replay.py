@@ -82,6 +82,8 @@ def test_taking_over_seats_a_person_among_that_games_bots(run):
     widget.controls["return"].click()
     assert table.wait().history[:20] == widget.game.history
     assert (table.game.ply > 20, widget.game.ply, table in widget.children) == (True, 20, False)
+    widget.controls["take over"].click()
+    assert (widget.table, table.controls["autoplay"].value) == (table, True)
 
 
 def test_a_loaded_run_names_the_bot_that_stands_in(tmp_path):
