@@ -59,9 +59,10 @@ class Explorer(Panel):
             "Python": self._code,
             "Export": self._export_form(),
         }
-        right = [ui.HBox([self._busy, self._again]), self._top, self._shown, folded(details)]
+        right = [ui.HBox([self._busy, self._again]), self._top, self._shown]
         self._busy.layout.flex = "1 1 auto"
-        self.children = [self._settings_form(), columns((rules, "1 1 290px"), (right, "3 1 440px"))]
+        body = columns((rules, "1 1 290px"), (right, "3 1 440px"))
+        self.children = [self._settings_form(), body, folded(details)]
         self._offer_metrics(metric)
         self._name_controls()
         self._ask()

@@ -38,7 +38,7 @@ def _badge(verdict: str) -> str:
 
 
 def _verdict(row: Any) -> str:
-    needed = "" if pd.isna(row.games_needed) else f"<br>needs about {row.games_needed:,} games"
+    needed = "" if pd.isna(row.games_needed) else f" needs about {row.games_needed:,} games"
     return _badge(row.verdict) + needed
 
 

@@ -63,10 +63,11 @@ class Lab:
 
     def run(self, code):
         """Run some code in a new cell, and return that cell's output."""
+        mark = f"# {secrets.token_hex(4)}"  # For a moment, two cells are both shown as active.
         self.command("notebook:insert-cell-below")
-        self.command("notebook:replace-selection", text=code)
+        self.command("notebook:replace-selection", text=f"{mark}\n{code}")
         self.command("notebook:run-cell")
-        return self.page.locator(".jp-NotebookPanel:visible .jp-Cell.jp-mod-active .jp-OutputArea")
+        return self.page.locator(".jp-Cell", has_text=mark).locator(".jp-OutputArea")
 
 
 @contextlib.contextmanager
