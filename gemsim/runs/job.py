@@ -33,6 +33,7 @@ class Job:
     schedule: Schedule
     games: int
     log_moves: bool
+    shortest_part: float = SHORTEST_PART  # In seconds. It changes no game.
 
     @classmethod
     def of(
@@ -80,7 +81,7 @@ class Job:
     def parts(self, start: int = 0) -> list[range]:
         """Each part's games, from `start`. They depend on the settings, never on the workers."""
         moves, seconds = self.ruleset.spec.typical_moves, self.seconds_per_game()
-        shared_out = max((self.games - start) / FEWEST_PARTS, SHORTEST_PART / seconds)
+        shared_out = max((self.games - start) / FEWEST_PARTS, self.shortest_part / seconds)
         size = max(1, int(min(MOVES_PER_PART / moves, SECONDS_PER_PART / seconds, shared_out)))
         if size > self.schedule.games_per_deal:
             size += -size % self.schedule.games_per_deal

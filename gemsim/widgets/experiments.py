@@ -17,6 +17,7 @@ from gemsim.runs.run import Run
 FIRST_LOOK_SECONDS = 0.15  # Of one core, for each of the two runs.
 GROWTH = 12  # A stage has up to this many times the games of the one before.
 KEPT_RUNS = 60
+PART_SECONDS = FIRST_LOOK_SECONDS / 2  # Reading many tiny parts takes longer than playing them.
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Experiments:
         bar.total = sum(job.games - self._held(job) for job in question.jobs.values())
         for games in self._stages(question):
             runs = {
-                name: self._run(replace(job, games=games), bar)
+                name: self._run(replace(job, games=games, shortest_part=PART_SECONDS), bar)
                 for name, job in question.jobs.items()
             }
             levels = {name: measure(run, metrics=question.metric) for name, run in runs.items()}
