@@ -78,6 +78,8 @@ class Compiler:
         self._label = re.sub("[^A-Za-z0-9]", "", label)
         self._hooks, self._records, self._listing = hooks, records, listing
         self._options = _OPTIONS | ({"_nrt": True, "boundscheck": True} if listing else {})
+        # Numba links some recursive calls late, and loading those from its cache aborts Python.
+        self._is_cached = not (listing and any(map(listing.is_recursive, listing.functions)))
         self._helpers: dict[Function, Any] = {}
         self._salt = repr(
             [
@@ -101,8 +103,9 @@ class Compiler:
         copy = self._unlinked(function, repr(arguments))
         self._link(function, copy)
         dispatcher = CPUDispatcher(copy, targetoptions=options)
-        with suppress(RuntimeError):  # No folder can be written: compile in every process.
-            dispatcher.enable_caching()
+        if self._is_cached:
+            with suppress(RuntimeError):  # No folder can be written: compile in every process.
+                dispatcher.enable_caching()
         with event.install_listener("numba:compile", _OnCacheMiss(on_cache_miss)):
             dispatcher.compile(numba.int64(*arguments))
         return dispatcher.overloads[tuple(arguments)]
