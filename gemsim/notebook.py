@@ -12,7 +12,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-_WORDS = "{desc}: {n_fmt} of {total_fmt}{unit}, {remaining} to go"
+_WORDS = "{desc}: {n:,} of {total:,}{unit}, {remaining} to go"
 _listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 

@@ -11,7 +11,7 @@ from gemsim.analysis.measuring import COLUMNS
 from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metrics
 from gemsim.analysis.recipes import Name, call, chosen
 from gemsim.analysis.results import Result, rows_of
-from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run
+from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run, rescored_note
 from gemsim.analysis.verdicts import Tolerance, games_needed, verdict
 from gemsim.engine.options import changes_in_words
 from gemsim.errors import GemsimError
@@ -182,11 +182,13 @@ def _what_changed(a: Run, b: Run) -> str:
     changes = changes_in_words(first, second)
     if changes:
         return f"From a to b: {changes}."
-    old, new = (run._store.manifest.get("code") for run in (a, b))
-    edited = ", but other code played them, such as an edited bot" * bool(
-        old and new and old != new
-    )
-    return f"The recorded settings are the same{edited}."
+    same, (old, new) = "The recorded settings are the same", (r._store.manifest for r in (a, b))
+    if old.get("played_under", a.settings["rules"]) != new.get("played_under", b.settings["rules"]):
+        rescored = [name for name, run in (("a", a), ("b", b)) if rescored_note(run)]
+        return f"{same}, but the games of {words.listed(rescored)} were played under other values."
+    if "code" in old and "code" in new and old["code"] != new["code"]:
+        return f"{same}, but other code played them, such as an edited bot."
+    return f"{same}."
 
 
 def headline_order(table: pd.DataFrame, estimate: str = "estimate") -> pd.DataFrame:

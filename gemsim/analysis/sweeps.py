@@ -42,7 +42,7 @@ class Sweep(Result):
         self._baseline = next(variant.labels for variant in variants if variant.is_baseline)
         self.runs = {key if len(options) > 1 else key[0]: run for key, run in self._runs.items()}
         self.baseline = self._runs[self._baseline]
-        super().__init__(table, self._finding(table), notes)
+        super().__init__(table, self._finding(table) + self._scope(table), notes)
 
     def run(self, values: Mapping[str, Any] | None = None, /, **named: Any) -> Run:
         """One variant's run: `run(figurine_points=3)` or `run({"star_bonus.red": 20})`."""
@@ -77,6 +77,17 @@ class Sweep(Result):
         tested = table[table.verdict.isin(["differs", "negligible", "undecided"])]
         rank = {name: at for at, name in enumerate(self._selection.metrics)}
         return tested.sort_values("metric", key=lambda names: names.map(rank), kind="stable")
+
+    def _scope(self, table: pd.DataFrame) -> str:
+        """What a verdict leaves out where an option is swept together with the player count."""
+        untested = table[(table.metric == "win_share") & table.verdict.isna()]
+        if "players" not in self.options or len(self.options) == 1 or untested.empty:
+            return ""
+        counts = [str(count) for count in dict.fromkeys(untested.players)]
+        return (
+            f" This says nothing of win shares with {words.listed(counts)} players. To test those, "
+            f"sweep with players={counts[0]}{' and so on' * (len(counts) > 1)}."
+        )
 
     def _finding(self, table: pd.DataFrame) -> str:
         baseline = words.setting(self.options, self._baseline)

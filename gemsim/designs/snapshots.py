@@ -9,11 +9,13 @@ import random
 import sys
 import types
 from collections.abc import Sequence
+from enum import EnumType
 from typing import Any
 
 import numpy as np
 
 from gemsim.engine.bytecode import (
+    bare_use,
     codes_in,
     describe,
     first_use,
@@ -24,6 +26,10 @@ from gemsim.engine.bytecode import (
 from gemsim.engine.faults import UNUSABLE, mistake
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
+_WHOLE_ENUM = (
+    "compiled code can use only the members of the enum {0}. To count them, loop over them or "
+    "pick one by its place, make list({0}) outside the function"
+)
 _LUCK = "this luck would not repeat from a seed. Use roll or shuffle from gemsim.kit"
 
 
@@ -74,6 +80,8 @@ def _frozen(value: Any) -> Any:
     """Compiled code reads arrays and tuples from outside a function, but not lists."""
     if isinstance(value, set | frozenset):
         value = sorted(value, key=repr)
+    if isinstance(value, list) and any(hasattr(item, "_fields") for item in value):
+        return tuple(value)  # As an array, named tuples would lose their names.
     if isinstance(value, list | range | np.ndarray):
         try:
             array = np.array(value)
@@ -112,10 +120,18 @@ class Snapshot:
         self._watch(function.__globals__, function.__name__, function)
         for name, value in outside_names(function).items():
             if self._compiled and _is_luck(value, names):
-                raise self._error(function, "random" if value is np else name, _LUCK)
+                raise self._error(
+                    function, first_use(function, "random" if value is np else name), _LUCK
+                )
+            if (
+                self._compiled
+                and isinstance(value, EnumType)
+                and (line := bare_use(function, name))
+            ):
+                raise self._error(function, line, _WHOLE_ENUM.format(name))
             copied = self._value(value, names)
             if self._compiled and not _can_be_tracked(copied):
-                raise self._error(function, name, UNUSABLE.format(name))
+                raise self._error(function, first_use(function, name), UNUSABLE.format(name))
             if name in cells:
                 cells[name].cell_contents = copied
             else:
@@ -140,10 +156,9 @@ class Snapshot:
             return module
         return _frozen(value)
 
-    def _error(self, function: Any, name: str | None, cause: str) -> Exception:
-        """The error for the line that first uses a name, or else for the function as a whole."""
+    def _error(self, function: Any, line: int | None, cause: str) -> Exception:
         code = function.__code__
-        line = (name and first_use(function, name)) or code.co_firstlineno
+        line = line or code.co_firstlineno
         return mistake(
             self._game, code, line, linecache.getline(code.co_filename, line).strip(), cause
         )

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum, EnumType
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -100,3 +101,14 @@ def first_use(function: Any, name: object) -> int | None:
     steps = (step for code in codes_in(function.__code__) for step in dis.get_instructions(code))
     places = (step.positions for step in steps if step.argval == name and "FAST" not in step.opname)
     return next((place.lineno for place in places if place), None)
+
+
+def bare_use(function: Any, name: str) -> int | None:
+    """The line on which a function first uses a name from outside other than as `name.member`."""
+    for code in codes_in(function.__code__):
+        steps = (step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG")
+        for step, following in pairwise(steps):
+            is_it = step.opname in ("LOAD_GLOBAL", "LOAD_DEREF") and step.argval == name
+            if is_it and following.opname != "LOAD_ATTR" and step.positions:
+                return step.positions.lineno
+    return None

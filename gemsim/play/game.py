@@ -10,7 +10,7 @@ from gemsim.engine.ruleset import Event, Ruleset
 from gemsim.errors import MAX_SEED, GemsimError, flag, whole
 from gemsim.files import PathLike, as_path, write_file, write_json
 from gemsim.play.pictures import picture
-from gemsim.play.plain_board import worded
+from gemsim.play.plain_board import masked_fields, worded
 from gemsim.play.positions import read_position, write_position
 from gemsim.play.registry import ruleset_of
 from gemsim.play.standing import Standing
@@ -130,11 +130,12 @@ class Game(Standing):
 
     def __str__(self) -> str:
         """The position in words. Columns, factories and players are numbered from 1."""
-        position = self.view().to_dict()
-        lines = [
-            self._status(),
-            "All unseen cards and tiles are pooled and shown sorted, not as they lie.",
-        ]
+        view, lines = self.view(), [self._status()]
+        position = view.to_dict()
+        if self._ruleset.spec.listing:
+            position |= masked_fields(view)
+        else:
+            lines.append("Unseen cards and tiles are shown sorted, not as they lie.")
         for key in self._ruleset.spec.notation.fields:
             value = position[key]
             if isinstance(value, list) and value and isinstance(value[0], list | dict):

@@ -22,6 +22,14 @@ def worded(value: Any) -> str:
     return "-" if value is None else str(value)
 
 
+def masked_fields(view: Any) -> dict[str, Any]:
+    """Those fields of a designer's game that hide something, with `?` for each hidden card."""
+    return {
+        key: np.where(places, "?", np.array(getattr(view, key), object)).tolist()
+        for key, places in view._ruleset.hidden_places(view._state, view.seat).items()
+    }
+
+
 def draw_scores(canvas: Canvas, scene: Scene) -> float:
     """A plate for each seat. Returns their height."""
     scores = scene.view.scores
@@ -38,11 +46,9 @@ def draw_scores(canvas: Canvas, scene: Scene) -> float:
 
 def _draw(canvas: Canvas, scene: Scene) -> float:
     view, y = scene.view, draw_scores(canvas, scene) + 4
-    hidden = {} if scene.reveal else view._ruleset.hidden_places(view._state, view.seat)
+    hidden = {} if scene.reveal else masked_fields(view)
     for key in view._ruleset.spec.notation.fields:
-        value = getattr(view, key)
-        if key in hidden:
-            value = np.where(hidden[key], "?", np.array(value, object)).tolist()
+        value = hidden.get(key) or getattr(view, key)
         is_nested = isinstance(value, list) and value and isinstance(value[0], list | dict)
         rows = map(worded, value if is_nested else [value])
         lines = [line for row in rows for line in textwrap.wrap(row, 76)]

@@ -24,6 +24,7 @@ from gemsim.reports.document import Document
 INDEX = "contents.csv"
 WIDEST = 90
 _IN_THE_WAY = "{} is not from an earlier report, and is in the way. Move it, or choose another {}."
+_SHEETS = "gemsim wrote these sheets:"
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 
 
@@ -72,20 +73,22 @@ def as_xlsx(document: Document) -> bytes:
         sheet.freeze_panes, sheet.page_setup.orientation = "A2", "landscape"
         sheet.page_setup.fitToHeight = 0
         sheet.sheet_properties.pageSetUpPr.fitToPage = True
+    book.properties.description = " ".join([_SHEETS, *book.sheetnames])
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
 
 
 def check_replaceable(file: Path) -> None:
-    """Refuse to write over a workbook that is no report, such as a designer's deck."""
+    """Refuse to write over a sheet that no report wrote, such as a designer's deck or notes."""
     try:
         with file.open("rb") as content, warnings.catch_warnings(action="ignore"):
-            sheets = openpyxl.load_workbook(content, read_only=True).sheetnames
+            book = openpyxl.load_workbook(content, read_only=True)
     except Exception:  # Nothing is there, or nothing that a spreadsheet could open.
         return
-    if not {"findings", "text"} <= set(sheets):
-        raise GemsimError(_IN_THE_WAY.format(file, "name"))
+    written = (book.properties.description or "").partition(_SHEETS)[2].split()
+    if others := [name for name in book.sheetnames if name not in written]:
+        raise GemsimError(_IN_THE_WAY.format(f"The sheet {others[0]!r} of {file}", "name"))
 
 
 def _csv(table: pd.DataFrame) -> bytes:

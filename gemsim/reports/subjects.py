@@ -80,6 +80,10 @@ def _leading(table: pd.DataFrame) -> list[Any]:
     return [*lead.index, *others.index][:MOST_FINDINGS]
 
 
+def _asks(metric: str) -> str:
+    return f"Is there a change in the {words.label(metric)}?"
+
+
 def _change_findings(table: pd.DataFrame, where: Callable[[Any], str]) -> dict[str, Judgement]:
     found = {}
     for at in _leading(table):
@@ -88,7 +92,7 @@ def _change_findings(table: pd.DataFrame, where: Callable[[Any], str]) -> dict[s
         if row.verdict == "undecided":
             needed = f", and needs about {row.games_needed:,} games a run"
             text += f" That is undecided{'' if pd.isna(row.games_needed) else needed}."
-        found[f"Is there a change in the {words.label(row.metric)}?"] = Judgement(text, row.verdict)
+        found[_asks(row.metric)] = Judgement(text, row.verdict)
     return found
 
 
@@ -134,6 +138,8 @@ def of_sweep(result: Sweep, title: str | None) -> Document:
             tested,
             lambda at: f"From {baseline} to {words.setting(names, [table[n][at] for n in names])}",
         )
+        if found := findings.get(wins := _asks("win_share")):
+            findings[wins] = found._replace(text=found.text + result._scope(table))
         for row in rows_of(tested.loc[_leading(tested)]):
             rows = f"{row.metric}.{row.by}" + f".{row.of}" * (len(names) > 1)
             is_fair = "players" not in names or row.metric != "win_share"

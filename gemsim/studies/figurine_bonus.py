@@ -22,6 +22,7 @@ from gemsim.analysis.sections import (
 from gemsim.analysis.variants import listed_values
 from gemsim.analysis.verdicts import Judgement
 from gemsim.engine.options import RulesLike, checked_points
+from gemsim.errors import is_whole
 from gemsim.studies import figurine_figures as figures
 from gemsim.studies.lab import BOTS, Lab
 from gemsim.studies.study import Study
@@ -52,7 +53,8 @@ def figurines(
     """Weigh the figurine bonus four ways: correlation, rescoring, play and restricted play.
 
     Args:
-        values: The points to try. By default 0 to 10, or when `quick` a few of them.
+        values: The points to try. By default 0 to 10, or when `quick` a few of them, and the
+            value in force.
         players: By default every count, or when `quick` the first and third. The headline is
             about the first.
         bots: The main bot, then those that check its headline. Each plays against itself.
@@ -73,7 +75,9 @@ def figurines(
     )
     size, counts = lab.sample_size(games, quick, GAMES), lab.player_counts(players)
     counts = counts[:3:2] if quick and players is None else counts
-    given = (QUICK_VALUES if quick else range(11)) if values is None else values
+    now = lab.rules["figurine_points"]
+    usual = {*(QUICK_VALUES if quick else range(11)), *[now] * is_whole(now)}
+    given = usual if values is None else values
     tried = sorted(
         {0, *(checked_points("A value", value) for value in listed_values("values", given))}
     )

@@ -30,7 +30,7 @@ class Play(Panel):
         super().__init__()
         self._picked: tuple[str, ...] = ()
         self._advised: tuple[str, ...] = ()
-        self._earlier: list[Sitting] = []  # Games that a new one replaced, for Undo to bring back.
+        self._earlier: list[Sitting] = []  # Games that another one replaced, the latest last.
         self._thread: threading.Thread | None = None
         self._stirred = threading.Event()
         self._surface, self._hint, self._sheets = Surface(), ui.HTML(), ui.HTML()
@@ -89,6 +89,7 @@ class Play(Panel):
                 self._button("hint", "Hint", "lightbulb-o", self._give_hint),
                 self._control("pace", slider),
                 self._control("reveal", reveal, self._redraw),
+                self._button("previous", "Previous game", "history", self._go_back),
             ]
         )
 
@@ -117,8 +118,14 @@ class Play(Panel):
     def _replace(self, game: Game, seed: int) -> None:
         if self.game.history:
             self._earlier.append(self._sitting)
-            self._say("To get the game before this one back, undo to the start and once more.")
         self._begin(Sitting(game, self._form.bots(game), seed))
+
+    def _go_back(self) -> None:
+        """Go round the games of this table, so that none is lost."""
+        self._earlier.insert(0, self._sitting)
+        sitting = self._earlier.pop()
+        sitting.seat(self._form.bots(sitting.game))
+        self._begin(sitting)
 
     def _toggle_autoplay(self) -> None:
         if self.controls["autoplay"].value and not any(self._sitting.bots):
@@ -169,11 +176,6 @@ class Play(Panel):
             self._play(self._sitting.bot_move(self.game.copy(), Heuristic()))
 
     def _undo(self) -> None:
-        if self._earlier and not self.game.history:
-            sitting = self._earlier.pop()
-            sitting.seat(self._form.bots(sitting.game))
-            self._begin(sitting)
-            return
         self._sitting.undo()
         self._moved(pause=self._sitting.waits_for_bot)
 
@@ -205,7 +207,8 @@ class Play(Panel):
             controls["moves"].options = legal if sitting.waits_for_person else []
             controls["moves"].index = 0 if sitting.waits_for_person else None
         controls["play"].disabled = not sitting.waits_for_person
-        controls["undo"].disabled = not (self.game.history or self._earlier)
+        controls["undo"].disabled = not self.game.history
+        controls["previous"].layout.display = None if self._earlier else "none"
         controls["redo"].disabled = not sitting.undone
         controls["step"].disabled = controls["hint"].disabled = self.game.is_over
         with self._surface.hold_sync():

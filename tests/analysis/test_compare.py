@@ -110,3 +110,12 @@ def test_an_edited_python_bot_is_not_passed_off_as_the_same():
     a, b = (simulate("gems", bot, games=10) for bot in bots)
     assert "are the same, but other code played them" in gemsim.compare(a, b).summary
     assert "The recorded settings are the same." in gemsim.compare(a, a).summary
+
+
+def test_a_rescored_run_differs_from_one_played_under_its_values():
+    rules = {"figurine_points": 0}
+    rescored = gemsim.rescore(greedy(20), rules, progress=False).run
+    assert (
+        "games of a were played under other"
+        in gemsim.compare(rescored, greedy(20, rules=rules)).notes[0]
+    )

@@ -5,7 +5,7 @@ import pytest
 import gemsim
 from gemsim.testing import check_game
 from tests.designs.cells import PIG, TRICKS, TWO_DECKS, run_cell
-from tests.helpers import simulate
+from tests.helpers import python, simulate
 
 ROLLED = "s.die = roll(s, 6)"
 LEGAL = "return [ROLL, HOLD] if s.total > 0 else [ROLL]"
@@ -71,10 +71,12 @@ def test_the_line_is_named_and_shown(line, cause):
         ("import numba\nsides = numba.vectorize(lambda n: n + 5)", "sides(1)", "cannot use sides"),
         ("import numba\nsides = numba.stencil(lambda a: a[0])", "sides(1)", "cannot use sides"),
         ("class Die:\n    SIDES = 6", "Die.SIDES", "cannot use Die"),
+        ("import enum\nF = enum.IntEnum('F', 'A B')", "F(1)", "make list(F) outside"),
+        ("import enum\nF = enum.Enum('F', 'A B')", "len(F)", "make list(F) outside"),
         ("DIE = {'sides': 6}", "DIE['sides']", "cannot use DIE"),
     ],
 )
-def test_a_value_whose_edits_would_go_unseen_is_refused_before_compiling(top, use, cause, capsys):
+def test_a_value_that_compiled_code_cannot_use_is_refused_before_compiling(top, use, cause, capsys):
     message = error_of(f"{top}\n{PIG}", ROLLED, f"s.die = roll(s, {use})")
     assert cause in message
     assert message.endswith(f"\n    s.die = roll(s, {use})")
@@ -204,6 +206,15 @@ def test_an_endless_recursion_is_an_error_and_a_sound_one_plays_after_it():
     with pytest.raises(gemsim.GemsimError, match=r"function flood, .* calls itself without end"):
         simulate("own", "random", rules={"target": 11})
     assert len(simulate("own", "random")) == 50
+
+
+@pytest.mark.slow
+def test_a_game_with_a_recursive_helper_plays_in_a_second_process_too(tmp_path):
+    depth = "def depth(n):\n    if n <= 0:\n        return 0\n    return depth(n - 1) + depth(0)\n"
+    file = tmp_path / "game.py"
+    file.write_text(depth + PIG.replace(ROLLED, f"{ROLLED} + depth(3)") + "print('played')")
+    for _ in range(2):
+        assert python(file, NUMBA_CACHE_DIR=tmp_path).stdout == "played\n"
 
 
 @pytest.mark.slow

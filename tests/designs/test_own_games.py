@@ -139,9 +139,10 @@ NAMED = "from collections import namedtuple\nDie = namedtuple('Die', 'sides spar
         ("import enum\nclass Die(enum.Enum):\n    SIDES = 6\n", "Die.SIDES.value", ("6", "9")),
         ("import enum\nclass Die(enum.IntEnum):\n    SIDES = 6\n", "Die.SIDES", ("6", "9")),
         (f"{NAMED}DIE = Die(6, 9)\n", "DIE.sides", ("sides spare", "spare sides")),
+        (f"{NAMED}DIE = [Die(6, 9)] * 4\n", "DIE[s.to_move].sides", ("sides spare", "spare sides")),
         (NAMED, "Die(6, 9).sides", ("sides spare", "spare sides")),
     ],
-    ids=["enum", "int enum", "named tuple", "its class"],
+    ids=["enum", "int enum", "named tuple", "a list of them", "its class"],
 )
 def test_an_edit_of_any_kind_of_constant_is_noticed_and_then_played(top, use, edit, tmp_path):
     def highest_roll():
@@ -233,4 +234,5 @@ def test_the_plain_board_shows_a_hidden_card_as_a_question_mark():
     shown, revealed = (re.findall(">([^<]+)</text>", game.to_svg(reveal=r)) for r in (False, True))
     assert shown[shown.index("hands") + 1 :][:3] == ["?, ?, ?, -1", *rows[1:]]
     assert shown[shown.index("deck") + 1] == ", ".join(["-1"] * 8 + ["?"] * 8)
+    assert f"   1  ?, ?, ?, -1\n   2  {rows[1]}\n" in str(game)
     assert revealed[revealed.index("hands") + 1 :][:3] == rows

@@ -255,6 +255,11 @@ def test_a_users_own_workbook_is_never_replaced_and_an_earlier_report_is(awkward
     assert deck.read_bytes() == before
     file = gemsim.report(simulate("gems"), awkward.save(tmp_path / "a.xlsx")).path
     assert pd.read_excel(file, "bots").bot.tolist() == ["heuristic"]
+    book = openpyxl.load_workbook(file)
+    book.create_sheet("My notes")
+    book.save(file)
+    with pytest.raises(gemsim.GemsimError, match="The sheet 'My notes' of"):
+        awkward.save(file)
 
 
 def opening(subject):
@@ -288,3 +293,5 @@ def test_a_sweep_of_player_counts_still_leads_with_the_win_share():
     assert "win share by" in result.finding.partition(";")[0]
     assert gemsim.report(result).findings.question[0] == "Is there a change in the win share?"
     assert "2 players" not in opening(result)[0]
+    for text in (result.finding, gemsim.report(result).findings.finding[0]):
+        assert "says nothing of win shares with 3 players" in text

@@ -102,6 +102,13 @@ def test_the_figurine_study_agrees_with_rescore_and_with_the_tables(worthless):
     )
 
 
+def test_the_value_in_force_is_among_those_tried():
+    study = studies.figurines(
+        players=2, rules={"figurine_points": 3}, quick=True, games=10, **QUIET
+    )
+    assert row(study, "rescored", how="at all", figurine_points=3).estimate == 0
+
+
 def test_a_williams_square_balances_places_and_neighbours():
     orders = williams_square("abcdef")
     assert all(sorted(column) == list("abcdef") for column in zip(*orders, strict=True))

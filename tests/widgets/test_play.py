@@ -189,7 +189,7 @@ def test_bad_arguments_are_refused(settings, message):
         play("gems", **settings)
 
 
-def test_undo_brings_back_the_game_that_a_new_or_a_loaded_one_replaced():
+def test_a_game_that_a_new_or_a_loaded_one_replaced_comes_back_and_so_does_that_one():
     game = advanced("gems", 8, players=3)
     table = play(game, seats=["human"] * 3)
     controls = table.controls
@@ -200,8 +200,12 @@ def test_undo_brings_back_the_game_that_a_new_or_a_loaded_one_replaced():
         assert (table.game.history, len(table.game.scores)) == ([], 2)
         is_loaded = table.game.to_dict()["market"] == json.loads(file.read_text())["market"]
         assert is_loaded == (button == "load")
-        controls["undo"].click()
+        newer = table.game
+        controls["previous"].click()
         assert (table.game.history, controls["players"].value) == (game.history, 3)
+    for _ in range(2):
+        controls["previous"].click()
+    assert table.game is newer
 
 
 def test_autoplay_without_a_bot_says_what_is_missing():
