@@ -28,7 +28,7 @@ _BYTE_ORDER_MARKS = (
 )
 
 # An old Mac's accented letter, read as Windows text, is a capital or a sign inside a small word.
-_MAC_ROMAN = re.compile(r"[A-Za-z]*[a-z][ŠŒŽŸˆ‡‰‹˜›§]\w*")
+_MAC_ROMAN = re.compile(r"(?<![A-Za-z])[A-Za-z]*[a-z][ŠŒŽŸˆ‡‰‹˜›§]\w*")
 
 Lines = list[list[str]]
 
