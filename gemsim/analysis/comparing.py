@@ -183,7 +183,7 @@ def _what_changed(a: Run, b: Run) -> str:
     if changes:
         return f"From a to b: {changes}."
     same, (old, new) = "The recorded settings are the same", (r._store.manifest for r in (a, b))
-    if old.get("played_under", a.settings["rules"]) != new.get("played_under", b.settings["rules"]):
+    if a._store.played_under != b._store.played_under:
         rescored = [name for name, run in (("a", a), ("b", b)) if rescored_note(run)]
         return f"{same}, but the games of {words.listed(rescored)} were played under other values."
     if "code" in old and "code" in new and old["code"] != new["code"]:

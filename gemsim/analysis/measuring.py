@@ -115,8 +115,10 @@ def seat_finding(sums: Mapping[Key, Sums], level: float, *, mixed: bool) -> Judg
 
     # Of two seats, one says all. Of more, name the furthest on the other side of fair too.
     opposite = [k for k in unfair if (sums[k].value > fair) != (sums[key].value > fair)]
-    others = sorted(opposite, key=lambda k: -abs(sums[k].value - fair))[: len(sums) > 2]
-    worst = f"{' and '.join(map(wins, [key, *others]))}, where {fair:.1%} would be fair"
+    named = [key]
+    if opposite and len(sums) > 2:
+        named.append(max(opposite, key=lambda k: abs(sums[k].value - fair)))
+    worst = f"{' and '.join(map(wins, named))}, where {fair:.1%} would be fair"
     judged = overall(verdicts.values())
     if mixed and not unfair:
         return Judgement(f"{SKILL_HIDES_SEATS} Here {worst}.", "undecided")

@@ -99,17 +99,17 @@ def run_code(run: Run) -> str:
     if len(set(settings["bots"])) == 1:
         seats = {"bots": bots[0], "players": settings["players"]}
     usual = {"rotate": True, "repeats": 1, "log_moves": True}
-    played_under = run._store.manifest.get("played_under")
+    played_under = run._store.played_under
     code = call(
         "simulate",
         settings["game"],
         **seats,
         games=settings["games"],
         seed=settings["seed"],
-        **spelled_out(settings["game"], settings["preset"], played_under or settings["rules"]),
+        **spelled_out(settings["game"], settings["preset"], played_under),
         **{key: settings[key] for key in usual if settings[key] != usual[key]},
     )
-    if played_under is None:
+    if not run._store.is_rescored:
         return code
     changed = new_values(played_under, settings["rules"])
     return call("rescore", Name(code.replace("\n", "\n    ")), changed) + ".run"

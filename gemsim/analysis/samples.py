@@ -191,8 +191,7 @@ def _in_threads(function: Callable[[range], Any], parts: Sequence[range]) -> Ite
 
 def rescored_note(run: Run) -> list[str]:
     """A note, if a run's moves were chosen under other point values than it is scored by."""
-    rules = run.settings["rules"]
-    changes = changes_in_words(run._store.manifest.get("played_under", rules), rules)
+    changes = changes_in_words(run._store.played_under, run.settings["rules"])
     note = f"The games were rescored ({changes}), so the bots chose their moves for the old values."
     return [note] * bool(changes)
 

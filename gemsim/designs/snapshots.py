@@ -113,31 +113,30 @@ class Snapshot:
         copy = types.FunctionType(code, namespace, None, function.__defaults__, (*cells.values(),))
         copy.__kwdefaults__, self.copies[function] = function.__kwdefaults__, copy
         names = {name for inner in codes_in(code) for name in inner.co_names}
-        if self._compiled and function.__kwdefaults__:
-            raise self._error(function, None, "compiled code takes no default values after a *")
         if self._compiled:
+            if function.__kwdefaults__:
+                raise self._error(function, None, "compiled code takes no default values after a *")
             namespace |= {name: own for name, own in _BUILT_INS.items() if name in names}
         self._watch(function.__globals__, function.__name__, function)
         for name, value in outside_names(function).items():
-            if self._compiled and _is_luck(value, names):
-                raise self._error(
-                    function, first_use(function, "random" if value is np else name), _LUCK
-                )
-            if (
-                self._compiled
-                and isinstance(value, EnumType)
-                and (line := bare_use(function, name))
-            ):
-                raise self._error(function, line, _WHOLE_ENUM.format(name))
             copied = self._value(value, names)
-            if self._compiled and not _can_be_tracked(copied):
-                raise self._error(function, first_use(function, name), UNUSABLE.format(name))
+            if self._compiled:
+                self._check_usable(function, name, copied, names)
             if name in cells:
                 cells[name].cell_contents = copied
             else:
                 namespace[name] = copied
                 self._watch(function.__globals__, name, value)
         return copy
+
+    def _check_usable(self, function: Any, name: str, value: Any, names: set[str]) -> None:
+        if _is_luck(value, names):
+            line = first_use(function, "random" if value is np else name)
+            raise self._error(function, line, _LUCK)
+        if isinstance(value, EnumType) and (bare := bare_use(function, name)):
+            raise self._error(function, bare, _WHOLE_ENUM.format(name))
+        if not _can_be_tracked(value):
+            raise self._error(function, first_use(function, name), UNUSABLE.format(name))
 
     def _value(self, value: Any, names: set[str], within: tuple[Any, ...] = ()) -> Any:
         value = value.py_func if type(value).__name__ == "CPUDispatcher" else value

@@ -40,7 +40,7 @@ def about(run: Run, *, seats: bool = True) -> str:
     settings = run.settings
     bots = " v ".join(dict.fromkeys(settings["bots"]))
     players = f"{settings['players']} players, " if seats and settings["players"] > 1 else ""
-    kind = "rescored game" if "played_under" in run._store.manifest else "game"
+    kind = "rescored game" if run._store.is_rescored else "game"
     return f"{settings['game']}, {players}{bots}, {words.counted(len(run), kind)}"
 
 

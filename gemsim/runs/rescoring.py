@@ -35,7 +35,7 @@ def rescored(run: Run, rules: Any, bar: Any) -> Run:
     manifest = source.manifest | {
         "id": uuid.uuid4().hex,
         "settings": settings | {"rules": new.options.to_dict()},
-        "played_under": source.manifest.get("played_under", settings["rules"]),
+        "played_under": source.played_under,
     }
     codes: dict[str, int] = {}
     with temporary_store(manifest) as store:

@@ -139,7 +139,7 @@ class Run:
         settings = self._store.settings
         count = f"{len(self):,}" if self.is_complete else f"{len(self):,} of {settings['games']:,}"
         bots = " v ".join(settings["bots"])
-        rescored = ", rescored" if "played_under" in self._store.manifest else ""
+        rescored = ", rescored" if self._store.is_rescored else ""
         return f"{count} {settings['game']} games, {bots}, seed {settings['seed']}{rescored}"
 
     def __str__(self) -> str:

@@ -75,6 +75,16 @@ class Store:
         return self.manifest["settings"]  # type: ignore[no-any-return]
 
     @property
+    def is_rescored(self) -> bool:
+        """Whether the games come from another run, scored anew."""
+        return "played_under" in self.manifest
+
+    @property
+    def played_under(self) -> dict[str, Any]:
+        """The rules that the moves were chosen for."""
+        return self.manifest.get("played_under", self.settings["rules"])  # type: ignore[no-any-return]
+
+    @property
     def bot_names(self) -> list[str]:
         """The run's distinct bots."""
         return [bot["name"] for bot in self.manifest["bots"]]

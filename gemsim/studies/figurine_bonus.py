@@ -76,7 +76,9 @@ def figurines(
     size, counts = lab.sample_size(games, quick, GAMES), lab.player_counts(players)
     counts = counts[:3:2] if quick and players is None else counts
     now = lab.rules["figurine_points"]
-    usual = {*(QUICK_VALUES if quick else range(11)), *[now] * is_whole(now)}
+    usual = set(QUICK_VALUES if quick else range(11))
+    if is_whole(now):
+        usual.add(now)
     given = usual if values is None else values
     tried = sorted(
         {0, *(checked_points("A value", value) for value in listed_values("values", given))}

@@ -230,9 +230,14 @@ class Explorer(Panel):
             if self._is_answered():
                 self._show_work()
 
-    def _export(self) -> None:
+    def _current(self) -> Answer | None:
+        """The answer on show, unless the controls have moved on from it."""
         answer = self._answer
-        if answer is None or "gemsim-stale" in self._shown._dom_classes:
+        return None if "gemsim-stale" in self._shown._dom_classes else answer
+
+    def _export(self) -> None:
+        answer = self._current()
+        if answer is None:
             raise GemsimError(NO_ANSWER)
         name, suffix = self.controls["file"].value.strip(), self.controls["format"].value
         path = self._free_path(name and name.removesuffix(suffix) + suffix)
@@ -248,10 +253,11 @@ class Explorer(Panel):
 
     def _latest(self) -> Answer:
         self.wait()
-        if self._answer is None or "gemsim-stale" in self._shown._dom_classes:
+        answer = self._current()
+        if answer is None:
             cause = str(self.error or "It was cancelled.").removeprefix(NO_ANSWER)
             raise GemsimError(f"{NO_ANSWER} {cause}".strip())
-        return self._answer
+        return answer
 
     @property
     def result(self) -> Result:
