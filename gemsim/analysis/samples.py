@@ -13,9 +13,9 @@ from gemsim.analysis.rounds import UNSURE
 from gemsim.core.options import changes_in_words
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, parts_of, store_of
-from gemsim.runs.workers import allowed_jobs
 from gemsim.stats.estimates import Sums, Unit
 from gemsim.support.text import counted, shown
+from gemsim.support.workers import allowed_jobs
 
 FEWEST_DEALS = 10
 MOST_CLUSTERS = 50_000  # Past this, neighbouring deals share a cluster. They are independent still.

@@ -15,11 +15,11 @@ from gemsim.core.chance import Purpose, derive
 from gemsim.runs.batch import play, suits_threads
 from gemsim.runs.bot_errors import bot_failures
 from gemsim.runs.execute import Execution
-from gemsim.runs.halt import Halt
 from gemsim.runs.job import Job
 from gemsim.runs.schedule import Schedule
-from gemsim.runs.workers import as_finished
 from gemsim.support.checks import MAX_SEED
+from gemsim.support.halt import Halt
+from gemsim.support.workers import as_finished
 
 Weights = dict[str, float]
 

@@ -108,6 +108,8 @@ def _object(value: Any, memo: Memo) -> Any:
 
 
 def _frozen_dataclass(value: Any, memo: Memo) -> Any:
+    if hasattr(value, "__dict__") and _all_fixed(map(type, value.__dict__.values())):
+        return value
     parts = [getattr(value, name) for name in value.__dataclass_fields__]
     if _all_fixed(map(type, parts)) or all(map(is_fixed, parts)):
         return value

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from gemsim.plain.ruleset import PlainRuleset
 from gemsim.runs import compiled_batch, plain_batch
-from gemsim.runs.halt import Halt
 from gemsim.runs.job import Job
 from gemsim.runs.played import Played
+from gemsim.support.halt import Halt
 
 SECONDS_TO_START_WORKERS = 1.0
 

@@ -21,10 +21,10 @@ from gemsim.core.moves import Move, code_of
 from gemsim.core.status import NOTHING, Outcome
 from gemsim.errors import GemsimError, RulesError
 from gemsim.play.view import View
-from gemsim.runs.halt import Halt, Halted
 from gemsim.runs.job import Job
 from gemsim.runs.played import BotFailure, OffScript, Played, seat_python_bots
 from gemsim.runs.schedule import Games
+from gemsim.support.halt import Halt, Halted
 
 UNKNOWN = -2  # In a script, a move whose code is not known yet is this less its number.
 

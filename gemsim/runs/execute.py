@@ -11,7 +11,6 @@ from gemsim.errors import GemsimError, RulesError, warn
 from gemsim.runs.batch import play, suits_threads
 from gemsim.runs.bot_errors import bot_failures
 from gemsim.runs.continuity import check_same_code, other_code
-from gemsim.runs.halt import Halt
 from gemsim.runs.job import Job
 from gemsim.runs.repeatability import play_twice, unrepeatable, unrepeatable_rules
 from gemsim.runs.run import Run, store_of
@@ -20,9 +19,10 @@ from gemsim.runs.store.manifest import check_same, manifest_of, read_manifest
 from gemsim.runs.store.repair import drop_faulty_parts
 from gemsim.runs.store.store import Store, temporary_store
 from gemsim.runs.store.tables import encode
-from gemsim.runs.workers import WorkerError, as_finished, checked_jobs
 from gemsim.support.checks import flag
+from gemsim.support.halt import Halt
 from gemsim.support.notebook import progress_bar, tell
+from gemsim.support.workers import WorkerError, as_finished, checked_jobs
 
 Label = TypeVar("Label")
 Finished = tuple[range, dict[str, bytes]]

@@ -24,10 +24,10 @@ from gemsim.plain.notation import Offer
 from gemsim.plain.prototype import Prototype, blank_game, referee_of
 from gemsim.plain.ruleset import PlainRuleset
 from gemsim.play.view import View
-from gemsim.runs.halt import Halt, Halted
 from gemsim.runs.job import Job
 from gemsim.runs.played import BotFailure, OffScript, Played, seat_python_bots
 from gemsim.runs.schedule import Games
+from gemsim.support.halt import Halt, Halted
 
 MAX_SOURCES = 500
 # The random bot's stream is Knuth's linear congruential one, which takes one step of Python.

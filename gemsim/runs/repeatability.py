@@ -6,9 +6,9 @@ from itertools import islice
 
 from gemsim.core.events import MoveColumn
 from gemsim.runs.batch import play
-from gemsim.runs.halt import Halt
 from gemsim.runs.job import Job
 from gemsim.runs.played import BotFailure, Played
+from gemsim.support.halt import Halt
 from gemsim.support.shipping import ShippingError, detached_copy
 
 

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import stat
+import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -18,6 +19,8 @@ from gemsim.support.text import shown
 PathLike = str | os.PathLike[str]
 
 MAX_JSON_BYTES = 50_000_000
+MOST_CACHED_BYTES = 200_000_000
+MOST_IDLE_SECONDS = 90 * 24 * 3600
 
 _CLUTTER = (".ds_store", "thumbs.db", "desktop.ini", ".ipynb_checkpoints")
 
@@ -216,3 +219,14 @@ def check_format(what: str, found: Any, newest: int) -> None:
             f"{what} has format version {found}, and this gemsim reads up to version {newest}. "
             "Upgrade gemsim to open it."
         )
+
+
+def prune(folder: Path, pattern: str) -> None:
+    """Remove a cache's files that have lain idle too long, or are the oldest past its size."""
+    with suppress(OSError):  # Another process may be pruning too.
+        files = {file: file.stat() for file in folder.glob(pattern)}
+        total = 0
+        for file in sorted(files, key=lambda file: -files[file].st_mtime):
+            total += files[file].st_size
+            if total > MOST_CACHED_BYTES or time.time() - files[file].st_mtime > MOST_IDLE_SECONDS:
+                file.unlink()

@@ -23,9 +23,9 @@ from gemsim.reports.report import report
 from gemsim.reports.saving import checked_path
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
-from gemsim.runs.workers import checked_jobs
 from gemsim.support.checks import is_whole, one_of, several
 from gemsim.support.svg import escaped
+from gemsim.support.workers import checked_jobs
 from gemsim.widgets import findings
 from gemsim.widgets.forms import RulesForm
 from gemsim.widgets.panel import Panel, Surface, columns, folded, sized

@@ -14,6 +14,7 @@ import pytest
 import gemsim
 from gemsim.compiled.jit import cache, tracing
 from gemsim.core import registry
+from gemsim.support import files
 from tests import pig
 from tests.cells import PIG, run_cell
 from tests.helpers import ROOT, python
@@ -67,10 +68,10 @@ def test_idle_files_and_the_least_recent_past_the_size_limit_are_pruned(tmp_path
     for name, days in {"new.nbc": 0, "recent.nbc": 1, "idle.nbc": 100, "notes.txt": 100}.items():
         (tmp_path / name).write_bytes(bytes(100))
         os.utime(tmp_path / name, (time.time() - days * 86_400,) * 2)
-    cache.prune(tmp_path)
+    files.prune(tmp_path, "*.nbc")
     assert {file.name for file in tmp_path.iterdir()} == {"new.nbc", "recent.nbc", "notes.txt"}
-    monkeypatch.setattr(cache, "MOST_BYTES", 150)
-    cache.prune(tmp_path)
+    monkeypatch.setattr(files, "MOST_CACHED_BYTES", 150)
+    files.prune(tmp_path, "*.nbc")
     assert {file.name for file in tmp_path.iterdir()} == {"new.nbc", "notes.txt"}
 
 

@@ -15,8 +15,8 @@ import pandas as pd
 import pytest
 
 import gemsim
-from gemsim.runs import workers
 from gemsim.runs.run import parts_of
+from gemsim.support import workers
 from tests.cells import run_cell
 from tests.helpers import assert_same_tables, simulate
 

@@ -4,7 +4,6 @@ import hashlib
 import os
 import pickle
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,10 +15,8 @@ from numba.core import caching, compiler, serialize
 from numba.misc.appdirs import user_cache_dir
 
 from gemsim import errors
-from gemsim.support.files import write_file
+from gemsim.support.files import prune, write_file
 
-MOST_BYTES = 200_000_000
-MOST_IDLE_SECONDS = 90 * 24 * 3600
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
@@ -65,16 +62,5 @@ class DiskCache(caching.NullCache):  # type: ignore[misc]
         for folder in _folders():
             with suppress(errors.GemsimError):
                 write_file(folder / self._file_name(result.target_context), content)
-                prune(folder)
+                prune(folder, "*.nbc")
                 return
-
-
-def prune(folder: Path) -> None:
-    """Remove the files that have lain idle too long, and the least recent past the size limit."""
-    with suppress(OSError):  # Another process may be pruning too.
-        files = {file: file.stat() for file in folder.glob("*.nbc")}
-        total = 0
-        for file in sorted(files, key=lambda file: -files[file].st_mtime):
-            total += files[file].st_size
-            if total > MOST_BYTES or time.time() - files[file].st_mtime > MOST_IDLE_SECONDS:
-                file.unlink()

@@ -5,8 +5,8 @@ from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 from gemsim.errors import GemsimError, warn
-from gemsim.runs.halt import Halt, Halted
 from gemsim.support.checks import is_whole
+from gemsim.support.halt import Halt, Halted
 from gemsim.support.shipping import Shipment, ShippingError
 from gemsim.support.text import shown
 
@@ -43,7 +43,7 @@ class WorkerError(GemsimError):
 
 def as_finished(
     function: Callable[..., T],
-    shared: S,
+    shared: S | Shipment[S],
     tasks: Sequence[tuple[Any, ...]],
     n_jobs: int | None,
     *,
@@ -55,7 +55,8 @@ def as_finished(
     processes. Either is only a preference, which `joblib.parallel_config` overrides. Closing the
     generator stops the workers.
     """
-    shipment, left = Shipment(shared), dict(enumerate(tasks))
+    shipment = shared if isinstance(shared, Shipment) else Shipment(shared)
+    left = dict(enumerate(tasks))
     options = {"n_jobs": allowed_jobs(n_jobs), "prefer": "threads" if threads else "processes"}
     while left:
         try:
