@@ -18,6 +18,7 @@ from gemsim.core.registry import BUILT_IN
 from gemsim.errors import GemsimError
 from gemsim.runs.job import MAX_GAMES
 from gemsim.runs.run import Run, store_of
+from gemsim.runs.start import differing_keys
 from gemsim.stats.estimates import Interval, Sums, bonferroni, checked_level, difference, estimate
 from gemsim.stats.sample_sizes import games_needed
 from gemsim.stats.verdicts import RATE_TOLERANCE, usual_tolerance, verdict
@@ -232,6 +233,8 @@ def _shared_deals(a: Run, b: Run) -> tuple[Deals | None, str]:
             "The runs share no deals, so they are not paired; one seed for both would narrow "
             "the intervals."
         )
+    if (store_of(a).start is None) != (store_of(b).start is None):
+        return None, "Only one run is dealt, so the runs share no deals and are not paired."
     first, second = Deals.whole_in(a), Deals.whole_in(b)
     shared = first & second
     if min(len(first), len(second)) >= FEWEST_DEALS > len(shared):
@@ -255,6 +258,14 @@ def _of_variants(a: Run, b: Run, changes: str) -> str:
     return " ".join(said)
 
 
+def _other_start(a: Run, b: Run) -> str:
+    first, second = store_of(a).start, store_of(b).start
+    if first and second:
+        keys = [key for key in differing_keys(first, second) if key != "game"]
+        return f"the start position differs in {listed(keys)}" if keys else ""
+    return f"only {'a' if first else 'b'} starts from a position" if first or second else ""
+
+
 def _what_changed(a: Run, b: Run) -> str:
     first, second = (
         run.settings["rules"]
@@ -268,8 +279,12 @@ def _what_changed(a: Run, b: Run) -> str:
                 f"bot {bot['name']}": bot["parameters"] for bot in store_of(run).manifest["bots"]
             }
     changes = changes_in_words(first, second)
-    if a.settings["game"] != b.settings["game"]:
-        return _of_variants(a, b, changes_in_words(first, second | {VERSION: first[VERSION]}))
+    is_variant = a.settings["game"] != b.settings["game"]
+    if is_variant:
+        changes = changes_in_words(first, second | {VERSION: first[VERSION]})
+    changes = "; ".join(filter(None, [changes, _other_start(a, b)]))
+    if is_variant:
+        return _of_variants(a, b, changes)
     if changes:
         return f"From a to b: {changes}."
     same, (old, new) = "The recorded settings are the same", (store_of(r).manifest for r in (a, b))

@@ -205,4 +205,7 @@ def seat_finding(run: Run, sums: Mapping[Key, Sums], level: float) -> Judgement:
         "negligible": f"Every seat is {near}. At the furthest, {wins(key)}.",
         "undecided": f"Whether seats are equal is undecided: {worst}.",
     }
-    return Judgement(texts[judged] + wider, judged)
+    text = texts[judged]
+    if store_of(run).start:
+        text = f"From this position, {text[0].lower()}{text[1:]}"
+    return Judgement(text + wider, judged)

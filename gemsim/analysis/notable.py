@@ -54,7 +54,8 @@ def _comeback(part: Part) -> Claims:
     own = standings[winner, :, np.arange(len(part.ids))].T
     behind = (standings.max(axis=0).astype(np.int64) - own).max(axis=0)
     claim = np.where((winner == NOBODY) | (behind == 0), UNFIT, behind)
-    return [claim], lambda gap: f"the winner was {counted(gap, 'point')} behind after a round"
+    when = "at the start or after a round" if part.start else "after a round"
+    return [claim], lambda gap: f"the winner was {counted(gap, 'point')} behind {when}"
 
 
 def _chain(part: Part) -> Claims:

@@ -35,6 +35,10 @@ class Part:
         self.players: int = store.settings["players"]
         self.rules: dict[str, Any] = store.settings["rules"]
         self.has_moves: bool = store.settings["log_moves"]
+        self.start = store.start
+        self._first_ply, self._rounds_before = 0, 0
+        if self.start is not None:  # Rounds are counted from the position on.
+            self._first_ply, self._rounds_before = self.start["ply"], self.start["round"] - 1
         self._columns: dict[tuple[str, str], Any] = {}
 
     @cached_property
@@ -118,7 +122,7 @@ class Part:
 
     @cached_property
     def _counted_rounds(self) -> tuple[Array, bool]:
-        logged = self.column("moves", "round")
+        logged = self.column("moves", "round") - self._rounds_before
         if counts_rounds(self._store):
             return logged, True
         return rounds_by_turns(self.column("moves", "seat"), logged, self.lengths, self.players)
@@ -143,8 +147,8 @@ class Part:
         """Scores by seat, round and game. Round 0 is the start, and a game's last scores stay."""
         events = self._store.read("events", self.ids, ["game_id", "round", "seat", "points"])
         game, round_, seat, points = (column.to_numpy() for column in events.columns)
-        if not counts_rounds(self._store):
-            ply = self.column("events", "ply")
+        if self._rounds_before or not counts_rounds(self._store):
+            ply = np.maximum(self.column("events", "ply") - self._first_ply, -1)
             round_ = np.where(
                 ply < 0, 0, self.move_rounds[self.starts[game - self.ids.start] + ply]
             )

@@ -129,6 +129,7 @@ def run_code(run: Run) -> str:
         seed=settings["seed"],
         **spelled_out(settings["game"], settings["preset"], played_under),
         **{key: settings[key] for key in usual if settings[key] != usual[key]},
+        **({"start": Name(repr(settings["start"]))} if "start" in settings else {}),
     )
     if not store_of(run).is_rescored:
         return code

@@ -13,6 +13,7 @@ from gemsim.analysis.parts import Part
 from gemsim.analysis.recipes import Name, call, chosen
 from gemsim.analysis.results import keep_call, rows_of
 from gemsim.analysis.samples import (
+    START_KEPT,
     Deals,
     Key,
     PerGame,
@@ -56,6 +57,8 @@ class Rescoring(Comparison):
             )
         implied = [f"Run b: {note}" for note in rescored_note(comparison.b)]
         notes = [*(note for note in comparison.notes if note not in implied), EXACTNESS]
+        if store_of(comparison.b).start:
+            notes.append(START_KEPT)
         super().__init__(comparison.a, comparison.b, comparison.table, finding, notes, paired=True)
         self.run = comparison.b
         self.winners_changed = winners_changed

@@ -175,7 +175,8 @@ def lead_by_round(run: Run, *, ax: Axes | None = None) -> Axes:
 
 def _by_round(run: Run, title: str, label: str) -> Labels:
     detail = f"{words.about(run)}; bands are {as_percent(LEVEL)} intervals"
-    return Labels(title, detail, Axis("Rounds played"), Axis(label))
+    origin = " from the position" if store_of(run).start else ""
+    return Labels(title, detail, Axis(f"Rounds played{origin}"), Axis(label))
 
 
 def score_by_move(game: Game, names: Sequence[str], *, width: float = WIDTH) -> Axes:

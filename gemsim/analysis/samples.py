@@ -20,6 +20,7 @@ from gemsim.support.text import counted, shown
 FEWEST_DEALS = 10
 MOST_CLUSTERS = 50_000  # Past this, neighbouring deals share a cluster. They are independent still.
 MOST_THREADS = 8
+START_KEPT = "The points of the start position were left as they were."
 
 
 class Key(NamedTuple):
@@ -197,6 +198,8 @@ def rescored_note(run: Run) -> list[str]:
     """A note, if a run's moves were chosen under other point values than it is scored by."""
     changes = changes_in_words(store_of(run).played_under, run.settings["rules"])
     note = f"The games were rescored ({changes}), so the bots chose their moves for the old values."
+    if store_of(run).start:
+        note += f" {START_KEPT}"
     return [note] if changes else []
 
 
@@ -207,6 +210,12 @@ def caveats(run: Run) -> list[str]:
         notes.append(f"The run is partial: {len(run):,} of {run.settings['games']:,} games.")
     if store_of(run).manifest.get("mixed_code"):
         notes.append("The run was resumed after its code had changed, so it may mix two versions.")
+    if start := store_of(run).start:
+        notes.append(
+            f"Every game starts from one position in round {start['round']}, so the figures "
+            "describe that position and not the whole game. Scores include its points. Moves, "
+            "rounds and points gained count from there on."
+        )
     notes += rescored_note(run)
     if not all(Part(store_of(run), ids).has_sure_rounds for ids in parts_of(run)[:1]):
         notes.append(UNSURE)

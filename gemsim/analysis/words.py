@@ -112,4 +112,5 @@ def about(run: Run, *, seats: bool = True) -> str:
     bots = " v ".join(dict.fromkeys(settings["bots"]))
     players = f"{settings['players']} players, " if seats and settings["players"] > 1 else ""
     kind = "rescored game" if store_of(run).is_rescored else "game"
-    return f"{settings['game']}, {players}{bots}, {counted(len(run), kind)}"
+    origin = " from a position" if store_of(run).start else ""
+    return f"{settings['game']}, {players}{bots}, {counted(len(run), kind)}{origin}"

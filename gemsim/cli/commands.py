@@ -53,6 +53,9 @@ def simulate(
     bots: given.Bots = None,
     games: Annotated[int, Option(help="How many games to play.")] = 10_000,
     log_moves: Annotated[bool, Option(help="Keep the moves and events tables.")] = True,
+    start: Annotated[
+        Path | None, Option(metavar="FILE", help="Play on from a saved game or a position.")
+    ] = None,
 ) -> None:
     """Play games between bots, and log them to Parquet.
 
@@ -60,7 +63,7 @@ def simulate(
     """
     game = game_named(game)
     play = partial(gemsim.simulate, game, given.names(bots), games=games, log_moves=log_moves)
-    _play(play, "run", setup.keywords(game), output)
+    _play(play, "run", setup.keywords(game) | {"start": start}, output)
 
 
 @app.command("report")

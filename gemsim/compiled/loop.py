@@ -12,9 +12,18 @@ from numpy.typing import NDArray
 
 from gemsim.compiled import hooks
 from gemsim.compiled.bot_settings import BotSettings
+from gemsim.compiled.hiding import hide
 from gemsim.compiled.primitives import overwrite
 from gemsim.compiled.records import Grid, Ints, Record
-from gemsim.compiled.state import MAX_EVENTS, MAX_SOURCES, BaseRules, BaseState, is_listed
+from gemsim.compiled.state import (
+    MAX_EVENTS,
+    MAX_SOURCES,
+    BaseRules,
+    BaseState,
+    Log,
+    award,
+    is_listed,
+)
 from gemsim.compiled.turns import list_moves, start, step
 from gemsim.compiled.workspace import Workspace, consult, show
 from gemsim.core.events import EventColumn, MoveColumn
@@ -48,7 +57,8 @@ class Batch(Record):
     """How far the loop has come."""
 
     workspace: Workspace
-    empty: BaseState  # All zeros but for `players`.
+    empty: BaseState  # All zeros but for `players`, or else the position to start from.
+    start_source: int  # The source of that position's points, or NOTHING if games are dealt.
     logging: bool
     scripted: bool  # No bot is asked: the moves are already in the move buffer.
     game: int  # Index of the fixture being played.
@@ -79,7 +89,10 @@ def play_games(
         if not batch.started:
             overwrite(s, batch.empty)
             s.stream = fixture.chance
-            start(s, workspace.rules, workspace.log)
+            if batch.start_source == NOTHING:
+                start(s, workspace.rules, workspace.log)
+            else:
+                _redeal(s, workspace.log, batch.start_source)
             _record_events(batch, fixture, event_rows, -1, 0)
             batch.started = True
         elif s.outcome != Outcome.PLAYING:
@@ -103,6 +116,16 @@ def play_games(
                 return Pause.ILLEGAL
             _play(batch, fixture, move, move_rows, event_rows)
     return Pause.DONE
+
+
+def _redeal(s: BaseState, log: Log, source: int) -> None:
+    """Log a position's points, and deal afresh what its mover cannot see."""
+    log.count = 0
+    for seat in range(s.players):
+        points = s.scores[seat]
+        s.scores[seat] = 0
+        award(s, log, seat, points, source, NOTHING)
+    hide(s, s.to_move, True)
 
 
 def _ask(workspace: Workspace, fixture: Fixture, bot: BotSettings) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from gemsim.core.chance import chance_of
 from gemsim.core.events import Event
 from gemsim.core.moves import MAX_MOVE_TEXT, Move, folded
 from gemsim.core.options import Options
@@ -164,6 +165,10 @@ class Ruleset(ABC):
     @abstractmethod
     def guess(self, state: State, seat: int) -> State:
         """`state` with what `seat` cannot see dealt afresh, by the state's own luck."""
+
+    def redeal(self, state: State, seed: int) -> State:
+        """`state` with the luck of the deal `seed`, and what the mover cannot see dealt by it."""
+        return self.guess(self.with_luck(state, chance_of(seed)), self.status(state).to_move or 0)
 
     @abstractmethod
     def count_hidden(self, state: State, seat: int) -> int:

@@ -168,6 +168,13 @@ class PlainRuleset(Ruleset):
         with self.explaining(state):
             return hiding.hidden_from(state, seat, self.book, guess=True)
 
+    def redeal(self, state: Prototype, seed: int) -> Prototype:
+        """With other cards, other seats may have a part in a simultaneous move."""
+        game: Prototype = super().redeal(state, seed)
+        with self.explaining(game):
+            turns.open_choice(game, self.book)
+        return game
+
     def count_hidden(self, state: Prototype, seat: int) -> int:
         return hiding.count_hidden(state, seat)
 

@@ -37,6 +37,12 @@ def read_position(data: object, seed: int) -> tuple[Ruleset, State]:
     position = Entry(data)
     check_format("The position", position.get("format", 1).value, POSITION_FORMAT)
     ruleset = ruleset_of(position["game"].value, rules=_rules(position))
+    return ruleset, state_at(ruleset, data, seed)
+
+
+def state_at(ruleset: Ruleset, data: object, seed: int) -> State:
+    """The state that `data` describes, whichever rules it names."""
+    position = Entry(data)
     position.only((*SHARED_KEYS, *ruleset.position_keys))
     scores, limit = position["scores"].items(0, 10 * MAX_SEATS), ruleset.spec.move_limit
     to_move, outcome = _turn(position, ruleset.check_players(len(scores)))
@@ -48,7 +54,7 @@ def read_position(data: object, seed: int) -> tuple[Ruleset, State]:
         outcome=outcome,
         luck=_stream(position["chance"]) if "chance" in position else chance_of(seed),
     )
-    return ruleset, ruleset.load(position, status)
+    return ruleset.load(position, status)
 
 
 def _rules(position: Entry) -> object:

@@ -21,7 +21,7 @@ from gemsim.analysis.results import readable, readable_estimates, rows_of
 from gemsim.analysis.sources import where_from
 from gemsim.errors import GemsimError
 from gemsim.experiments.tournament import Tournament, closest_pair
-from gemsim.play.game import Game, rewound, score_track
+from gemsim.play.game import Game, from_dict, rewound, score_track
 from gemsim.play.pictures import picture, seat_names
 from gemsim.plots import images
 from gemsim.reports.document import Block, Chapter, Figure, Table, Text
@@ -57,6 +57,10 @@ def _said(measured: Measurement, metric: str, by: str = "game") -> dict[str, str
 
 def _side(run: Run) -> str:
     return "team that" if store_of(run).teams else "player who"
+
+
+def _rounds(run: Run) -> str:
+    return "remaining rounds" if store_of(run).start else "rounds"
 
 
 def winners(measured: Measurement) -> Chapter:
@@ -99,11 +103,12 @@ def run_findings(measured: Measurement) -> dict[str, Judgement]:
         found[SEATS] = seat_finding(run, seats, measured.level)
     for row in rows_of(measured.table[measured.table.metric == "comeback"]):
         fair *= players / len(store_of(run).sides)
+        early = "the standing at that time" if store_of(run).start else "the first half"
         judged = verdict(row.low - fair, row.high - fair, RATE_TOLERANCE)
         text = (
-            f"A {_side(run)} is last after half the rounds still wins "
+            f"A {_side(run)} is last after half the {_rounds(run)} still wins "
             f"{words.figure(row, fair=fair)}, where {fair_share(fair, row.low, row.high)} "
-            "would mean that the first half decides nothing."
+            f"would mean that {early} decides nothing."
         )
         if judged == "undecided":
             text += " Whether it decides anything is undecided."
@@ -111,11 +116,25 @@ def run_findings(measured: Measurement) -> dict[str, Judgement]:
     return found
 
 
+def start_position(run: Run) -> list[Chapter]:
+    """The position from which a run's games were played on, if they were not dealt."""
+    if (start := store_of(run).start) is None:
+        return []
+    try:
+        game = from_dict(start)
+    except GemsimError as error:
+        return [Chapter("The start position", [Text(f"It cannot be shown. {error}", "note")])]
+    mover = words.subject("seat", str(game.to_move))
+    caption = f"Every game starts here. What {mover} cannot see is dealt afresh for each deal."
+    return [Chapter("The start position", [Figure(partial(picture, game), caption)])]
+
+
 def sources(measured: Measurement) -> Chapter:
     """Where the points come from, and how scores are spread."""
     run, blocks = measured.run, list[Block]()
     (score,) = _said(measured, "score").values()
-    origins = sentence(where_from(run, measured.level))
+    since = "from the position on, " if store_of(run).start else ""
+    origins = sentence(since + where_from(run, measured.level))
     blocks.append(Text(f"The mean score is {score}. {origins}"))
     if measured.table.estimate[measured.table.metric == "points_share"].any():
         blocks.append(chart(partial(measured.plot, "points_share")))
@@ -130,9 +149,11 @@ def closeness(measured: Measurement) -> Chapter:
         "margin": "The winner's margin averages {} points.",
         "tie_rate": "The win is shared in {} of games.",
         "lead_changes": "The lead changes {} times a game.",
-        "comeback": f"A {_side(run)} is last after half the rounds wins {{}}.",
-        "decided_at": "A sole winner takes the lead for good after {} of the rounds.",
-        "length": "A game lasts {} moves.",
+        "comeback": f"A {_side(run)} is last after half the {_rounds(run)} wins {{}}.",
+        "decided_at": f"A sole winner takes the lead for good after {{}} of the {_rounds(run)}.",
+        "length": "A game lasts {} more moves."
+        if store_of(run).start
+        else "A game lasts {} moves.",
     }
     said = [
         template.format(figure)
@@ -178,7 +199,7 @@ def notable_game(run: Run) -> Chapter:
         chart(partial(run_charts.score_by_move, game, names)),
         Figure(
             partial(picture, rewound(game, moves), names=names),
-            f"{moment}, after {counted(moves, 'move')}.",
+            f"{moment}, after {counted(rewound(game, moves).ply, 'move')}.",
         ),
         Figure(
             partial(picture, game, names=names),

@@ -56,6 +56,7 @@ def of_run(run: Run, title: str | None) -> Document:
     """All that a run's own games show."""
     measured = measure(run)
     body = [
+        *chapters.start_position(run),
         chapters.winners(measured),
         chapters.sources(measured),
         chapters.closeness(measured),
@@ -109,7 +110,9 @@ def of_comparison(result: Comparison, title: str | None) -> Document:
     for name, run in runs.items():
         measured = measure(run)
         figures = Table(f"run_{name}", measured.table, readable(measured), charted=True)
-        body.append(Chapter(f"Run {name}", [Text(measured.finding), chart(measured.plot), figures]))
+        start = [block for chapter in chapters.start_position(run) for block in chapter.blocks]
+        blocks = [*start, Text(measured.finding), chart(measured.plot), figures]
+        body.append(Chapter(f"Run {name}", blocks))
     return _document(
         f"Two runs of {result.a.settings['game']} compared",
         result.notes[0],

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from gemsim.bots.lineup import bot_error
 from gemsim.errors import GemsimError
-from gemsim.play.game import deal
 from gemsim.runs.job import Job
 from gemsim.runs.played import BotFailure
+from gemsim.runs.start import dealt
 
 FAILED_GAME = "failed-game.json"
 
@@ -22,7 +22,7 @@ def bot_failures(job: Job, folder: Path | None) -> Iterator[None]:
     except BotFailure as failure:
         name, fault, game_id, moves = failure.args
         seed = int(job.schedule.games(range(game_id, game_id + 1)).deal_seed[0])
-        game = deal(job.ruleset, job.players, seed)
+        game = dealt(job.ruleset, job.players, job.start, seed)
         for move in moves:
             game.play(move)
         try:

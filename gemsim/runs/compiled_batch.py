@@ -25,6 +25,7 @@ from gemsim.runs.halt import Halt, Halted
 from gemsim.runs.job import Job
 from gemsim.runs.played import BotFailure, OffScript, Played, seat_python_bots
 from gemsim.runs.schedule import Games
+from gemsim.runs.start import SOURCE
 
 UNKNOWN = -2  # In a script, a move whose code is not known yet is this less its number.
 
@@ -83,7 +84,12 @@ class _Loop:
         self._batches, self.batch = shared_record(kernels.batch)
         bytes_of(self.batch.workspace.rules)[:] = self.ruleset.key
         self.batch.empty.players = job.players
-        self.batch.answer = NOTHING
+        self.batch.answer = self.batch.start_source = NOTHING
+        self._sources = list(self.ruleset.sources)
+        if job.start is not None:
+            self._sources = list(dict.fromkeys([*self._sources, SOURCE]))
+            bytes_of(self.batch.empty)[:] = job.start.state(self.ruleset)
+            self.batch.start_source = self._sources.index(SOURCE)
         # A Python bot's error must be able to say how its game got there.
         self.batch.logging = job.log_moves or bool(job.lineup.python_bots())
         bots = b"".join(bytes(bot.compiled(self.ruleset, job.players)) for bot in job.lineup.bots)
@@ -123,13 +129,13 @@ class _Loop:
         scores = fixtures["scores"][:, seats]
         return Played(
             games=self.games,
-            lengths=fixtures["moves"],
+            lengths=fixtures["moves"] - self.batch.empty.ply,
             outcomes=fixtures["outcome"],
             scores=scores,
             win_shares=_win_shares(scores, fixtures["outcome"]),
             merits=fixtures["merits"][:, seats],
             points={
-                name: fixtures["points"][:, seats, at] for at, name in enumerate(ruleset.sources)
+                name: fixtures["points"][:, seats, at] for at, name in enumerate(self._sources)
             },
             moves=self.move_rows[:, : self.batch.moves_logged],
             move_of=ruleset.moves.__getitem__,
@@ -145,7 +151,8 @@ class _Loop:
         """The error for the bot that is to move."""
         batch, state = self.batch, self.batch.workspace.state
         name = self.job.lineup.names[self.games.bots[batch.game, state.to_move]]
-        codes = self.move_rows[MoveColumn.CODE, batch.moves_logged - state.ply : batch.moves_logged]
+        first = batch.moves_logged - (state.ply - batch.empty.ply)
+        codes = self.move_rows[MoveColumn.CODE, first : batch.moves_logged]
         texts = [str(self.ruleset.moves[code]) for code in codes.tolist()]
         return BotFailure(name, fault, int(self.games.game_id[batch.game]), texts)
 

@@ -11,6 +11,7 @@ from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike, ruleset_of
 from gemsim.core.ruleset import Ruleset
 from gemsim.runs.schedule import Schedule
+from gemsim.runs.start import Start
 from gemsim.support.checks import MAX_SEED, flag, whole
 
 MAX_GAMES = 10**9
@@ -34,6 +35,7 @@ class Job:
     games: int
     log_moves: bool
     shortest_part: float = SHORTEST_PART  # In seconds. It changes no game.
+    start: Start | None = None
 
     def __post_init__(self) -> None:
         if (teams := self.ruleset.teams(self.players)) != self.schedule.teams:
@@ -42,7 +44,7 @@ class Job:
     @classmethod
     def of(
         cls,
-        game: GameLike,
+        game: GameLike | None,
         *,
         bots: Any = None,
         players: int | None = None,
@@ -53,9 +55,13 @@ class Job:
         rotate: bool = True,
         repeats: int = 1,
         log_moves: bool = True,
+        start: Start | None = None,
     ) -> "Job":
         """Check a user's settings."""
-        ruleset = ruleset_of(game, preset, rules)
+        if start is None:
+            ruleset = ruleset_of(game, preset, rules)
+        else:
+            ruleset, players = start.ruleset(game, preset, rules), start.check_players(players)
         lineup = Lineup.of(DEFAULT_BOT if bots is None else bots, players, ruleset)
         schedule = Schedule(
             whole("seed", seed, 0, MAX_SEED),
@@ -64,7 +70,8 @@ class Job:
             whole("repeats", repeats, 1, MAX_REPEATS),
         )
         games = whole("games", games, 1, MAX_GAMES)
-        return cls(ruleset, preset, lineup, schedule, games, flag("log_moves", log_moves))
+        log_moves = flag("log_moves", log_moves)
+        return cls(ruleset, preset, lineup, schedule, games, log_moves, start=start)
 
     @property
     def players(self) -> int:
@@ -136,6 +143,7 @@ class Job:
             "rotate": self.schedule.rotate,
             "repeats": self.schedule.repeats,
             "log_moves": self.log_moves,
+            **({} if self.start is None else {"start": self.start.position}),
         }
 
     def prepare(self) -> None:

@@ -28,6 +28,7 @@ from gemsim.runs.halt import Halt, Halted
 from gemsim.runs.job import Job
 from gemsim.runs.played import BotFailure, OffScript, Played, seat_python_bots
 from gemsim.runs.schedule import Games
+from gemsim.runs.start import SOURCE
 
 MAX_SOURCES = 500
 # The random bot's stream is Knuth's linear congruential one, which takes one step of Python.
@@ -64,6 +65,8 @@ class _Batch:
     def __init__(self, job: Job, games: Games) -> None:
         assert isinstance(job.ruleset, PlainRuleset)
         self._job, self._games, self._ruleset = job, games, job.ruleset
+        self._start: Any = None if job.start is None else job.start.state(job.ruleset)
+        self._first_ply = 0 if self._start is None else referee_of(self._start).ply
         self._is_halted = False
         self._rows: list[int] = []
         self._first_row = 0  # Of the game that is being played.
@@ -137,10 +140,13 @@ class _Batch:
         for at, seed in enumerate(games.deal_seed.tolist()):
             if self._is_halted:
                 raise Halted
-            game, self._first_row = blank_game(kind, chances[at], seed), len(self._rows)
-            referee = referee_of(game)
+            self._first_row = len(self._rows)
             try:
-                turns.set_up(game)
+                if self._start is None:
+                    turns.set_up(game := blank_game(kind, chances[at], seed))
+                else:
+                    game = self._redealt(seed)
+                referee = referee_of(game)
                 self._events += referee.events
                 referee.events, set_up = self._events, len(self._events)
                 self._play(game, seating_of(at), streams[at])
@@ -149,14 +155,19 @@ class _Batch:
             except (Exception, SystemExit) as error:
                 raise self._mistake(error, at) from error
             outcome = OUTCOMES.index(str(turns.outcome_of(game)))
-            results.append(
-                (game.scores, referee.winners, referee.reason, outcome, referee.ply, set_up)
-            )
+            length = referee.ply - self._first_ply
+            results.append((game.scores, referee.winners, referee.reason, outcome, length, set_up))
         return self._tables(*zip(*results, strict=True))
+
+    def _redealt(self, seed: int) -> Prototype:
+        game = self._ruleset.redeal(self._start, seed)
+        referee_of(game).events = [(at, game.scores[at], SOURCE, None) for at in game.seats]
+        return game
 
     def _mistake(self, error: BaseException, at: int) -> RulesError:
         games, players = self._games, self._job.players
-        where = where_it_was(players, int(games.deal_seed[at]), self._history())
+        seed = int(games.deal_seed[at]) if self._start is None else None
+        where = where_it_was(players, seed, self._history())
         where += f" That is game {games.game_id[at]} of the run."
         if not self._is_all_random:
             where += " A bot may have been looking ahead from there."
@@ -225,7 +236,7 @@ class _Batch:
         place, starts = np.repeat(np.arange(len(lengths)), lengths), np.cumsum(lengths) - lengths
         moves = np.empty((MoveColumn.NOTES, len(place)), np.int32)
         moves[MoveColumn.GAME_ID] = games.game_id[place]
-        moves[MoveColumn.PLY] = np.arange(len(place)) - starts[place]
+        moves[MoveColumn.PLY] = np.arange(len(place)) - starts[place] + self._first_ply
         moves[[MoveColumn.ROUND, MoveColumn.SEAT, MoveColumn.CODE]] = rows[[ROUND, SEAT, CODE]]
         moves[[MoveColumn.CHOICES, MoveColumn.SCORE]] = rows[[CHOICES, AFTER]]
         moves[MoveColumn.POINTS] = rows[AFTER] - rows[BEFORE]

@@ -8,11 +8,12 @@ from gemsim.core.events import MoveColumn
 from gemsim.core.registry import ruleset_of
 from gemsim.errors import GemsimError
 from gemsim.play.base import state_in
-from gemsim.play.game import Game, deal
+from gemsim.play.game import Game
 from gemsim.play.saved import version_note
 from gemsim.runs.batch import play
 from gemsim.runs.bot_errors import bot_failures
 from gemsim.runs.job import Job
+from gemsim.runs.start import dealt, start_in
 from gemsim.runs.store.manifest import changed_bot
 from gemsim.runs.store.store import Store
 
@@ -36,9 +37,10 @@ def replay(store: Store, part: range, game_id: int, lineup: Lineup | None, bots:
     if not found:
         raise GemsimError(f"Game {game_id} is missing from {store.file('games', part)}.")
     record = found[0]
-    game = deal(ruleset, ruleset.check_players(settings["players"]), record["deal_seed"])
+    players = ruleset.check_players(settings["players"])
+    game = dealt(ruleset, players, start_in(settings), record["deal_seed"])
     if settings["log_moves"]:
-        for ply, row in enumerate(rows("moves", "seat", "move", "score")):
+        for ply, row in enumerate(rows("moves", "seat", "move", "score"), game.ply):
             if game.to_move not in (row["seat"], None):
                 raise departs(f"at ply {ply}: seat {game.to_move} is to move, not {row['seat']}.")
             try:
@@ -62,9 +64,10 @@ def replay(store: Store, part: range, game_id: int, lineup: Lineup | None, bots:
         note += " Its moves were not logged, so a bot that has changed is the likely cause."
 
     scores = [row["score"] for row in rows("seats", "score")]
-    if (game.scores, game.ply, game.outcome) != (scores, record["moves"], record["outcome"]):
+    moves = len(game.history)
+    if (game.scores, moves, game.outcome) != (scores, record["moves"], record["outcome"]):
         raise departs(
-            f"at the end: scores {game.scores} after {game.ply} moves ({game.outcome}), "
+            f"at the end: scores {game.scores} after {moves} moves ({game.outcome}), "
             f"not {scores} after {record['moves']} ({record['outcome']})."
         )
     return game
@@ -84,7 +87,8 @@ def stored_job(store: Store, lineup: Lineup | None, bots: Any = None) -> Job:
         by_name = built_in_bots(store)
         bots = [by_name[name] for name in store.settings["bots"]]
     keys = ("players", "games", "seed", "rules", "rotate", "repeats", "log_moves")
-    return Job.of(store.settings["game"], bots=bots, **{key: store.settings[key] for key in keys})
+    job = Job.of(store.settings["game"], bots=bots, **{key: store.settings[key] for key in keys})
+    return replace(job, start=start_in(store.settings))
 
 
 def built_in_bots(store: Store) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Putting a run's logged moves through the rules again, with other point values."""
 
 import uuid
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from gemsim.runs.batch import follow
 from gemsim.runs.job import Job
 from gemsim.runs.played import OffScript, Played
 from gemsim.runs.run import Run, parts_of, require_table, store_of
+from gemsim.runs.start import start_in
 from gemsim.runs.store.store import Store, temporary_store
 from gemsim.runs.store.tables import encode
 
@@ -30,6 +32,7 @@ def rescored(run: Run, rules: Any, bar: Any) -> Run:
     seats = source.schedule.seats
     lineup = Lineup((Random(),) * len(names), tuple(names), seats)  # No bot is ever asked.
     job = Job(new, settings["preset"], lineup, source.schedule, settings["games"], True)
+    job = replace(job, start=start_in(settings))
     job.prepare()
     manifest = source.manifest | {
         "id": uuid.uuid4().hex,

@@ -262,4 +262,5 @@ def title_of(run: Run) -> str:
     count = f"{len(run):,}" if run.is_complete else f"{len(run):,} of {settings['games']:,}"
     bots = " v ".join(settings["bots"])
     rescored = ", rescored" if run._store.is_rescored else ""
-    return f"{count} {settings['game']} games, {bots}, seed {settings['seed']}{rescored}"
+    origin = " from a position" if run._store.start else ""
+    return f"{count} {settings['game']} games{origin}, {bots}, seed {settings['seed']}{rescored}"

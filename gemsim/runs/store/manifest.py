@@ -10,12 +10,13 @@ from gemsim.core.options import changed
 from gemsim.core.status import MAX_SEATS
 from gemsim.errors import GemsimError
 from gemsim.runs.job import MAX_GAMES, MAX_REPEATS, Job
+from gemsim.runs.start import differing_keys
 from gemsim.runs.store.folders import MANIFEST
 from gemsim.support.checks import MAX_SEED
 from gemsim.support.code_hash import FIRST_VERSION
 from gemsim.support.entries import Entry
 from gemsim.support.files import check_format, read_json
-from gemsim.support.text import shown
+from gemsim.support.text import listed, shown
 from gemsim.version import __version__
 
 RUN_FORMAT = 1
@@ -84,6 +85,10 @@ def _check(manifest: Entry) -> None:
     settings["rotate"].flag()
     settings["log_moves"].flag()
     settings["rules"].mapping()
+    if "start" in settings:
+        settings["start"]["scores"].items(players, players)
+        settings["start"]["round"].whole(1, MAX_SEED)
+        settings["start"]["ply"].whole(0, MAX_SEED)
     manifest["rules_version"].whole(1, MAX_SEED)
     manifest.get("played_under", {}).mapping()
     if not re.fullmatch("[0-9a-f]{16}", manifest.get("mark", "0" * 16).text()):
@@ -114,11 +119,15 @@ def _check(manifest: Entry) -> None:
 
 def _differences(stored: Manifest, job: Job) -> list[str]:
     """The preset is left out, since the rules spell it out."""
-    old, new = stored["settings"], job.settings()
+    old, new = dict(stored["settings"]), job.settings()
     if old["game"] != new["game"]:
         return [f"game is {old['game']!r} there and {new['game']!r} here"]
     if "played_under" in stored:
         return ["it was rescored, and not played under its rules"]
+    if ("start" in old) != ("start" in new):
+        return [f"the games start from a position only {'there' if 'start' in old else 'here'}"]
+    if keys := differing_keys(old.pop("start", {}), new.pop("start", {})):
+        return [f"start is another position, which differs in {listed(keys)}"]
     sides = []
     for settings, bots in ((old, stored["bots"]), (new, job.lineup.describe())):
         side = {k: v for k, v in settings.items() if k not in ("games", "preset", "rules")}

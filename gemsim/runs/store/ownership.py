@@ -29,6 +29,8 @@ def mark_of(manifest: Manifest) -> str:
     """
     deciding = [manifest["settings"][key] for key in _DECIDING]
     deciding += [manifest.get(key) for key in ("bots", "rules_version", "code", "played_under")]
+    if "start" in manifest["settings"]:
+        deciding.append(manifest["settings"]["start"])
     return hashlib.sha256(json.dumps(deciding, sort_keys=True).encode()).hexdigest()[:16]
 
 

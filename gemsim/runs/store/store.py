@@ -80,6 +80,11 @@ class Store:
         return self.manifest.get("mark") or mark_of(self.manifest)
 
     @property
+    def start(self) -> dict[str, Any] | None:
+        """The position from which the games were played on, if they were not dealt."""
+        return self.settings.get("start")
+
+    @property
     def is_rescored(self) -> bool:
         """Whether the games come from another run, scored anew."""
         return "played_under" in self.manifest
