@@ -139,7 +139,7 @@ def recommend(
         rules=rules,
         log_moves=logged,
     )
-    variants = variants_of(job, options)
+    names, variants = variants_of(job, options)
     base = next(variant for variant in variants if variant.is_baseline)
     selection.applicable(job.players, logged)
     check_enough(job)
@@ -151,7 +151,7 @@ def recommend(
     with execution.bar(len(variants) * job.games, job.ruleset.spec.name) as bar:
         trial = _Trial(wanted, selection, level, max_games, execution, bar)
         first = [trial.first_look(variant.job) for variant in variants]
-        candidates = pd.DataFrame([variant.labels for variant in variants], columns=list(options))
+        candidates = pd.DataFrame([variant.labels for variant in variants], columns=names)
         candidates["distance"] = _distances(variants, base)
         candidates["miss"] = [table.miss.sum() for table in first]
         hopeful = candidates[[_overall(table) != "missed" for table in first]]
@@ -177,7 +177,7 @@ def recommend(
     ]
     candidates = candidates.sort_values(["distance", "miss"], kind="stable", ignore_index=True)
     values = variants[best].values
-    where = words.setting(list(options), variants[best].labels)
+    where = variants[best].name
     return Recommendation(
         table, values, candidates, run, _finding(table, where, variants[best] is base), notes
     )

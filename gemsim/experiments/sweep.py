@@ -1,11 +1,10 @@
 """`sweep`: play the variants of some options on common deals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
-from gemsim.analysis import words
 from gemsim.analysis.compare import OTHER_PLAYER_COUNT, comparable, differences
 from gemsim.analysis.measure import estimates
 from gemsim.analysis.metrics import Selection, cut_short, headline_metric, reported, sample_metrics
@@ -17,9 +16,16 @@ from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
 from gemsim.errors import GemsimError
 from gemsim.experiments.stages import check_enough, checked_max_games, until_narrow
-from gemsim.experiments.sweep_result import Sweep
+from gemsim.experiments.sweep_result import Sweep, labels_in
 from gemsim.experiments.tune import retuned
-from gemsim.experiments.variants import Variant, plays_alike, variants_of
+from gemsim.experiments.variants import (
+    VARIANT,
+    OptionsLike,
+    Variant,
+    is_list_of_variants,
+    plays_alike,
+    variants_of,
+)
 from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution, open_runs
 from gemsim.runs.job import Job
@@ -36,7 +42,7 @@ _DIFFERENCE = {"estimate": "difference", "low": "difference_low", "high": "diffe
 @recorded("sweep")
 def sweep(
     game: GameLike,
-    options: Mapping[str, Iterable[Any]],
+    options: OptionsLike,
     *,
     bots: BotsLike | None = None,
     games: int = 5_000,
@@ -59,14 +65,15 @@ def sweep(
     log_moves: bool = True,
     progress: bool = True,
 ) -> Sweep:
-    """Play every combination of some options' values, and compare each with the rules in force.
+    """Play some variants of the rules on the same deals, and compare each with the rules in force.
 
     The rules in force are those of `preset`, `rules` and `players`. They are the baseline.
 
     Args:
         game: A `Prototype` class, or a game's name, such as `"gems"`.
         options: The values to try for each option, such as `{"star_bonus.red": [14, 20]}`.
-            `"players"` can be swept too.
+            Every combination of them is played. Or else a list of variants, each a mapping from
+            options to one value. `"players"` can be swept too.
         bots: One bot for each seat, or one for all of them. By default it is `"heuristic"`.
         games: The games for each variant, rounded up to whole deals. With `width`, more may follow.
         players: The number of players. By default it is the number of bots, or the game's smallest.
@@ -102,6 +109,10 @@ def sweep(
         >>> rows = result.table.query("metric == 'score' and by == 'game'")
         >>> rows[["figurine_points", "verdict"]].values.tolist()
         [[0, 'differs'], [5, 'baseline']]
+        >>> variants = [{"figurine_points": 3}, {"card_points": 2, "colours": 5}]
+        >>> result = gemsim.sweep("gems", variants, bots="greedy", games=200, progress=False)
+        >>> list(result.runs)
+        ['figurine_points=3', 'card_points=2, colours=5', 'the present rules']
     """
     base = Job.of(
         game,
@@ -115,18 +126,15 @@ def sweep(
         repeats=repeats,
         log_moves=log_moves,
     ).in_whole_deals()
-    variants, names = variants_of(base, options), list(options)
+    (names, variants), is_listed = variants_of(base, options), is_list_of_variants(options)
     selection, tolerances = Selection.of(metrics), Tolerance.of(tolerance)
     level = checked_level(level)
     execution = Execution.of(n_jobs, progress, out=out, overwrite=overwrite, resume=resume)
     widths, max_games = _widths(width, selection, base), checked_max_games(max_games)
     check_enough(base)
 
-    idle = [v.labels for v in variants if not v.is_baseline and plays_alike(v.job, base)]
-    notes = [
-        f"Here {words.setting(names, labels)} is the same game as the baseline."
-        for labels in idle[:1]
-    ]
+    idle = [v.name for v in variants if not v.is_baseline and plays_alike(v.job, base)]
+    notes = [f"Here {name} is the same game as the baseline." for name in idle[:1]]
     if isinstance(retune, Mapping) or flag("retune", retune):
         notes.append(_retune(variants, retune, execution))
 
@@ -135,7 +143,7 @@ def sweep(
         return (table, limits), _excess(table, widths)
 
     jobs = [variant.job for variant in variants]
-    folders = [words.setting(names, variant.labels).replace(", ", ",") for variant in variants]
+    folders = [variant.name.replace(", ", ",") for variant in variants]
     title = base.ruleset.spec.name
     with open_runs(jobs, folders, title, execution, staged=bool(widths)) as (first, bar):
         runs, (table, limits), excess = until_narrow(
@@ -154,7 +162,10 @@ def sweep(
         *notes,
         *limits,
     ]
-    return Sweep(names, variants, runs, table, notes, selection, level)
+    if is_listed and VARIANT not in names:
+        named = {variant.labels: variant.name for variant in variants}
+        table.insert(0, VARIANT, [named[labels] for labels in labels_in(table, names)])
+    return Sweep(names, variants, runs, table, notes, selection, level, is_listed=is_listed)
 
 
 def _widths(width: Any, selection: Selection, job: Job) -> dict[str, float]:
@@ -230,7 +241,7 @@ def _table(
         if not same_seats and "win_share" in selection.metrics:
             notes.append(OTHER_PLAYER_COUNT)
         notes += [
-            f"With {words.setting(names, variant.labels)}, {note[0].lower()}{note[1:]}"
+            f"With {variant.name}, {note[0].lower()}{note[1:]}"
             for note in (*cut_short(sums), *poor_shares(sums, selection))
         ]
     selection.require(seen, offered)

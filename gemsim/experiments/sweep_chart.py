@@ -1,5 +1,6 @@
 """The chart of a sweep."""
 
+import textwrap
 from typing import Any
 
 import pandas as pd
@@ -8,11 +9,18 @@ from matplotlib.axes import Axes
 from gemsim.analysis import words
 from gemsim.analysis.charts import axis_of, chosen_rows
 from gemsim.analysis.compare import OTHER_PLAYER_COUNT
-from gemsim.analysis.results import rows_of
+from gemsim.analysis.results import MOST_ROWS, rows_of
 from gemsim.errors import GemsimError
-from gemsim.experiments.sweep_result import Sweep, baseline_labels, selection_of
+from gemsim.experiments.sweep_result import (
+    Sweep,
+    baseline_labels,
+    is_listed,
+    selection_of,
+    variant_names,
+)
+from gemsim.plots import style
 from gemsim.plots.heat_map import ROOMY, heat_map
-from gemsim.plots.intervals import ENDS
+from gemsim.plots.intervals import ENDS, intervals
 from gemsim.plots.lines import lines
 from gemsim.plots.style import Axis, Labels
 from gemsim.runs.run import store_of
@@ -20,6 +28,7 @@ from gemsim.support.checks import flag, is_whole
 from gemsim.support.numbers import PERCENT_CHANGE
 from gemsim.support.text import as_percent
 
+NAME_WIDTH = 30
 _AS_ESTIMATE = {"difference": "estimate", "difference_low": "low", "difference_high": "high"}
 
 
@@ -28,16 +37,19 @@ def sweep_chart(result: Sweep, metric: str | None, difference: bool, ax: Axes | 
     table = chosen_rows(result.table, metric or _headline(result))
     if flag("difference", difference):
         table = table.drop(columns=ENDS).rename(columns=_AS_ESTIMATE).dropna(subset="estimate")
-    held = {name: table[name].iloc[0] for name in result.options[2:]}
+    held = {name: table[name].iloc[0] for name in result.options[2:] if not is_listed(result)}
     for name, value in held.items():
         table = table[table[name] == value]
-    if difference and "players" in result.options and (table.metric == "win_share").all():
+    varies_players = "players" in result.options and not is_listed(result)
+    if difference and varies_players and (table.metric == "win_share").all():
         raise GemsimError(OTHER_PLAYER_COUNT)
     if table.empty:
         raise GemsimError("The baseline has no such figure to take a difference from.")
     detail = f"{words.about(result.baseline, seats=False)} a variant"
     if held:
         detail += f", at {words.setting(list(held), list(held.values()))}"
+    if is_listed(result):
+        return _listed(result, table, difference, detail, ax)
     draw = _one_option if len(result.options) == 1 else _two_options
     return draw(result, table, difference, detail, ax)
 
@@ -87,6 +99,46 @@ def _one_option(
         baseline=baseline_labels(result)[0],
         ax=ax,
     )
+
+
+def _listed(
+    result: Sweep, table: pd.DataFrame, difference: bool, detail: str, ax: Axes | None
+) -> Axes:
+    """A row for each variant, with a mark for each seat, source or the like."""
+    table = table.assign(row=variant_names(result, table))
+    is_baseline = table.verdict == "baseline"
+    if difference and is_baseline.all():
+        raise GemsimError("No variant has such a figure to set against the baseline's.")
+    table = pd.concat([table[is_baseline & (not difference)], table[~is_baseline]])
+    if len(table) > MOST_ROWS:
+        table = table[(table.by == table.by.iloc[0]) & (table.of == table.of.iloc[0])]
+    if len(table) > MOST_ROWS:
+        table, detail = table.head(MOST_ROWS), f"{detail}; the first {MOST_ROWS} variants"
+    rows, reference = rows_of(table), None
+    subjects, notes = pd.factorize(table.by + "." + table.of)[0], []
+    for row in rows:
+        who = f"{words.subject(row.by, row.of)}: " if subjects.any() else ""
+        mark = "*" if row.verdict == "differs" else ""
+        figure = words.figure(row, change=difference, unit=" pp" if difference else None)
+        notes.append(f"{who}{figure}{mark}")
+    metric = rows[0].metric
+    what = words.label(metric) if subjects.any() else words.figure_name(rows[0])
+    detail += f"; {as_percent(result.level)} intervals; * differs from the baseline"
+    counts = {run.settings["players"] for run in result.runs.values()}
+    if difference:
+        reference = 0.0
+    elif metric == "win_share" and len(counts) == 1 and _has_fair_shares(result):
+        detail, reference = f"{detail}; the dashed line is fair", 1 / counts.pop()
+    table = table.assign(
+        name=[textwrap.fill(name, NAME_WIDTH, max_lines=2, placeholder=" …") for name in table.row],
+        note=notes,
+        colour=[style.COLOURS[at % len(style.COLOURS)] for at in subjects],
+        marker=[style.MARKERS[at % len(style.MARKERS)] for at in subjects],
+    )
+    labels = Labels(
+        f"How do the variants change {what}?", detail, axis_of(metric, change=difference)
+    )
+    return intervals(table, labels, reference=reference, ax=ax)
 
 
 def _two_options(

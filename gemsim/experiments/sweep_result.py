@@ -10,7 +10,7 @@ from gemsim.analysis.compare import headline_order, readable_verdict, tally, unm
 from gemsim.analysis.metrics import Selection
 from gemsim.analysis.results import Result, readable_estimates, rows_of
 from gemsim.errors import GemsimError
-from gemsim.experiments.variants import Variant
+from gemsim.experiments.variants import VARIANT, Variant
 from gemsim.runs.run import Run
 from gemsim.support.text import listed, shown
 
@@ -23,7 +23,8 @@ class Sweep(Result):
 
     Attributes:
         options: The names swept. Each is a column of `table`.
-        runs: Each variant's run, by its value, or by a tuple of values for several options.
+        runs: Each variant's run, by its value, or by a tuple of values for several options. A list
+            of variants has them by the names in the table's column `variant`.
         baseline: The run under the rules in force.
         level: The confidence of the intervals.
     """
@@ -37,17 +38,27 @@ class Sweep(Result):
         notes: list[str],
         selection: Selection,
         level: float,
+        *,
+        is_listed: bool = False,
     ) -> None:
         self.options, self.level = options, level
-        self._selection = selection
+        self._selection, self._is_listed = selection, is_listed
+        self._variants = {variant.labels: variant for variant in variants}
         self._runs = {variant.labels: run for variant, run in zip(variants, runs, strict=True)}
         self._baseline = next(variant.labels for variant in variants if variant.is_baseline)
-        self.runs = {key if len(options) > 1 else key[0]: run for key, run in self._runs.items()}
+        self.runs = {self._key(labels): run for labels, run in self._runs.items()}
         self.baseline = self._runs[self._baseline]
         super().__init__(table, self._finding(table) + self._scope(table), notes, [self.baseline])
 
+    def _key(self, labels: tuple[Any, ...]) -> Any:
+        if self._is_listed:
+            return self._variants[labels].name
+        return labels if len(labels) > 1 else labels[0]
+
     def run(self, values: Mapping[str, object] | None = None, /, **named: object) -> Run:
         """Find the games of one variant, by its value for each option that was swept.
+
+        For a list of variants, give the values that the variant was listed with.
 
         Args:
             values: The values as a mapping, which suits a dotted name: `{"star_bonus.red": 20}`.
@@ -64,9 +75,9 @@ class Sweep(Result):
             0
         """
         wanted = {**values, **named} if isinstance(values, Mapping) else named
-        if wanted.keys() == set(self.options):
-            labels = tuple(words.label_of(wanted[name]) for name in self.options)
-            if labels in self._runs:
+        asked = _labelled(wanted)
+        for labels, variant in self._variants.items():
+            if asked in (_labelled(variant.values), dict(zip(self.options, labels, strict=True))):
                 return self._runs[labels]
         example = dict(zip(self.options, self._baseline, strict=True))
         raise GemsimError(
@@ -78,6 +89,8 @@ class Sweep(Result):
         self, metric: str | None = None, *, difference: bool = False, ax: "Axes | None" = None
     ) -> "Axes":
         """Draw one metric as lines with bands, or for two options as a heat map.
+
+        A list of variants gets a row of intervals for each.
 
         Args:
             metric: A name such as `"win_share.seat"` or `"points_share.figurine"`. A heat map shows
@@ -117,7 +130,7 @@ class Sweep(Result):
         )
 
     def _finding(self, table: pd.DataFrame) -> str:
-        baseline = words.setting(self.options, self._baseline)
+        baseline = self._variants[self._baseline].name
         tested = self._tested(table)
         if tested.empty:
             return f"Nothing here can be compared with the baseline, {baseline}."
@@ -126,7 +139,7 @@ class Sweep(Result):
             change = words.format_of(row.metric, change=True).with_interval(
                 row.difference, row.difference_low, row.difference_high
             )
-            where = words.setting(self.options, [row[name] for name in self.options])
+            where = variant_name(self, row)
             changes.append(f"{words.figure_name(row)} by {change} at {where}")
         if changes:
             largest = f"The largest changes from {baseline}: {'; '.join(changes)}."
@@ -145,8 +158,40 @@ class Sweep(Result):
             )
             for row in rows
         ]
-        readable = pd.concat([self.table[self.options], readable_estimates(self.table)], axis=1)
+        which = self.table[self.options]
+        if self._is_listed:
+            which = pd.DataFrame({VARIANT: variant_names(self, self.table)})
+        readable = pd.concat([which, readable_estimates(self.table)], axis=1)
         return readable.assign(difference=changes, verdict=[*map(readable_verdict, rows)])
+
+
+def _labelled(values: Mapping[str, object]) -> dict[str, Any]:
+    return {name: words.label_of(value) for name, value in values.items()}
+
+
+def labels_in(table: pd.DataFrame, options: list[str]) -> list[tuple[Any, ...]]:
+    """Each row's value of each swept option."""
+    return list(table[options].itertuples(index=False, name=None))
+
+
+def variant_name(result: Sweep, row: "pd.Series[Any]") -> str:
+    """The variant of a row of a sweep's table, in words."""
+    return result._variants[tuple(row[result.options])].name
+
+
+def variant_names(result: Sweep, table: pd.DataFrame) -> list[str]:
+    """The same for each of some rows."""
+    return [result._variants[labels].name for labels in labels_in(table, result.options)]
+
+
+def baseline_name(result: Sweep) -> str:
+    """The baseline in words."""
+    return result._variants[result._baseline].name
+
+
+def is_listed(result: Sweep) -> bool:
+    """Whether a sweep is of a list of variants, and not of a grid."""
+    return result._is_listed
 
 
 def baseline_labels(result: Sweep) -> tuple[Any, ...]:

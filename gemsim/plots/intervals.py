@@ -39,7 +39,8 @@ def intervals(
     usual: dict[str, Any] = {"colour": colours, "marker": "o", "row": table.index}
     table = table.assign(**{name: value for name, value in usual.items() if name not in table})
     rows = table.groupby("row", sort=False)
-    y = rows.ngroup() + 0.36 * (rows.cumcount() - (rows.row.transform("size") - 1) / 2)
+    sharing = rows.row.transform("size")
+    y = rows.ngroup() + 0.72 / sharing * (rows.cumcount() - (sharing - 1) / 2)
     height = 1.55 + 0.3 * max(len(rows), 3) + 0.2 * (len(table) - len(rows))
     ax = style.axes(ax, height=height, grid="x")
     for at, figure in zip(y, table.to_dict("records"), strict=True):

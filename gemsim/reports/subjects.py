@@ -13,7 +13,14 @@ from gemsim.analysis.measure import measure
 from gemsim.analysis.rescore import Rescoring
 from gemsim.analysis.results import call_of, readable, rows_of
 from gemsim.analysis.words import about, what_settles
-from gemsim.experiments.sweep_result import Sweep, baseline_labels, scope_of, tested_rows
+from gemsim.experiments.sweep_result import (
+    Sweep,
+    baseline_name,
+    is_listed,
+    scope_of,
+    tested_rows,
+    variant_name,
+)
 from gemsim.experiments.tournament import Tournament
 from gemsim.reports import chapters
 from gemsim.reports.appendix import appendix, changed_rules
@@ -136,20 +143,20 @@ def of_sweep(result: Sweep, title: str | None) -> Document:
     tested = tested.assign(
         estimate=tested.difference, low=tested.difference_low, high=tested.difference_high
     )
-    baseline = words.setting(names, baseline_labels(result))
+    baseline = baseline_name(result)
     blocks: list[Block] = [Text(result.finding), chart(result.plot)]
     findings = {"What changes?": Judgement(result.finding, "undecided")}
     if len(tested):
         findings = _change_findings(
             tested,
-            lambda at: f"From {baseline} to {words.setting(names, [table[n][at] for n in names])}",
+            lambda at: f"From {baseline} to {variant_name(result, table.loc[at])}",
         )
         if found := findings.get(wins := _asks("win_share")):
             findings[wins] = found._replace(text=found.text + scope_of(result))
         for row in rows_of(tested.loc[_leading(tested)]):
             rows = f"{row.metric}.{row.by}" + (f".{row.of}" if len(names) > 1 else "")
             is_fair = "players" not in names or row.metric != "win_share"
-            if is_fair and len(names) < 3:
+            if is_fair and (len(names) < 3 or is_listed(result)):
                 blocks.append(chart(partial(result.plot, rows, difference=True)))
     blocks += [Table("sweep", table, readable(result))]
     return _document(
