@@ -12,10 +12,10 @@ from gemsim.analysis.results import Result, readable_estimates, rows_of
 from gemsim.analysis.second_opinions import COMPARED, repetition
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
+from gemsim.experiments.evolution import side_seed
 from gemsim.experiments.goals import Goal, goals_of, judge
 from gemsim.experiments.stages import check_enough, checked_max_games, until_narrow
 from gemsim.experiments.variants import Variant, variants_of
-from gemsim.experiments.weight_search import side_seed
 from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution, run_job
 from gemsim.runs.job import Job

@@ -16,7 +16,8 @@ from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
 from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError
-from gemsim.experiments.weight_search import Arena, fit, population, side_seed
+from gemsim.experiments.evolution import population, side_seed
+from gemsim.experiments.weight_search import Arena, fit
 from gemsim.play.view import BotLike
 from gemsim.runs.execute import Execution
 from gemsim.runs.job import Job
@@ -170,7 +171,7 @@ def _tune(
     if old.keys() <= set(held):
         raise GemsimError("There is no weight to tune: every feature is fixed.")
     pool = opponents or [Heuristic(weights=old)]
-    total = games * (generations * population(old) + 2 * CONFIRMING)
+    total = games * (generations * population(len(old)) + 2 * CONFIRMING)
     arena.results([old], pool, 1, seed)  # Compiles before the bar appears.
     with arena.execution.bar(total, "tuning") as bar:
         new = fit(arena, old, pool, fixed=held, generations=generations, games=games, bar=bar)

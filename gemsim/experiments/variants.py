@@ -10,6 +10,7 @@ from gemsim.analysis.words import in_order, label_of, setting
 from gemsim.core.options import plain
 from gemsim.errors import GemsimError
 from gemsim.runs.job import Job
+from gemsim.support.checks import is_whole
 from gemsim.support.text import shown
 
 MAX_VARIANTS = 1_000
@@ -64,6 +65,17 @@ def _in_force(job: Job, name: str) -> Any:
 def plays_alike(first: Job, second: Job) -> bool:
     """Whether two jobs have the same rules in effect."""
     return (first.ruleset.key, first.players) == (second.ruleset.key, second.players)
+
+
+def spans_of(labels: Iterable[Sequence[Any]]) -> list[int]:
+    """The range of each option's labels, or 0 if they are not whole numbers."""
+    return [max(own) - min(own) if all(map(is_whole, own)) else 0 for own in labels]
+
+
+def distance(labels: Sequence[Any], present: Sequence[Any], spans: Sequence[int]) -> float:
+    """For each option, the share of its range that lies between, or 1 for another choice."""
+    options = zip(labels, present, spans, strict=True)
+    return float(sum(abs(new - old) / span if span else new != old for new, old, span in options))
 
 
 def values_of(options: object) -> dict[str, list[Any]]:

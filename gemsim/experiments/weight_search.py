@@ -1,7 +1,7 @@
 """Fitting a heuristic's weights with CMA-ES, by margin against a pool of opponents."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import Lineup
-from gemsim.core.chance import Purpose, derive
+from gemsim.experiments.evolution import Point, evolve, population, settled, side_seed
 from gemsim.runs.batch import play, suits_threads
 from gemsim.runs.bot_errors import bot_failures
 from gemsim.runs.execute import Execution
@@ -19,17 +19,11 @@ from gemsim.runs.halt import Halt
 from gemsim.runs.job import Job
 from gemsim.runs.schedule import Schedule
 from gemsim.runs.workers import as_finished
-from gemsim.support.checks import MAX_SEED
 
 Weights = dict[str, float]
 
 STAGES = 3  # After each, the weights so far join the pool, so that they cannot be merely a counter.
 CANDIDATE = "\0candidate"  # A name that sets it apart from an opponent with the same weights.
-
-
-def side_seed(seed: int, *keys: int) -> int:
-    """A seed whose deals are shared with no seed that a user would type."""
-    return int(derive(seed, Purpose.SIDE, *keys)[0]) & MAX_SEED
 
 
 @dataclass(frozen=True)
@@ -87,11 +81,6 @@ def _margins(
     return at, ids, own - (merits.sum(axis=1) - own) / max(1, job.players - 1)
 
 
-def population(weights: Mapping[str, float]) -> int:
-    """The sets of weights tried in one generation."""
-    return 2 * (3 + int(2 * math.log(len(weights))))
-
-
 def fit(
     arena: Arena,
     start: Weights,
@@ -103,30 +92,28 @@ def fit(
     bar: Any,
 ) -> Weights:
     """The weights to which the search converges. Each generation plays new, common deals."""
-    from cmaes import CMA
-
     seed = arena.job.schedule.seed
     free = [name for name in start if name not in fixed]
     typical = float(np.median([abs(start[name]) for name in free]))
     steps = np.array([abs(start[name]) + 0.1 * typical + 0.01 for name in free])
 
-    def weights_at(point: NDArray[Any]) -> Weights:
-        moved = zip(free, point[: len(free)] * steps, strict=True)
+    def weights_at(point: Point) -> Weights:
+        moved = zip(free, point * steps, strict=True)
         return start | {name: float(f"{start[name] + change:.4g}") for name, change in moved}
 
-    # CMA-ES needs two dimensions. A spare one is harmless.
-    optimiser = CMA(
-        np.zeros(max(2, len(free))), 0.3, population_size=population(start), seed=seed % 2**32
-    )
-    pool, means = list(pool), []
-    for generation in range(generations):
-        points = [optimiser.ask() for _ in range(optimiser.population_size)]
+    pool, centres = list(pool), []
+
+    def losses(points: list[Point], generation: int) -> Point:
         entries = [weights_at(point) for point in points]
         results = arena.results(entries, pool, games, side_seed(seed, generation)).mean(axis=1)
-        optimiser.tell(list(zip(points, -results, strict=True)))
-        means.append(np.array(optimiser.mean))
-        if (generation + 1) % math.ceil(generations / STAGES) == 0:
-            pool.append(Heuristic(weights=weights_at(means[-1])))
         bar.update(games * len(points))
-    # The mean wanders with the luck of the deals, so its last stretch is averaged.
-    return weights_at(np.mean(means[-max(1, generations // 4) :], axis=0))
+        return np.asarray(-results)
+
+    size = population(len(start))
+    for centre in evolve(
+        losses, len(free), step=0.3, size=size, generations=generations, seed=seed
+    ):
+        centres.append(centre)
+        if len(centres) % math.ceil(generations / STAGES) == 0:
+            pool.append(Heuristic(weights=weights_at(centre)))
+    return weights_at(settled(centres))
