@@ -134,6 +134,7 @@ def compare(
             "they are different games."
         )
     deals, pairing = _shared_deals(a, b)
+    selection.meet([a, b])
     sums_a, sums_b = (sample_metrics(run, selection, deals) for run in (a, b))
     sums_b = {  # A house rule has a name of its own, and the same rows.
         key._replace(of=first["game"]) if key.by == "game" else key: sums

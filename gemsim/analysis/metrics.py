@@ -1,12 +1,13 @@
 """The metrics of a run. `docs/reference/metrics.md` defines each."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gemsim.analysis.parts import NOBODY, Array, Part, sole_highest
+from gemsim.analysis.occurrences import Occurrences, endings, in_reading_order, score_events
+from gemsim.analysis.parts import NOBODY, Array, Part, each_part, sole_highest
 from gemsim.analysis.samples import Deals, Key, PerGame, sample
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, store_of
@@ -18,6 +19,14 @@ from gemsim.support.text import shown
 Row = tuple[str, str, Any, Any]  # by, of, and each game's numerator and denominator.
 
 SOLITAIRE_OUTCOMES = ("won", "stuck", "resigned", "move_limit")
+MOST_KINDS = 300  # The sums of each take up to a megabyte.
+
+
+class Kinds(NamedTuple):
+    """The rows of a metric that has one for each kind of thing that happens."""
+
+    by: str
+    occurrences: Callable[[Part], Occurrences]
 
 
 @dataclass(frozen=True)
@@ -26,7 +35,7 @@ class Metric:
 
     label: str
     unit: Unit
-    rows: Callable[[Part, Store], Iterable[Row]]
+    rows: Callable[[Part, Store], Iterable[Row]] | Kinds
     needs_rivals: bool = False
     needs_moves: bool = False
 
@@ -108,7 +117,7 @@ def _outcome_rate(part: Part, store: Store) -> Iterator[Row]:
         yield "outcome", outcome, part.ended(outcome), 1
 
 
-METRICS = {
+USUAL = {
     "win_share": Metric(
         "win share", Unit.RATE, lambda part, store: by_seat_and_bot(part.win_shares, part, store)
     ),
@@ -131,14 +140,27 @@ METRICS = {
     "decided_at": Metric("point of decision", Unit.SHARE, _of_game(_decided_at), True, True),
     "outcome_rate": Metric("outcome rate", Unit.RATE, _outcome_rate),
 }
+METRICS = USUAL | {  # The others are measured only when they are named.
+    "event_rate": Metric(
+        "events a player and game", Unit.AMOUNT, Kinds("event", score_events), needs_moves=True
+    ),
+    "ending_rate": Metric("chance of an ending", Unit.RATE, Kinds("ending", endings)),
+}
 
 
 @dataclass(frozen=True)
 class Selection:
-    """The metrics that a user asked for, such as `win_share` or `win_share.seat.0`. None is all."""
+    """The metrics that a user asked for, such as `win_share` or `win_share.seat.0`.
+
+    None is the usual ones. A selection remembers the kinds of event and ending in the runs that it
+    has met, so that one which another run lacks is 0 there.
+    """
 
     names: tuple[str, ...] | None
     skipped: tuple[str, ...] = ()  # Metrics that "all" leaves out.
+    _happened: set[Key] = field(default_factory=set, compare=False)
+    _possible: set[Key] = field(default_factory=set, compare=False)
+    _met: set[object] = field(default_factory=set, compare=False)
 
     @classmethod
     def of(cls, metrics: Any) -> "Selection":
@@ -159,7 +181,7 @@ class Selection:
     @property
     def metrics(self) -> list[str]:
         """The metrics' plain names."""
-        names = dict.fromkeys(name.partition(".")[0] for name in self.names or METRICS)
+        names = dict.fromkeys(name.partition(".")[0] for name in self.names or USUAL)
         return [name for name in names if name not in self.skipped]
 
     def applicable(self, sides: int, log_moves: bool) -> list[str]:
@@ -177,6 +199,41 @@ class Selection:
                 raise GemsimError(f"The metric {name} {reason}.")
         return found
 
+    def meet(self, runs: Iterable[Run]) -> None:
+        """Learn the kinds in runs that will be compared, so that all get the same rows."""
+        for run in runs:
+            store = store_of(run)
+            for name in self.applicable(len(store.sides), store.settings["log_moves"]):
+                if isinstance(kinds := METRICS[name].rows, Kinds):
+                    self._learn(name, kinds, run)
+
+    def _learn(self, name: str, kinds: Kinds, run: Run) -> None:
+        if (mark := (name, store_of(run).folder, len(run))) in self._met:
+            return
+        self._met.add(mark)
+        for part in each_part(run):
+            found = kinds.occurrences(part)
+            self._happened.update(Key(name, kinds.by, of) for of in found.names)
+            for asked in self.names or ():
+                metric, _, of = asked.partition(".")
+                if metric == name and (of := of.removeprefix(f"{kinds.by}.")) in found.possible:
+                    self._possible.add(Key(name, kinds.by, of))
+
+    def kinds(self, name: str) -> list[str]:
+        """A metric's kinds that were asked for: those that happened, and those named in full."""
+        found = {key.of for key in self._happened if key.metric == name and self.holds(key)}
+        found |= {
+            key.of
+            for key in self._possible
+            if key.metric == name and not any(of.startswith(f"{key.of}.") for of in found)
+        }
+        if len(found) > MOST_KINDS:
+            raise GemsimError(
+                f"{name} has {len(found):,} rows here, and at most {MOST_KINDS} are measured at "
+                f"once. Name those that you want, such as '{name}.{min(found)}'."
+            )
+        return in_reading_order(found)
+
     def holds(self, key: Key) -> bool:
         """Whether a row was asked for."""
         if self.names is None:
@@ -185,7 +242,7 @@ class Selection:
 
     def require(self, keys: Iterable[Key], offered: Iterable[Key] = ()) -> None:
         """Raise if a name that was asked for has no row among `keys`."""
-        keys = list(keys)
+        keys, offered = list(keys), dict.fromkeys([*offered, *sorted(self._happened)])
         for name in self.names or ():
             if not any(selects(name, key) for key in keys):
                 rows = [".".join(key) for key in offered if key.metric == name.partition(".")[0]]
@@ -198,8 +255,13 @@ class Selection:
 
 
 def selects(name: str, key: Key) -> bool:
-    """Whether `metric`, `metric.by`, `metric.of` or `metric.by.of` stands for a row."""
+    """Whether `metric`, `metric.by`, `metric.of` or `metric.by.of` stands for a row.
+
+    A source also stands for the events of all its details.
+    """
     metric, _, subject = name.partition(".")
+    if metric == key.metric == "event_rate" and key.of.startswith(f"{subject}."):
+        return True
     return metric == key.metric and subject in ("", key.by, key.of, f"{key.by}.{key.of}")
 
 
@@ -209,13 +271,24 @@ def sample_metrics(
     """The sums of every row of the selected metrics, and of the rate of games cut short."""
     store = store_of(run)
     names = selection.applicable(len(store.sides), store.settings["log_moves"])
+    selection.meet([run])
+    kinds = {name: selection.kinds(name) for name in names}
+
+    def rows(name: str, part: Part) -> Iterable[Row]:
+        if not isinstance(found := METRICS[name].rows, Kinds):
+            return found(part, store)
+        happened = found.occurrences(part)
+        return ((found.by, of, happened.per_game(of, len(part.ids)), 1) for of in kinds[name])
 
     def figures(part: Part) -> Iterator[tuple[Key, PerGame]]:
         for name in dict.fromkeys([*names, "outcome_rate"]):
-            for by, of, numerator, denominator in METRICS[name].rows(part, store):
+            for by, of, numerator, denominator in rows(name, part):
                 yield Key(name, by, of), PerGame(numerator, denominator, METRICS[name].unit)
 
-    return sample(run, figures, deals)
+    return {
+        key: replace(sums, is_count=True) if key.metric == "event_rate" else sums
+        for key, sums in sample(run, figures, deals).items()
+    }
 
 
 def headline_metric(players: int) -> str:

@@ -20,9 +20,8 @@ NOBODY = -1
 def _codes(column: Any, names: list[str]) -> Array:
     """A column of names as indexes into `names`."""
     chunk = column.combine_chunks()
-    places = [
-        names.index(name) if name in names else NOBODY for name in chunk.dictionary.to_pylist()
-    ]
+    place_of = {name: at for at, name in enumerate(names)}
+    places = [place_of.get(name, NOBODY) for name in chunk.dictionary.to_pylist()]
     return np.asarray(np.array([*places, NOBODY])[chunk.indices.fill_null(len(places)).to_numpy()])
 
 
@@ -94,6 +93,10 @@ class Part:
     def column(self, table: str, column: str) -> Array:
         """A column of numbers."""
         return np.asarray(self._read(table, column).to_numpy())
+
+    def labels(self, table: str, column: str) -> list[str]:
+        """The names that a column may hold."""
+        return list(self._read(table, column).combine_chunks().dictionary.to_pylist())
 
     def names(self, table: str, column: str, names: list[str]) -> Array:
         """A column of names, as indexes into `names`. Any other is NOBODY."""

@@ -34,6 +34,9 @@ def subject(by: str, of: str) -> str:
     """Who or what a row is about. Seats count from 1 in prose."""
     if by == "seat":
         return f"Player {int(of) + 1}"
+    if by == "event":
+        source, _, detail = of.partition(".")
+        return source.replace("_", " ") + (f" ({detail})" if detail else "")
     return {"game": "all players", "source": of.replace("_", " ")}.get(by, of)
 
 
@@ -48,6 +51,10 @@ def figure_name(row: Any) -> str:
         )
     if row.by == "source":
         return f"the {who} share of points"
+    if row.by == "event":
+        return f"the rate of {who} events"
+    if row.by == "ending":
+        return f"the chance of the ending {who!r}"
     if row.by == "outcome":
         return f"the rate of {who!r}"
     if row.by == "change":

@@ -201,6 +201,7 @@ def _table(
     """The sweep's table, and notes on its limits. Only two variants' sums are held at a time."""
     at = next(at for at, variant in enumerate(variants) if variant.is_baseline)
     base_players, deals = variants[at].job.players, Deals.whole_in(runs[at])
+    selection.meet(runs)
     base = sample_metrics(runs[at], selection, deals)
     tests = (len(variants) - 1) * sum(map(selection.holds, base))  # No variant tests more rows.
     frames, notes, seen, offered = [], [], set(), dict.fromkeys(base)

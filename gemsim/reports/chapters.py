@@ -15,7 +15,7 @@ from gemsim.analysis.measure import (
     seat_finding,
     why_wider,
 )
-from gemsim.analysis.metrics import METRICS, Selection, sample_metrics
+from gemsim.analysis.metrics import USUAL, Selection, sample_metrics
 from gemsim.analysis.notable import KINDS, notable
 from gemsim.analysis.results import readable, readable_estimates, rows_of
 from gemsim.analysis.sources import where_from
@@ -36,7 +36,7 @@ from gemsim.support.text import counted, sentence
 
 SEATS = "Does a seat have an edge?"
 WINS = ("win_share", "score", "outcome_rate")
-CLOSENESS = tuple(name for name in METRICS if name not in (*WINS, "points_share"))
+CLOSENESS = tuple(name for name in USUAL if name not in (*WINS, "points_share"))
 
 
 def chart(plot: Callable[[], Axes]) -> Figure:

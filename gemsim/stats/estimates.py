@@ -38,6 +38,7 @@ class Sums:
     Attributes:
         deals: The deals that count towards it.
         span: How much one game could differ from another.
+        is_count: Whether it is an amount that cannot be negative.
     """
 
     numerator: Floats
@@ -45,6 +46,7 @@ class Sums:
     deals: int
     span: float
     unit: Unit
+    is_count: bool = False
 
     @property
     def value(self) -> float:
@@ -100,7 +102,7 @@ def estimate(sums: Sums, level: float) -> Interval:
     if sums.unit is not Unit.AMOUNT:
         only_gains = sums.unit is Unit.RATE or sums.numerator.min() >= 0 < value
         low, high = max(0.0, low) if only_gains else low, min(max(1.0, value), high)
-    return Interval(value, low, high, sums.deals)
+    return Interval(value, max(0.0, low) if sums.is_count else low, high, sums.deals)
 
 
 def difference(a: Sums, b: Sums, level: float, *, paired: bool) -> Interval:

@@ -7,7 +7,7 @@ from gemsim.analysis import words
 from gemsim.analysis.charts import comparison, side_by_side
 from gemsim.analysis.compare import Comparison, headline_order
 from gemsim.analysis.measure import SKILL_HIDES_SEATS
-from gemsim.analysis.metrics import METRICS
+from gemsim.analysis.metrics import USUAL
 from gemsim.analysis.results import html_cautions, readable, rows_of
 from gemsim.analysis.sources import POOR_SHARES, SHARE
 from gemsim.analysis.words import needs, what_settles
@@ -28,7 +28,7 @@ def headlines(players: int, *, mixed: bool) -> dict[str, str]:
     found |= {"Win share by seat": "win_share.seat"} if players > 1 else {}
     found |= {"Mean score": "score.game", "Points by source": "points_share"}
     found |= {"How games end": "outcome_rate"} if players == 1 else {"Score by seat": "score.seat"}
-    for name, metric in METRICS.items():
+    for name, metric in USUAL.items():
         is_listed = name == "outcome_rate" or any(v.startswith(name) for v in found.values())
         if not is_listed and name != "win_share" and (players > 1 or not metric.needs_rivals):
             found[metric.label.capitalize()] = name

@@ -1,0 +1,67 @@
+"""Counting things by kind, where only the games can tell which kinds there are."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from gemsim.analysis.parts import Array, Part
+
+
+class Occurrences(NamedTuple):
+    """What happened in the games of one part.
+
+    Attributes:
+        names: The kinds that happened.
+        kinds: Each occurrence's place in `names`.
+        games: Each occurrence's game, counted from the part's first.
+        players: Among how many a game's occurrences are shared.
+        possible: Names that the game has, whether or not they happened.
+    """
+
+    names: list[str]
+    kinds: Array
+    games: Array
+    players: int = 1
+    possible: Collection[str] = ()
+
+    def per_game(self, name: str, games: int) -> Array:
+        """How often one kind happened in each game."""
+        is_named = np.array([found == name for found in self.names], bool)
+        return np.bincount(self.games[is_named[self.kinds]], minlength=games) / self.players
+
+
+def score_events(part: Part) -> Occurrences:
+    """Score events, each named `source.detail`, or `source` if it has no detail."""
+    sources, details = part.labels("events", "source"), part.labels("events", "detail")
+    endings = ["", *(f".{detail}" for detail in details)]
+    pairs = part.names("events", "source", sources) * len(endings)
+    pairs += part.names("events", "detail", details) + 1
+    found, kinds = np.unique(pairs, return_inverse=True)
+    names = [sources[pair // len(endings)] + endings[pair % len(endings)] for pair in found]
+    games = part.column("events", "game_id") - part.ids.start
+    possible = {source + ending for source in part.sources for ending in endings}
+    return Occurrences(names, kinds, games, part.players, possible)
+
+
+def endings(part: Part) -> Occurrences:
+    """How each game ended: the reason that its rules gave, or else its outcome."""
+    reasons = part.labels("games", "ending") if part.has_column("games", "ending") else []
+    names = [*reasons, *part.labels("games", "outcome")]
+    codes = part.names("games", "outcome", names)
+    if reasons:
+        given = part.names("games", "ending", names)
+        codes = np.where(given >= 0, given, codes)
+    found, kinds = np.unique(codes, return_inverse=True)
+    return Occurrences([names[code] for code in found], kinds, np.arange(len(part.ids)))
+
+
+def in_reading_order(names: Collection[str]) -> list[str]:
+    """Kinds in the order of the alphabet, with `die.2` before `die.10`."""
+    return sorted(
+        names,
+        key=lambda name: [
+            (not word.isdecimal(), int(word) if word.isdecimal() else 0, word)
+            for word in name.split(".")
+        ],
+    )
