@@ -42,6 +42,7 @@ nav:
   - How-to:
       - how-to/rules.md
       - how-to/measuring.md
+      - how-to/own-metrics.md
       - how-to/studies.md
       - how-to/widgets.md
       - how-to/playing.md

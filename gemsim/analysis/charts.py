@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from gemsim.analysis import words
 from gemsim.analysis.compare import Comparison
 from gemsim.analysis.measure import Measurement
-from gemsim.analysis.metrics import Selection, selects
+from gemsim.analysis.metrics import Selection
+from gemsim.analysis.own_metrics import MetricFunction
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.samples import Key
 from gemsim.plots import style
@@ -23,15 +24,23 @@ _QUESTIONS = {
     "score": "Who scores most?",
     "points_share": "Where do the points come from?",
     "outcome_rate": "How do games end?",
+    "ending_rate": "How do games end?",
+    "event_rate": "How often does each thing happen to a player in a game?",
+    "forced_rate": "How many turns leave no real choice?",
+    "scoreless_rate": "How often does a player score nothing?",
 }
 _ALONE = {"win_share": "How often is it won?", "score": "How high is the score?"}
 
 
-def chosen_rows(table: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """The rows that a name such as `"win_share.seat"` selects."""
+def chosen_rows(table: pd.DataFrame, metric: str | MetricFunction) -> pd.DataFrame:
+    """The rows that a name such as `"win_share.seat"` selects, or those of a function."""
     keys = [Key(*row) for row in table[list(Key._fields)].itertuples(index=False)]
-    Selection.of([metric]).require(keys, dict.fromkeys(keys))
-    return table[[selects(metric, key) for key in keys]]
+    if isinstance(metric, str) and metric.partition(".")[0] in set(table.metric):
+        selection = Selection((metric,))
+    else:
+        selection = Selection.of([metric])
+    selection.require(keys, dict.fromkeys(keys))
+    return table[[selection.holds(key) for key in keys]]
 
 
 def axis_of(metric: str, *, change: bool = False) -> Axis:
@@ -51,7 +60,7 @@ def scaled(table: pd.DataFrame, sizes: pd.Series) -> pd.DataFrame:
     return table.assign(divisor=sizes, **{name: table[name] / sizes for name in ENDS + SHADE})
 
 
-def measurement(result: Measurement, metric: str | None, ax: Axes | None) -> Axes:
+def measurement(result: Measurement, metric: str | MetricFunction | None, ax: Axes | None) -> Axes:
     """One metric's rows, with their intervals."""
     players, present = result.run.settings["players"], list(result.table.metric)
     if metric is None:
@@ -66,7 +75,9 @@ def measurement(result: Measurement, metric: str | None, ax: Axes | None) -> Axe
         note=[words.figure(row) for row in rows_of(table)],
         colour=[style.COLOURS[kind] for kind in pd.factorize(table.by)[0]],
     )
-    return _estimates(result, table, ax, bars=table.by.iloc[0] in ("source", "outcome"))
+    return _estimates(
+        result, table, ax, bars=table.by.iloc[0] in ("source", "outcome", "event", "ending")
+    )
 
 
 def side_by_side(results: Mapping[str, Measurement]) -> Axes:
@@ -119,7 +130,10 @@ def differences(table: pd.DataFrame, title: str, detail: str, ax: Axes | None) -
 
 
 def comparison(
-    result: Comparison, metric: str | None, ax: Axes | None, title: str | None = None
+    result: Comparison,
+    metric: str | MetricFunction | None,
+    ax: Axes | None,
+    title: str | None = None,
 ) -> Axes:
     """The differences of a comparison. Without a title of its own, it says what changed."""
     table = result.table if metric is None else chosen_rows(result.table, metric)

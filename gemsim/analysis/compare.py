@@ -8,6 +8,7 @@ import pandas as pd
 
 from gemsim.analysis import words
 from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metrics
+from gemsim.analysis.own_metrics import MetricFunction, MetricsLike, metric_column
 from gemsim.analysis.recipes import Name, call, chosen
 from gemsim.analysis.results import Result, keep_call, rows_of
 from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run, rescored_note
@@ -51,7 +52,9 @@ class Comparison(Result):
         super().__init__(table, finding, notes, [b, a])
         self.a, self.b, self.paired = a, b, paired
 
-    def plot(self, metric: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
+    def plot(
+        self, metric: str | MetricFunction | None = None, *, ax: "Axes | None" = None
+    ) -> "Axes":
         """Draw the differences with their intervals, and shade what is negligible.
 
         Args:
@@ -96,7 +99,7 @@ def compare(
     a: Run,
     b: Run,
     *,
-    metrics: str | Sequence[str] | None = None,
+    metrics: MetricsLike = None,
     tolerance: float | Mapping[str, float] | None = None,
     level: float = 0.95,
 ) -> Comparison:
@@ -107,8 +110,9 @@ def compare(
     Args:
         a: The run to compare with, such as one under the present rules.
         b: The changed run.
-        metrics: A name such as `"win_share"`, or a list of names. By default, all that both runs
-            have are compared. Naming only a few settles them with fewer games.
+        metrics: Names such as `"win_share"` and functions of your own, as for `measure`. By
+            default, the usual ones that both runs have are compared. Naming only a few settles
+            them with fewer games.
         tolerance: The largest difference that is too small to matter, in the metric's own unit, or
             a mapping from metrics to such numbers. By default it is 0.01 (one percentage point) for
             rates and shares, and 1% of the first value for other metrics.
@@ -127,7 +131,7 @@ def compare(
     """
     a, b = checked_run("compare", a), checked_run("compare", b)
     selection, level = Selection.of(metrics), checked_level(level)
-    tolerances, first, second = Tolerance.of(tolerance), a.settings, b.settings
+    tolerances, first, second = Tolerance.of(tolerance, selection.own), a.settings, b.settings
     if store_of(a).family != store_of(b).family:
         raise GemsimError(
             f"A run of {first['game']} cannot be compared with a run of {second['game']}: "
@@ -155,11 +159,13 @@ def compare(
     pairs = {key: (sums_a[key], sums_b[key]) for key in keys}
     together = bonferroni(level, len(keys))
     table = differences(pairs, together, tolerances, games, paired=deals is not None)
+    table = metric_column(table, [key.metric for key in keys])
     notes = [
         _what_changed(a, b),
         pairing,
         f"The intervals hold together at {as_percent(level)}.",
         *tolerances.notes(),
+        *selection.notes(),
         *notes,
         *(
             f"Run {n}: {note}"

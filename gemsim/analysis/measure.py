@@ -7,6 +7,7 @@ import pandas as pd
 
 from gemsim.analysis import words
 from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metrics
+from gemsim.analysis.own_metrics import MetricFunction, MetricsLike, metric_column
 from gemsim.analysis.results import Result, readable_estimates, rows_of
 from gemsim.analysis.samples import Deals, Key, caveats, checked_run
 from gemsim.analysis.sources import poor_shares
@@ -41,13 +42,22 @@ class Measurement(Result):
     """
 
     def __init__(
-        self, run: Run, table: pd.DataFrame, finding: str, notes: list[str], level: float
+        self,
+        run: Run,
+        table: pd.DataFrame,
+        finding: str,
+        notes: list[str],
+        level: float,
+        selection: Selection,
     ) -> None:
         super().__init__(table, finding, notes, [run])
         self.run = run
         self.level = level
+        self._selection = selection
 
-    def plot(self, metric: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
+    def plot(
+        self, metric: str | MetricFunction | None = None, *, ax: "Axes | None" = None
+    ) -> "Axes":
         """Draw one metric's figures with their intervals.
 
         Args:
@@ -72,17 +82,18 @@ class Measurement(Result):
         return readable_estimates(self.table)
 
 
-def measure(
-    run: Run, *, metrics: str | Sequence[str] | None = None, level: float = 0.95
-) -> Measurement:
+def measure(run: Run, *, metrics: MetricsLike = None, level: float = 0.95) -> Measurement:
     """Work out who wins, how players score and how close the games of a run are.
 
     Each figure comes with an interval, which shows how far it could be off by chance.
 
     Args:
         run: The games to measure, as `simulate` or `load` returned them.
-        metrics: A name such as `"win_share"` or `"win_share.seat"`, or a list of names. By default,
-            every metric that applies to the run is measured.
+        metrics: A name such as `"win_share.seat"` or `"event_rate"`, a function of your own, or a
+            list of those. By default, the usual metrics that apply to the run are measured. A
+            function gets some whole games as `t.games`, `t.seats`, `t.moves` and `t.events`, and
+            returns a Series indexed by `game_id`, or by `game_id` and `seat`. A mapping gives
+            functions other names.
         level: The chance that an interval holds the true value.
 
     Returns:
@@ -95,6 +106,11 @@ def measure(
              by of  estimate
         0  seat  0       0.5
         1  seat  1       0.5
+        >>> def long_game(t):
+        ...     return t.games.set_index("game_id").moves > 80
+        >>> gemsim.measure(run, metrics=long_game).table[["metric", "estimate"]].round(2)
+              metric  estimate
+        0  long_game      0.14
     """
     run, selection, level = checked_run("measure", run), Selection.of(metrics), checked_level(level)
     sums = sample_metrics(run, selection)
@@ -104,13 +120,19 @@ def measure(
     deals = len(Deals.whole_in(run))
     notes = [f"Intervals are {as_percent(level)}, from {counted(deals, 'deal')}."]
     finding = _finding(run, table, {key: sums[key] for key in keys}, level)
-    notes += [*caveats(run), *cut_short(sums), *poor_shares(sums, selection)]
-    return Measurement(run, table, finding, notes, level)
+    notes += [*caveats(run), *cut_short(sums), *poor_shares(sums, selection), *selection.notes()]
+    return Measurement(run, table, finding, notes, level, selection)
+
+
+def selection_in(result: Measurement) -> Selection:
+    """The metrics that a measurement was asked for."""
+    return result._selection
 
 
 def estimates(sums: Mapping[Key, Sums], keys: Sequence[Key], level: float) -> pd.DataFrame:
     """The table of `measure`."""
-    return pd.DataFrame([(*key, *estimate(sums[key], level)) for key in keys], columns=COLUMNS)
+    table = pd.DataFrame([(*key, *estimate(sums[key], level)) for key in keys], columns=COLUMNS)
+    return metric_column(table, [key.metric for key in keys])
 
 
 def _finding(run: Run, table: pd.DataFrame, sums: Mapping[Key, Sums], level: float) -> str:

@@ -1,13 +1,24 @@
-"""The metrics of a run. `docs/reference/metrics.md` defines each."""
+"""Choosing metrics, built-in or a designer's own, and adding them up over a run."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
-from gemsim.analysis.occurrences import Occurrences, endings, in_reading_order, score_events
-from gemsim.analysis.parts import NOBODY, Array, Part, each_part, sole_highest
+from gemsim.analysis.definitions import (
+    METRICS,
+    OTHER_FIGURES,
+    USUAL,
+    Kinds,
+    Metric,
+    Row,
+    by_seat_and_bot,
+)
+from gemsim.analysis.occurrences import in_reading_order
+from gemsim.analysis.own_metrics import OwnMetric, RateName
+from gemsim.analysis.parts import Part, each_part
 from gemsim.analysis.samples import Deals, Key, PerGame, sample
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, store_of
@@ -16,181 +27,91 @@ from gemsim.stats.estimates import Sums, Unit
 from gemsim.support.checks import one_of, several
 from gemsim.support.text import shown
 
-Row = tuple[str, str, Any, Any]  # by, of, and each game's numerator and denominator.
-
-SOLITAIRE_OUTCOMES = ("won", "stuck", "resigned", "move_limit")
 MOST_KINDS = 300  # The sums of each take up to a megabyte.
-
-
-class Kinds(NamedTuple):
-    """The rows of a metric that has one for each kind of thing that happens."""
-
-    by: str
-    occurrences: Callable[[Part], Occurrences]
-
-
-@dataclass(frozen=True)
-class Metric:
-    """A metric: its name in prose, and its rows for one part."""
-
-    label: str
-    unit: Unit
-    rows: Callable[[Part, Store], Iterable[Row]] | Kinds
-    needs_rivals: bool = False
-    needs_moves: bool = False
-
-
-def by_seat_and_bot(values: Array, part: Part, store: Store) -> Iterator[Row]:
-    """A value of each seat, by seat and by bot. A bot that has every seat adds nothing."""
-    for seat in range(part.players):
-        yield "seat", str(seat), values[seat], 1
-    if len(store.bot_names) > 1 or part.players == 1:
-        for at, name in enumerate(store.bot_names):
-            sits = part.bots == at
-            yield "bot", name, (values * sits).sum(axis=0), sits.sum(axis=0)
-
-
-def _of_game(values: Callable[[Part], tuple[Any, Any]]) -> Callable[[Part, Store], list[Row]]:
-    return lambda part, store: [("game", store.settings["game"], *values(part))]
-
-
-def _score(part: Part, store: Store) -> Iterator[Row]:
-    yield from by_seat_and_bot(part.scores, part, store)
-    yield "game", store.settings["game"], part.scores.mean(axis=0), 1
-
-
-def _points_share(part: Part, _store: Store) -> Iterator[Row]:
-    points = {
-        source: part.seats(f"points_{source}") for source in part.sources if source != "start"
-    }
-    gained = sum(np.maximum(values, 0).sum(axis=0) for values in points.values())
-    for source, values in points.items():
-        yield "source", source, values.sum(axis=0), gained
-
-
-def margins(part: Part) -> Array:
-    """Each game's first score minus its second."""
-    first, *others = part.by_side(part.scores)
-    second = np.iinfo(np.int64).min
-    for scores in others:
-        first, second = np.maximum(first, scores), np.maximum(second, np.minimum(first, scores))
-    return np.asarray(first - second)
-
-
-def _margin(part: Part) -> tuple[Any, Any]:
-    return margins(part) * part.is_won_on_points, part.is_won_on_points
-
-
-def _tie(part: Part) -> tuple[Any, Any]:
-    return (part.by_side(part.win_shares) > 0).sum(axis=0) > 1, 1
-
-
-def lead_changes(part: Part) -> Array:
-    """How often each game's sole leader is another than the last one."""
-    previous, changes = part.leaders[1], np.zeros(len(part.ids), np.int32)
-    for leader in part.leaders[2:]:
-        changes += (leader != previous) & (leader != NOBODY) & (previous != NOBODY)
-        previous = np.where(leader == NOBODY, previous, leader)
-    return changes
-
-
-def _comeback(part: Part) -> tuple[Any, Any]:
-    games = np.arange(len(part.ids))
-    last = sole_highest(-part.by_side(part.standings[:, part.rounds // 2, games]))
-    return part.by_side(part.win_shares)[last, games] * (last != NOBODY), last != NOBODY
-
-
-def _decided_at(part: Part) -> tuple[Any, Any]:
-    winner = part.winner
-    rounds = np.arange(len(part.leaders), dtype=np.int32)[:, None]
-    last_not_ahead = ((part.leaders != winner) * rounds).max(axis=0)
-    return (last_not_ahead + 1) / part.rounds * (winner != NOBODY), winner != NOBODY
-
-
-def _outcome_rate(part: Part, store: Store) -> Iterator[Row]:
-    outcomes = list(SOLITAIRE_OUTCOMES) if part.players == 1 else ["move_limit"]
-    if store.is_cooperative:
-        outcomes.insert(0, "won")
-    if store.is_cooperative or "lost" in store.outcomes:
-        outcomes.insert(-1, "lost")
-    for outcome in outcomes:
-        yield "outcome", outcome, part.ended(outcome), 1
-
-
-USUAL = {
-    "win_share": Metric(
-        "win share", Unit.RATE, lambda part, store: by_seat_and_bot(part.win_shares, part, store)
-    ),
-    "score": Metric("mean score", Unit.AMOUNT, _score),
-    "points_share": Metric("share of points", Unit.SHARE, _points_share),
-    "tie_rate": Metric("tie rate", Unit.RATE, _of_game(_tie), True),
-    "margin": Metric("winning margin", Unit.AMOUNT, _of_game(_margin), True),
-    "length": Metric("moves a game", Unit.AMOUNT, _of_game(lambda p: (p.lengths, 1))),
-    "choices": Metric(
-        "choices a move",
-        Unit.AMOUNT,
-        _of_game(lambda p: (p.total("choices"), p.lengths)),
-        False,
-        True,
-    ),
-    "lead_changes": Metric(
-        "lead changes", Unit.AMOUNT, _of_game(lambda p: (lead_changes(p), 1)), True, True
-    ),
-    "comeback": Metric("comeback rate", Unit.RATE, _of_game(_comeback), True, True),
-    "decided_at": Metric("point of decision", Unit.SHARE, _of_game(_decided_at), True, True),
-    "outcome_rate": Metric("outcome rate", Unit.RATE, _outcome_rate),
-}
-METRICS = USUAL | {  # The others are measured only when they are named.
-    "event_rate": Metric(
-        "events a player and game", Unit.AMOUNT, Kinds("event", score_events), needs_moves=True
-    ),
-    "ending_rate": Metric("chance of an ending", Unit.RATE, Kinds("ending", endings)),
-}
+MOST_OFFERED = 60
 
 
 @dataclass(frozen=True)
 class Selection:
-    """The metrics that a user asked for, such as `win_share` or `win_share.seat.0`.
+    """The metrics that a user asked for, for the length of one analysis.
 
-    None is the usual ones. A selection remembers the kinds of event and ending in the runs that it
-    has met, so that one which another run lacks is 0 there.
+    It remembers the kinds of event and ending in the runs that it has met, so that one which
+    another run lacks is 0 there.
+
+    Attributes:
+        names: Such as `win_share` or `win_share.seat.0`. None is the usual metrics.
+        skipped: Metrics that are left out of the usual ones.
+        added: Names that join the usual ones.
+        own: The designer's own metrics that a name may stand for.
     """
 
     names: tuple[str, ...] | None
-    skipped: tuple[str, ...] = ()  # Metrics that "all" leaves out.
+    skipped: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
+    own: Mapping[str, OwnMetric] = field(default_factory=dict)
     _happened: set[Key] = field(default_factory=set, compare=False)
     _possible: set[Key] = field(default_factory=set, compare=False)
     _met: set[object] = field(default_factory=set, compare=False)
 
     @classmethod
-    def of(cls, metrics: Any) -> "Selection":
-        """Check the names."""
+    def of(cls, metrics: Any, defined: Any = None) -> "Selection":
+        """Check the names and functions. A name may also be that of a function in `defined`."""
         if isinstance(metrics, cls):
             return metrics
         if metrics is None:
             return cls(None)
-        names = [metrics] if isinstance(metrics, str) else several(metrics)
-        if not names:
-            raise GemsimError(f"metrics must be a name or a list of names, not {shown(metrics)}.")
+        own: dict[str, OwnMetric] = {}
+        if defined is not None:
+            _names(defined, own)
+        names = _names(metrics, own)
         for name in names:
-            if isinstance(name, str) and name.startswith("win_rate"):
+            metric = name.partition(".")[0] if isinstance(name, str) else name
+            if isinstance(name, str) and metric.startswith("win_rate") and metric not in own:
                 raise GemsimError("Unknown metric 'win_rate'. Did you mean 'win_share'?")
-            one_of("metric", name.partition(".")[0] if isinstance(name, str) else name, METRICS)
-        return cls(tuple(names))
+            one_of("metric", metric, [*METRICS, *own])
+        return cls(tuple(names), own=own)
+
+    def with_usual(self) -> "Selection":
+        """These metrics and the usual ones."""
+        return Selection(None, added=self.asked, own=self.own)
+
+    @property
+    def asked(self) -> tuple[str, ...]:
+        """The names that were given."""
+        return self.names or self.added
+
+    @cached_property
+    def _usual(self) -> list[str]:
+        return [name for name in USUAL if self.names is None and name not in self.skipped]
 
     @property
     def metrics(self) -> list[str]:
         """The metrics' plain names."""
-        names = dict.fromkeys(name.partition(".")[0] for name in self.names or USUAL)
-        return [name for name in names if name not in self.skipped]
+        return list(dict.fromkeys([*self._usual, *(n.partition(".")[0] for n in self.asked)]))
+
+    @property
+    def needs_moves(self) -> bool:
+        """Whether a metric needs the move log, or may need it."""
+        return any(name in self.own or METRICS[name].needs_moves for name in self.metrics)
+
+    @property
+    def has_kinds(self) -> bool:
+        """Whether a metric's rows depend on the runs that the selection has met."""
+        return any(isinstance(self.definition(name).rows, Kinds) for name in self.metrics)
+
+    def definition(self, name: str) -> Metric:
+        """How a metric is computed. Whether an own one is a rate shows only in its values."""
+        if name in self.own:
+            return Metric(name, Unit.AMOUNT, partial(_own_rows, self.own[name]))
+        return METRICS[name]
 
     def applicable(self, sides: int, log_moves: bool) -> list[str]:
         """The metrics that such a run has. One that was asked for by name must be among them."""
         found = []
         for name in self.metrics:
-            if METRICS[name].needs_rivals and sides == 1:
+            if self.definition(name).needs_rivals and sides == 1:
                 reason = "compares players, and this game has only one side"
-            elif METRICS[name].needs_moves and not log_moves:
+            elif self.definition(name).needs_moves and not log_moves:
                 reason = "needs the move log, which log_moves=False leaves out"
             else:
                 found.append(name)
@@ -204,7 +125,7 @@ class Selection:
         for run in runs:
             store = store_of(run)
             for name in self.applicable(len(store.sides), store.settings["log_moves"]):
-                if isinstance(kinds := METRICS[name].rows, Kinds):
+                if isinstance(kinds := self.definition(name).rows, Kinds):
                     self._learn(name, kinds, run)
 
     def _learn(self, name: str, kinds: Kinds, run: Run) -> None:
@@ -214,7 +135,7 @@ class Selection:
         for part in each_part(run):
             found = kinds.occurrences(part)
             self._happened.update(Key(name, kinds.by, of) for of in found.names)
-            for asked in self.names or ():
+            for asked in self.asked:
                 metric, _, of = asked.partition(".")
                 if metric == name and (of := of.removeprefix(f"{kinds.by}.")) in found.possible:
                     self._possible.add(Key(name, kinds.by, of))
@@ -222,23 +143,14 @@ class Selection:
     def kinds(self, name: str) -> list[str]:
         """A metric's kinds that were asked for: those that happened, and those named in full."""
         found = {key.of for key in self._happened if key.metric == name and self.holds(key)}
-        found |= {
-            key.of
-            for key in self._possible
-            if key.metric == name and not any(of.startswith(f"{key.of}.") for of in found)
-        }
-        if len(found) > MOST_KINDS:
-            raise GemsimError(
-                f"{name} has {len(found):,} rows here, and at most {MOST_KINDS} are measured at "
-                f"once. Name those that you want, such as '{name}.{min(found)}'."
-            )
+        named = {key.of for key in self._possible if key.metric == name}
+        # A source that stands for its details has no row of its own.
+        found |= {of for of in named if not any(n.startswith(f"{of}.") for n in found | named)}
         return in_reading_order(found)
 
     def holds(self, key: Key) -> bool:
         """Whether a row was asked for."""
-        if self.names is None:
-            return key.metric not in self.skipped
-        return any(selects(name, key) for name in self.names)
+        return key.metric in self._usual or any(selects(name, key) for name in self.asked)
 
     def require(self, keys: Iterable[Key], offered: Iterable[Key] = ()) -> None:
         """Raise if a name that was asked for has no row among `keys`."""
@@ -246,12 +158,56 @@ class Selection:
         for name in self.names or ():
             if not any(selects(name, key) for key in keys):
                 rows = [".".join(key) for key in offered if key.metric == name.partition(".")[0]]
+                if len(rows) > MOST_OFFERED:
+                    rows[MOST_OFFERED:] = ["and others"]
                 hint = (
                     f"The rows are: {', '.join(rows)}."
                     if rows
                     else "It is undefined in these games."
                 )
                 raise GemsimError(f"There is no figure for {name!r}. {hint}")
+
+    def notes(self) -> list[str]:
+        """A word on each own metric that has left games out, which is easily done by mistake."""
+        return [
+            f"The metric {name} has no value for some games or seats, so its figures leave "
+            "those out and do not count them as 0."
+            for name, metric in self.own.items()
+            if metric.has_gaps
+        ]
+
+
+def _names(metrics: Any, own: dict[str, OwnMetric]) -> list[Any]:
+    """The name of each metric that is given. Those that are functions are added to `own`."""
+    is_one = isinstance(metrics, str | Mapping) or callable(metrics)
+    names = []
+    for item in [metrics] if is_one else several(metrics) or []:
+        if isinstance(item, Mapping):
+            names += [_add(OwnMetric(function, name), own) for name, function in item.items()]
+        else:
+            names.append(_add(OwnMetric(item), own) if callable(item) else item)
+    if not names:
+        raise GemsimError(
+            f"metrics must be a name or a list of names and functions, not {shown(metrics)}."
+        )
+    return names
+
+
+def _add(metric: OwnMetric, own: dict[str, OwnMetric]) -> str:
+    name, cure = str(metric.name), "Rename it, or name it in a mapping: {'other_name': function}"
+    if name in METRICS or name in OTHER_FIGURES:
+        raise metric.mistake(f"gemsim has a figure of that name. {cure}")
+    if own.setdefault(name, metric).function != metric.function:
+        raise metric.mistake(f"another of your metrics has that name. {cure}")
+    return name
+
+
+def _own_rows(metric: OwnMetric, part: Part, store: Store) -> Iterable[Row]:
+    values = metric.values(store, part.ids)
+    is_given, values = ~np.isnan(values), np.nan_to_num(values)
+    if values.ndim == 1:
+        return [("game", store.settings["game"], values, is_given)]
+    return by_seat_and_bot(values, part, store, is_given)
 
 
 def selects(name: str, key: Key) -> bool:
@@ -271,24 +227,35 @@ def sample_metrics(
     """The sums of every row of the selected metrics, and of the rate of games cut short."""
     store = store_of(run)
     names = selection.applicable(len(store.sides), store.settings["log_moves"])
+    metrics = {name: selection.definition(name) for name in [*names, "outcome_rate"]}
     selection.meet([run])
     kinds = {name: selection.kinds(name) for name in names}
+    for name, found in kinds.items():
+        if len(found) > MOST_KINDS:
+            raise GemsimError(
+                f"{name} has {len(found):,} rows here, and at most {MOST_KINDS} are measured at "
+                f"once. Name those that you want, such as '{name}.{found[0]}'."
+            )
 
     def rows(name: str, part: Part) -> Iterable[Row]:
-        if not isinstance(found := METRICS[name].rows, Kinds):
-            return found(part, store)
-        happened = found.occurrences(part)
-        return ((found.by, of, happened.per_game(of, len(part.ids)), 1) for of in kinds[name])
+        if not isinstance(made := metrics[name].rows, Kinds):
+            return made(part, store)
+        happened = made.occurrences(part)
+        return ((made.by, of, happened.per_game(of, len(part.ids)), 1) for of in kinds[name])
 
     def figures(part: Part) -> Iterator[tuple[Key, PerGame]]:
-        for name in dict.fromkeys([*names, "outcome_rate"]):
+        for name, metric in metrics.items():
             for by, of, numerator, denominator in rows(name, part):
-                yield Key(name, by, of), PerGame(numerator, denominator, METRICS[name].unit)
+                yield Key(name, by, of), PerGame(numerator, denominator, metric.unit)
 
-    return {
-        key: replace(sums, is_count=True) if key.metric == "event_rate" else sums
-        for key, sums in sample(run, figures, deals).items()
-    }
+    sampled, finished = sample(run, figures, deals), {}
+    for key in sorted(sampled, key=lambda key: list(metrics).index(key.metric)):
+        sums = replace(sampled[key], is_count=key.metric == "event_rate")
+        if key.metric in selection.own and selection.own[key.metric].is_rate:
+            finished[key._replace(metric=RateName(key.metric))] = replace(sums, unit=Unit.RATE)
+        else:
+            finished[key] = sums
+    return finished
 
 
 def headline_metric(players: int) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gemsim.analysis.metrics import lead_changes, margins
+from gemsim.analysis.definitions import lead_changes, margins
 from gemsim.analysis.parts import NOBODY, Array, Part
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, parts_of, require_table, store_of

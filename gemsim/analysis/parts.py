@@ -115,6 +115,11 @@ class Part:
         flat = np.ravel_multi_index(cells, shape)
         return np.bincount(flat, weights, math.prod(shape)).reshape(shape)
 
+    def per_seat(self, table: str, rows: Array | slice = slice(None)) -> Array:
+        """How many of a table's rows, or of some of them, each seat has in each game."""
+        seat, game = (self.column(table, name)[rows] for name in ("seat", "game_id"))
+        return self.count((seat, game - self.ids.start), (self.players, len(self.ids)))
+
     def total(self, column: str) -> Array:
         """Each game's sum of a column of the `moves` table."""
         return np.add.reduceat(self.column("moves", column), self.starts, dtype=np.int64)

@@ -15,6 +15,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from gemsim.analysis.metrics import Selection
 from gemsim.analysis.results import keep_call
 from gemsim.analysis.words import in_order
 from gemsim.bots.base import Bot, BuiltInBot
@@ -24,7 +25,7 @@ from gemsim.core.options import new_values, plain
 from gemsim.core.registry import BUILT_IN, GameLike, ruleset_of, spec_of
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, bots_of, store_of
-from gemsim.support.text import counted
+from gemsim.support.text import counted, listed, plural
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -32,6 +33,7 @@ R = TypeVar("R")
 LINE = 88
 MOST_ITEMS = 10_000  # Of a generator, which may be endless. No argument takes as many.
 _NO_EFFECT = ("n_jobs", "progress", "out", "overwrite", "resume")
+_TAKEN = ("a", "b", "baseline", "variant", "result", "gemsim")  # The code's own variables.
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,11 @@ class Name:
     text: str
 
 
-def _own_bot(name: str) -> str:
-    """Python bots are not stored, so the code refers to each by its name."""
+def _variable(name: str, kind: str = "bot") -> str:
+    """A designer's bots and metrics are not stored, so the code refers to each by its name."""
     word = re.sub(r"\W+", "_", name).strip("_")
-    return word if word.isidentifier() and not keyword.iskeyword(word) else f"bot_{word}"
+    is_free = word.isidentifier() and not keyword.iskeyword(word) and word not in _TAKEN
+    return word if is_free else f"{kind}_{word}"
 
 
 def source(value: Any) -> str:
@@ -59,9 +62,10 @@ def source(value: Any) -> str:
         is_named = value == type(value)() or (style and value == Heuristic(style=style))
         return repr(value.name) if is_named else f"gemsim.bots.{value!r}"
     if isinstance(value, Bot) or is_python_bot(value):
-        return _own_bot((value if isinstance(value, Bot) else PythonBot(value)).name)
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{source(k)}: {source(v)}" for k, v in value.items()) + "}"
+        return _variable((value if isinstance(value, Bot) else PythonBot(value)).name)
+    if isinstance(value, Mapping):  # A metric's function may stand for its name.
+        entries = (f"{source(getattr(k, '__name__', k))}: {source(v)}" for k, v in value.items())
+        return "{" + ", ".join(entries) + "}"
     if isinstance(value, os.PathLike):
         return repr(os.fspath(value))
     if isinstance(value, str):
@@ -88,11 +92,26 @@ def _wrapped(argument: str) -> str:
 
 def call(function: str, *arguments: Any, **keywords: Any) -> str:
     """A call of one of gemsim's functions, on one line if it fits."""
+    selection, comment = Selection.of(keywords.get("metrics")), ""
+    if own := [_variable(name, "metric") for name in selection.metrics if name in selection.own]:
+        comment = f"  # First define your {plural('metric', len(own))} {listed(own)}."
+    if selection.asked and (own or selection is keywords["metrics"]):
+        written = [_metric(name, selection) for name in selection.asked]
+        keywords["metrics"] = written if len(written) > 1 else written[0]
     parts = [*map(source, arguments), *(f"{k}={source(v)}" for k, v in keywords.items())]
     line = f"gemsim.{function}({', '.join(parts)})"
     if len(line) <= LINE - 12:
-        return line
-    return "\n".join([f"gemsim.{function}(", *map(_wrapped, parts), ")"])
+        return line + comment
+    return "\n".join([f"gemsim.{function}(", *map(_wrapped, parts), ")"]) + comment
+
+
+def _metric(name: str, selection: Selection) -> Any:
+    """A function is in a mapping, unless the variable that stands for it gives it its name."""
+    if name not in selection.own:
+        return name
+    variable = _variable(name, "metric")
+    is_named_so = getattr(selection.own[name].function, "__name__", None) == name == variable
+    return Name(variable) if is_named_so else {name: Name(variable)}
 
 
 def chosen(metrics: Any, tolerance: Any, level: float) -> dict[str, Any]:
@@ -115,7 +134,7 @@ def spelled_out(game: GameLike, preset: str, rules: Any) -> dict[str, Any]:
 def run_code(run: Run) -> str:
     """The call that plays a run's games."""
     settings, known = run.settings, bots_of(run)
-    bots = [known.get(name) or Name(_own_bot(name)) for name in settings["bots"]]
+    bots = [known.get(name) or Name(_variable(name)) for name in settings["bots"]]
     seats: dict[str, Any] = {"bots": bots}
     if len(set(settings["bots"])) == 1:
         seats = {"bots": bots[0], "players": settings["players"]}
@@ -144,7 +163,7 @@ def script(runs: list[Run], *lines: str) -> str:
         for bot in store_of(run).manifest["bots"]
         if bot["kind"] == "python"
     }
-    needs = [f"your bot {_own_bot(name)}" for name in sorted(own)]
+    needs = [f"your bot {_variable(name)}" for name in sorted(own)]
     game = runs[0].settings["game"]
     needs += [] if game in BUILT_IN else [f"your game {game!r}"]
     first = [f"# First define {' and '.join(needs)}."] if needs else []

@@ -1,6 +1,6 @@
 """`rescore`: the same games under other point values."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -9,6 +9,7 @@ from gemsim.analysis import words
 from gemsim.analysis.compare import Comparison, compare
 from gemsim.analysis.measure import estimates
 from gemsim.analysis.metrics import Selection
+from gemsim.analysis.own_metrics import MetricsLike
 from gemsim.analysis.parts import Part
 from gemsim.analysis.recipes import Name, call, chosen
 from gemsim.analysis.results import keep_call, rows_of
@@ -65,7 +66,7 @@ def rescore(
     run: Run,
     rules: Mapping[str, Any],
     *,
-    metrics: str | Sequence[str] | None = None,
+    metrics: MetricsLike = None,
     tolerance: float | Mapping[str, float] | None = None,
     level: float = 0.95,
     progress: bool = True,
@@ -77,8 +78,8 @@ def rescore(
     Args:
         run: The games to score again. They must have been played with their moves logged.
         rules: The point values to change, such as `{"figurine_points": 3}`.
-        metrics: A name such as `"win_share"`, or a list of names. By default, all that points can
-            change are compared.
+        metrics: Names such as `"win_share"` and functions of your own, as for `measure`. By
+            default, the usual ones that points can change are compared.
         tolerance: The largest difference that is too small to matter, in the metric's own unit, or
             a mapping from metrics to such numbers. By default it is 0.01 (one percentage point) for
             rates and shares, and 1% of the first value for other metrics.
@@ -101,7 +102,7 @@ def rescore(
     players = run.settings["players"]
     selection: Any = Selection(None, UNAFFECTED) if metrics is None else Selection.of(metrics)
     selection.applicable(players, log_moves=True)
-    Tolerance.of(tolerance)
+    Tolerance.of(tolerance, selection.own)
     require_deals(len(Deals.whole_in(run)), store_of(run).games_per_deal)
     with progress_bar(len(run), "rescoring", show=flag("progress", progress)) as bar:
         new = rescored(run, rules, bar)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from gemsim.analysis.definitions import by_seat_and_bot
 from gemsim.analysis.measure import estimates
-from gemsim.analysis.metrics import by_seat_and_bot
 from gemsim.analysis.parts import NOBODY, Part
 from gemsim.analysis.samples import Key, PerGame, sample
 from gemsim.runs.run import Run, parts_of, require_table, store_of

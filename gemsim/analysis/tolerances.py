@@ -1,29 +1,32 @@
 """How small a difference in each metric is too small to matter."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from gemsim.analysis.metrics import METRICS
+from gemsim.analysis.definitions import METRICS
+from gemsim.analysis.words import is_percentage
 from gemsim.errors import GemsimError
-from gemsim.stats.estimates import Sums, Unit
+from gemsim.stats.estimates import Sums
 from gemsim.stats.verdicts import usual_tolerance
 from gemsim.support.checks import number, one_of
 
 
-def per_metric(what: str, given: Any, low: float) -> dict[str, float]:
-    """A number for every metric, or for those that a mapping names."""
+def per_metric(what: str, given: Any, low: float, own: Iterable[str] = ()) -> dict[str, float]:
+    """A number for every metric, or for those that a mapping has by name or by function."""
+    known = [*METRICS, *own]
     if not isinstance(given, Mapping):
-        return dict.fromkeys(METRICS, number(what, given, low, 10**9))
+        return dict.fromkeys(known, number(what, given, low, 10**9))
+    named = {getattr(metric, "__name__", metric): value for metric, value in given.items()}
     return {
-        one_of("metric", name, METRICS): number(f"{what} for {name}", value, low, 10**9)
-        for name, value in given.items()
+        one_of("metric", name, known): number(f"{what} for {name}", value, low, 10**9)
+        for name, value in named.items()
     }
 
 
 def check_fraction(what: str, metric: str, value: float) -> float:
     """Refuse a 2 that was meant as two percentage points."""
-    if METRICS[metric].unit is not Unit.AMOUNT and value >= 1:
+    if is_percentage(metric) and value >= 1:
         raise GemsimError(
             f"For {metric}, {what} is a fraction: 0.02 is two percentage points, and {value:g} "
             "would allow anything. A mapping such as {'score': 2} sets it for one metric."
@@ -38,15 +41,15 @@ class Tolerance:
     given: Mapping[str, float]
 
     @classmethod
-    def of(cls, tolerance: Any) -> "Tolerance":
+    def of(cls, tolerance: Any, own: Iterable[str] = ()) -> "Tolerance":
         """From None, one number in each metric's own unit, or a mapping from metric to number."""
-        return cls({} if tolerance is None else per_metric("tolerance", tolerance, 0))
+        return cls({} if tolerance is None else per_metric("tolerance", tolerance, 0, own))
 
     def notes(self) -> list[str]:
         """A word on a tolerance that is not the usual one."""
         if not self.given:
             return []
-        if len(set(self.given.values())) == 1 and len(self.given) == len(METRICS):
+        if len(set(self.given.values())) == 1 and self.given.keys() >= METRICS.keys():
             sizes = f"{next(iter(self.given.values())):g} of a metric's own unit"
         else:
             sizes = ", ".join(f"{size:g} for {name}" for name, size in self.given.items())

@@ -5,19 +5,20 @@ from typing import Any
 
 import pandas as pd
 
-from gemsim.analysis.metrics import METRICS
+from gemsim.analysis.definitions import METRICS, OTHER_FIGURES, USUAL
+from gemsim.analysis.own_metrics import RateName
 from gemsim.core.options import plain
 from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Unit
 from gemsim.support.numbers import NumberFormat
 from gemsim.support.text import counted
 
-_OTHER_LABELS = {"winners_changed": "games whose winners change", "rating": "rating"}
-
 
 def is_percentage(metric: str) -> bool:
     """Whether a metric reads as a percentage."""
-    return METRICS[metric].unit is not Unit.AMOUNT if metric in METRICS else metric != "rating"
+    if metric in METRICS:
+        return METRICS[metric].unit is not Unit.AMOUNT
+    return metric == "winners_changed" or isinstance(metric, RateName)
 
 
 def format_of(metric: str, *, change: bool = False) -> NumberFormat:
@@ -27,7 +28,10 @@ def format_of(metric: str, *, change: bool = False) -> NumberFormat:
 
 def label(metric: str) -> str:
     """A metric's name in prose."""
-    return METRICS[metric].label if metric in METRICS else _OTHER_LABELS[metric]
+    if metric in METRICS:
+        return METRICS[metric].label
+    own = f"rate of {metric}" if is_percentage(metric) else f"mean of {metric}"
+    return OTHER_FIGURES.get(metric, own)
 
 
 def subject(by: str, of: str) -> str:
@@ -46,13 +50,12 @@ def figure_name(row: Any) -> str:
     if row.metric == "lead_changes":
         return "the number of lead changes"
     if row.by == "game":
-        return (
-            f"the {label(row.metric)}" if row.metric in ("score", "margin") else label(row.metric)
-        )
+        is_bare = row.metric in USUAL and row.metric not in ("score", "margin")
+        return label(row.metric) if is_bare else f"the {label(row.metric)}"
     if row.by == "source":
         return f"the {who} share of points"
     if row.by == "event":
-        return f"the rate of {who} events"
+        return f"the event rate of {who}"
     if row.by == "ending":
         return f"the chance of the ending {who!r}"
     if row.by == "outcome":

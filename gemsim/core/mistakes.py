@@ -16,13 +16,18 @@ def error_in_words(error: BaseException) -> str:
     return f"{error} ({type(error).__name__})".strip()
 
 
-def mistake(game: str, code: Any, line: int, text: str, cause: str) -> RulesError:
-    """The error for one line of some code."""
+def located(subject: str, code: Any, line: int, text: str, cause: str) -> str:
+    """The message for one line of some code."""
     is_cell = re.search(r"ipykernel_\d+|^<", code.co_filename)
     place = "its cell" if is_cell else Path(code.co_filename).name
     stop = "" if cause.endswith("?") else "."
-    message = f"In the game {game}, function {code.co_name}, line {line} of {place}: {cause}{stop}"
-    return RulesError(f"{message}\n    {text}" if text else message)
+    message = f"In {subject}, function {code.co_name}, line {line} of {place}: {cause}{stop}"
+    return f"{message}\n    {text}" if text else message
+
+
+def mistake(game: str, code: Any, line: int, text: str, cause: str) -> RulesError:
+    """The error for one line of a game."""
+    return RulesError(located(f"the game {game}", code, line, text, cause))
 
 
 def python_mistake(game: str, function: Any, error: BaseException) -> RulesError:

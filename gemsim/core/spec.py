@@ -31,6 +31,7 @@ class GameSpec(ABC):
         options: The class that checks a user's values.
         counts_rounds: False if the rules pass the turn in a way that `round` does not follow.
         turn_kind: The kind of move by which turns are counted, where the game has one.
+        turn_ways: How many moves of that kind there are for each thing that can be chosen.
         assumptions: What the source of the rules left open, and how it is settled here. Each
             has the options that, once changed, overrule it.
         typical_moves: A rough length of a game, for sizing batches.
@@ -47,6 +48,7 @@ class GameSpec(ABC):
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=lambda: {"default": {}})
     counts_rounds: bool = True
     turn_kind: str | None = None
+    turn_ways: int = 1
     board: Board
     assumptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     strategy: Strategy = field(default_factory=Strategy)

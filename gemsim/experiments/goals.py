@@ -9,6 +9,7 @@ import pandas as pd
 
 from gemsim.analysis import words
 from gemsim.analysis.metrics import Selection, selects
+from gemsim.analysis.own_metrics import RateName, metric_column
 from gemsim.analysis.samples import Key
 from gemsim.errors import GemsimError
 from gemsim.stats.estimates import Interval, Sums, Unit, estimate
@@ -30,7 +31,7 @@ class Goal:
     @classmethod
     def of(cls, name: str, wanted: Any) -> "Goal":
         """From `(low, high)`, where either may be None, or for a win share a distance from fair."""
-        metric = Selection.of([name]).metrics[0]
+        metric = name.partition(".")[0] if "." in name else name
         limit = 1 if words.is_percentage(metric) else LIMIT
         what = f"The goal for {name}"
         if limit == 1:
@@ -49,11 +50,12 @@ class Goal:
         return cls(name, low, high, from_fair=False)
 
 
-def goals_of(goals: Any) -> list[Goal]:
-    """Check a user's goals."""
+def goals_of(goals: Any, metrics: Any = None) -> tuple[list[Goal], Selection]:
+    """Check a user's goals, which may be for their own `metrics`, and select what they need."""
     if not isinstance(goals, Mapping) or not goals:
         raise GemsimError(f"goals must map metrics to their limits, not {shown(goals)}.")
-    return [Goal.of(name, wanted) for name, wanted in goals.items()]
+    selection = Selection.of(list(goals), metrics)
+    return list(map(Goal.of, selection.asked, goals.values())), selection
 
 
 def judge(goals: list[Goal], sums: Mapping[Key, Sums], players: int, level: float) -> pd.DataFrame:
@@ -67,10 +69,12 @@ def judge(goals: list[Goal], sums: Mapping[Key, Sums], players: int, level: floa
     won = round(sum(seats), 9) if len(seats) > 1 else 1  # Less than 1 where all can lose.
     for goal in goals:
         keys = [key for key in sums if selects(goal.name, key)]
-        Selection.of([goal.name]).require(keys, sums)
+        Selection((goal.name,)).require(keys, sums)
         origin = won / players if goal.from_fair else 0
         low, high = origin + goal.low, origin + goal.high
         for key in keys:
+            if isinstance(key.metric, RateName):  # Only its values show that it is a fraction.
+                Goal.of(key.metric, [None if math.isinf(end) else end for end in (low, high)])
             found = estimate(sums[key], level)
             usual = 0.1 if sums[key].unit is not Unit.AMOUNT else 0.1 * max(1, abs(found.estimate))
             width = high - low if math.isfinite(high - low) else usual
@@ -83,4 +87,4 @@ def judge(goals: list[Goal], sums: Mapping[Key, Sums], players: int, level: floa
             miss = max(0, low - found.estimate, found.estimate - high) / width
             rows.append((*key, *found, low, high, verdict, miss, (found.high - found.low) / width))
     columns = [*Key._fields, *Interval._fields, "goal_low", "goal_high", "verdict", "miss", "blur"]
-    return pd.DataFrame(rows, columns=columns)
+    return metric_column(pd.DataFrame(rows, columns=columns), [row[0] for row in rows])

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gemsim.analysis import words
-from gemsim.analysis.metrics import METRICS, Selection, sample_metrics
+from gemsim.analysis.metrics import Selection, sample_metrics
+from gemsim.analysis.own_metrics import MetricFunction, MetricsLike
 from gemsim.analysis.results import Result, readable_estimates, rows_of
 from gemsim.analysis.second_opinions import COMPARED, repetition
 from gemsim.core.options import RulesLike
@@ -82,8 +83,9 @@ class Recommendation(Result):
 def recommend(
     game: GameLike,
     options: Mapping[str, Iterable[Any]],
-    goals: Mapping[str, float | Sequence[float | None]],
+    goals: Mapping[str | MetricFunction, float | Sequence[float | None]],
     *,
+    metrics: MetricsLike = None,
     bots: BotsLike | None = None,
     check_with: BotsLike | None = "greedy",
     games: int = 4_000,
@@ -103,6 +105,8 @@ def recommend(
         options: The values allowed for each option, such as `{"figurine_points": range(8)}`.
         goals: Limits `(low, high)` for each metric, such as `"points_share.figurine": (0.2, 0.3)`.
             Either limit may be None. For a win share, one number is the distance allowed from fair.
+            A function of your own can stand in place of a name.
+        metrics: Functions of your own, as for `measure`, to which `goals` can then refer by name.
         bots: One bot for each seat, or one for all of them. By default it is `"heuristic"`.
         check_with: A second bot that plays the answer too, or None for no such check.
         games: The games that each variant plays, to choose among them.
@@ -125,10 +129,9 @@ def recommend(
         >>> result.rules
         {'figurine_points': 1}
     """
-    wanted, level = goals_of(goals), checked_level(level)
+    (wanted, selection), level = goals_of(goals, metrics), checked_level(level)
     execution, max_games = Execution.of(n_jobs, progress), checked_max_games(max_games)
-    selection = Selection.of([goal.name for goal in wanted])
-    logged = any(METRICS[name].needs_moves for name in selection.metrics)
+    logged = selection.needs_moves
     job = Job.of(
         game,
         bots=bots,
@@ -150,7 +153,7 @@ def recommend(
 
     with execution.bar(len(variants) * job.games, job.ruleset.spec.name) as bar:
         trial = _Trial(wanted, selection, level, max_games, execution, bar)
-        first = [trial.first_look(variant.job) for variant in variants]
+        first = trial.first_looks([variant.job for variant in variants])
         candidates = pd.DataFrame([variant.labels for variant in variants], columns=list(options))
         candidates["distance"] = _distances(variants, base)
         candidates["miss"] = [table.miss.sum() for table in first]
@@ -168,7 +171,8 @@ def recommend(
         table, run = fresh[best]
         notes = [
             f"Chosen among {counted(len(variants), 'variant')} on some deals, and judged on "
-            f"{len(run):,} fresh games."
+            f"{len(run):,} fresh games.",
+            *selection.notes(),
         ]
         if check_with is not None and not any(row.by == "bot" for row in rows_of(table)):
             notes.append(trial.second_opinion(variants[best].job, check_with))
@@ -203,8 +207,11 @@ class _Trial:
         self.bar.total += job.games
         return run_job(job, self.execution, self.bar)
 
-    def first_look(self, job: Job) -> pd.DataFrame:
-        return self._judge(run_job(job, self.execution, self.bar), 1)
+    def first_looks(self, jobs: list[Job]) -> list[pd.DataFrame]:
+        runs: Iterable[Run] = (run_job(job, self.execution, self.bar) for job in jobs)
+        if self.selection.has_kinds:
+            self.selection.meet(runs := list(runs))
+        return [self._judge(run, 1) for run in runs]
 
     def confirm(self, job: Job) -> tuple[pd.DataFrame, Run]:
         """Fresh deals, until the intervals are narrow."""

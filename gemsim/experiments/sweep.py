@@ -1,6 +1,6 @@
 """`sweep`: play the variants of some options on common deals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -9,6 +9,7 @@ from gemsim.analysis import words
 from gemsim.analysis.compare import OTHER_PLAYER_COUNT, comparable, differences
 from gemsim.analysis.measure import estimates
 from gemsim.analysis.metrics import Selection, cut_short, headline_metric, reported, sample_metrics
+from gemsim.analysis.own_metrics import MetricsLike
 from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import Deals, Key
 from gemsim.analysis.sources import poor_shares
@@ -44,7 +45,7 @@ def sweep(
     seed: int = 0,
     preset: str = "default",
     rules: RulesLike = None,
-    metrics: str | Sequence[str] | None = None,
+    metrics: MetricsLike = None,
     tolerance: float | Mapping[str, float] | None = None,
     level: float = 0.95,
     width: float | Mapping[str, float] | None = None,
@@ -73,8 +74,8 @@ def sweep(
         seed: The same settings and seed always give the same result.
         preset: The name of a set of options to start from.
         rules: Options that override the preset, as a mapping or the path of a rules file.
-        metrics: Names such as `"win_share"`. The first is the headline. By default all are
-            measured.
+        metrics: Names such as `"win_share"` and functions of your own, as for `measure`. The first
+            is the headline. By default the usual ones are measured.
         tolerance: The largest difference that is negligible, or a mapping from metric to that. By
             default it is 0.01 for rates and shares, and otherwise 1% of the baseline's figure.
         level: The confidence of each estimate, and of all the differences together.
@@ -116,7 +117,8 @@ def sweep(
         log_moves=log_moves,
     ).in_whole_deals()
     variants, names = variants_of(base, options), list(options)
-    selection, tolerances = Selection.of(metrics), Tolerance.of(tolerance)
+    selection = Selection.of(metrics)
+    tolerances = Tolerance.of(tolerance, selection.own)
     level = checked_level(level)
     execution = Execution.of(n_jobs, progress, out=out, overwrite=overwrite, resume=resume)
     widths, max_games = _widths(width, selection, base), checked_max_games(max_games)
@@ -151,6 +153,7 @@ def sweep(
         f"Each variant played the same {len(Deals.whole_in(runs[0])):,} deals.",
         f"Intervals are {as_percent(level)}, and those of the differences hold together.",
         *tolerances.notes(),
+        *selection.notes(),
         *notes,
         *limits,
     ]
@@ -161,7 +164,7 @@ def _widths(width: Any, selection: Selection, job: Job) -> dict[str, float]:
     measured = selection.applicable(job.players, job.log_moves)
     if width is None:
         return {}
-    widths = per_metric("width", width, 1e-6)
+    widths = per_metric("width", width, 1e-6, selection.own)
     if not isinstance(width, Mapping):
         watched = selection.metrics if selection.names else [headline_metric(job.players)]
         widths = {name: widths[name] for name in watched}

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from gemsim.analysis import words
 from gemsim.analysis.charts import axis_of, chosen_rows
 from gemsim.analysis.compare import OTHER_PLAYER_COUNT
+from gemsim.analysis.own_metrics import MetricFunction
 from gemsim.analysis.results import rows_of
 from gemsim.errors import GemsimError
 from gemsim.experiments.sweep_result import Sweep, baseline_labels, selection_of
@@ -23,7 +24,9 @@ from gemsim.support.text import as_percent
 _AS_ESTIMATE = {"difference": "estimate", "difference_low": "low", "difference_high": "high"}
 
 
-def sweep_chart(result: Sweep, metric: str | None, difference: bool, ax: Axes | None) -> Axes:
+def sweep_chart(
+    result: Sweep, metric: str | MetricFunction | None, difference: bool, ax: Axes | None
+) -> Axes:
     """Lines for one option, a heat map for two. Further ones stay at their first value."""
     table = chosen_rows(result.table, metric or _headline(result))
     if flag("difference", difference):

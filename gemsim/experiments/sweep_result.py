@@ -8,6 +8,7 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.compare import headline_order, readable_verdict, tally, unmoved_headline
 from gemsim.analysis.metrics import Selection
+from gemsim.analysis.own_metrics import MetricFunction
 from gemsim.analysis.results import Result, readable_estimates, rows_of
 from gemsim.errors import GemsimError
 from gemsim.experiments.variants import Variant
@@ -75,7 +76,11 @@ class Sweep(Result):
         )
 
     def plot(
-        self, metric: str | None = None, *, difference: bool = False, ax: "Axes | None" = None
+        self,
+        metric: str | MetricFunction | None = None,
+        *,
+        difference: bool = False,
+        ax: "Axes | None" = None,
     ) -> "Axes":
         """Draw one metric as lines with bands, or for two options as a heat map.
 

@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from gemsim.analysis import run_charts, words
+from gemsim.analysis.definitions import USUAL
 from gemsim.analysis.measure import (
     WON,
     Measurement,
@@ -15,7 +16,7 @@ from gemsim.analysis.measure import (
     seat_finding,
     why_wider,
 )
-from gemsim.analysis.metrics import USUAL, Selection, sample_metrics
+from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.notable import KINDS, notable
 from gemsim.analysis.results import readable, readable_estimates, rows_of
 from gemsim.analysis.sources import where_from
@@ -44,7 +45,8 @@ def chart(plot: Callable[[], Axes]) -> Figure:
     return Figure(lambda: images.as_svg(images.drawn(plot)))
 
 
-def _figures(name: str, measured: Measurement, metrics: Sequence[str]) -> Table:
+def figures(name: str, measured: Measurement, metrics: Sequence[str]) -> Table:
+    """The table of some metrics."""
     rows = measured.table[measured.table.metric.isin(metrics)].reset_index(drop=True)
     text = readable_estimates(rows)
     return Table(name, rows, text.loc[:, (text != "").any()], charted=True)
@@ -63,7 +65,7 @@ def winners(measured: Measurement) -> Chapter:
     """Who wins, or in a solitaire how games end."""
     is_one_side = len(store_of(measured.run).sides) == 1
     blocks: list[Block] = [Text(measured.finding), chart(measured.plot)]
-    blocks += [_figures("wins", measured, WINS)]
+    blocks += [figures("wins", measured, WINS)]
     return Chapter("How games end" if is_one_side else "Seats", blocks)
 
 
@@ -119,7 +121,7 @@ def sources(measured: Measurement) -> Chapter:
     blocks.append(Text(f"The mean score is {score}. {origins}"))
     if measured.table.estimate[measured.table.metric == "points_share"].any():
         blocks.append(chart(partial(measured.plot, "points_share")))
-        blocks.append(_figures("score_sources", measured, ["points_share"]))
+        blocks.append(figures("score_sources", measured, ["points_share"]))
     return Chapter("Score sources", [*blocks, chart(partial(run_charts.score_distribution, run))])
 
 
@@ -144,7 +146,7 @@ def closeness(measured: Measurement) -> Chapter:
         blocks.append(chart(partial(run_charts.lead_by_round, run)))
     elif settings["log_moves"]:
         blocks.append(chart(partial(run_charts.score_by_round, run)))
-    blocks.append(_figures("closeness", measured, CLOSENESS))
+    blocks.append(figures("closeness", measured, CLOSENESS))
     title = "Closeness and comebacks" if len(store_of(run).sides) > 1 else "The course of a game"
     return Chapter(title, blocks)
 

@@ -10,6 +10,8 @@ import pandas as pd
 
 from gemsim.analysis.compare import Comparison
 from gemsim.analysis.measure import Measurement
+from gemsim.analysis.metrics import Selection
+from gemsim.analysis.own_metrics import MetricsLike
 from gemsim.analysis.recipes import lasting
 from gemsim.analysis.results import AS_TEXT, html_cautions
 from gemsim.core.options import RulesLike
@@ -35,7 +37,7 @@ MAX_TITLE = 200
 
 _SUBJECTS: dict[type, Callable[[Any, str | None], Document]] = {
     Run: subjects.of_run,
-    Measurement: lambda result, title: subjects.of_run(result.run, title),
+    Measurement: subjects.of_measurement,
     Comparison: subjects.of_comparison,
     Sweep: subjects.of_sweep,
     Tournament: subjects.of_tournament,
@@ -119,6 +121,7 @@ def report(
     path: PathLike | None = None,
     *,
     title: str | None = None,
+    metrics: MetricsLike = None,
     bots: BotsLike | None = None,
     players: int | None = None,
     games: int | None = None,
@@ -141,6 +144,8 @@ def report(
         path: A name that ends in `.html`, `.pdf` or `.xlsx`, or a folder for CSV files. Without
             one, nothing is written.
         title: A title in place of the usual one.
+        metrics: Names and functions of your own, as for `measure`, which get a chapter in the
+            report on a game or a run. Any other subject shows the metrics that it was made with.
         bots: The main bot, which plays against itself, then those that check its findings.
         players: The number of seats. By default, the fewest that the game allows.
         games: How many games the main run has. By default, up to 20,000.
@@ -172,14 +177,20 @@ def report(
     ):
         raise GemsimError(f"title must be text of 1 to {MAX_TITLE} characters, not {shown(title)}.")
     survey = Survey(lasting(bots), players, games, seed, preset, rules, flag("quick", quick))
+    selection = None if metrics is None else Selection.of(lasting(metrics))
     build = next((build for kind, build in _SUBJECTS.items() if isinstance(subject, kind)), None)
     if build is not None:
         for name, value in survey._asdict().items():
             if value is not None and value not in (0, "default"):
                 raise GemsimError(f"These games are already played, so they take no {name}.")
-        document = build(subject, title)
+        if isinstance(subject, Run):
+            document = subjects.of_run(subject, title, selection)
+        elif selection is None:
+            document = build(subject, title)
+        else:
+            raise GemsimError("Only the report on a game or a run takes metrics.")
     elif isinstance(subject, str) and not os.path.isfile(os.path.join(subject, "run.json")):
-        document = of_game(subject, survey, title, n_jobs=n_jobs, progress=progress)
+        document = of_game(subject, survey, title, selection, n_jobs=n_jobs, progress=progress)
     else:
         is_path = isinstance(subject, str | os.PathLike)
         hint = " Open a run's folder with gemsim.load." if is_path else ""

@@ -12,7 +12,8 @@ from gemsim.support.files import FileKind, as_path, check_replaceable, write_fil
 
 # The tables that a report may have, for checking a CSV folder before its games are played.
 _ALWAYS = ("findings", "rules", "bots", "text")
-_OF_RUN, _OF_TOURNAMENT = ("wins", "score_sources", "closeness"), ("pairs", "standings")
+_OF_RUN = ("wins", "score_sources", "closeness", "players", "endings", "events", "your_metrics")
+_OF_TOURNAMENT = ("pairs", "standings")
 TABLE_NAMES = {
     "run": (*_ALWAYS, *_OF_RUN),
     "sweep": (*_ALWAYS, "sweep"),

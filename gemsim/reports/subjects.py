@@ -9,7 +9,8 @@ import pandas as pd
 from gemsim.analysis import recipes, words
 from gemsim.analysis.cautions import cautions
 from gemsim.analysis.compare import Comparison, headline_order
-from gemsim.analysis.measure import measure
+from gemsim.analysis.definitions import USUAL
+from gemsim.analysis.measure import Measurement, measure, selection_in
 from gemsim.analysis.rescore import Rescoring
 from gemsim.analysis.results import call_of, readable, rows_of
 from gemsim.analysis.words import about, what_settles
@@ -19,6 +20,7 @@ from gemsim.reports import chapters
 from gemsim.reports.appendix import appendix, changed_rules
 from gemsim.reports.chapters import chart
 from gemsim.reports.document import Block, Chapter, Document, Table, Text
+from gemsim.reports.happenings import happenings
 from gemsim.runs.run import Run
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.studies.study import Study, gist_of, rules_of
@@ -39,9 +41,11 @@ def _document(
     rules: dict[str, dict[str, Any]],
     lines: list[str],
     own_title: str | None,
+    metrics: Any = None,
 ) -> Document:
     """`lines` make the subject again, as `result`."""
-    named = {} if own_title is None else {"title": own_title}
+    given = {"title": own_title, "metrics": metrics}
+    named = {name: value for name, value in given.items() if value is not None}
     last = recipes.call("report", recipes.Name("result"), "report.html", **named)
     code = recipes.script(runs, *lines, last)
     first, *others = rules.values()  # What two runs both change is no difference between them.
@@ -52,13 +56,14 @@ def _document(
     return Document(title, subtitle, findings, body, code, notes, cautions(runs))
 
 
-def of_run(run: Run, title: str | None) -> Document:
+def of_run(run: Run, title: str | None, metrics: Any = None) -> Document:
     """All that a run's own games show."""
     measured = measure(run)
     body = [
         chapters.winners(measured),
         chapters.sources(measured),
         chapters.closeness(measured),
+        *happenings(run, metrics),
         chapters.notable_game(run),
     ]
     shortfall = "" if run.is_complete else f" of {run.settings['games']:,}: the run is partial"
@@ -72,7 +77,15 @@ def of_run(run: Run, title: str | None) -> Document:
         rules={IN_FORCE: run.settings["rules"]},
         lines=[f"result = {recipes.run_code(run)}"],
         own_title=title,
+        metrics=metrics,
     )
+
+
+def of_measurement(result: Measurement, title: str | None) -> Document:
+    """The report on its run, with any metric that such a report would lack."""
+    selection = selection_in(result)
+    is_usual = all(name in USUAL for name in selection.metrics)
+    return of_run(result.run, title, None if is_usual else selection)
 
 
 def _leading(table: pd.DataFrame) -> list[Any]:

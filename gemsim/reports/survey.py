@@ -15,6 +15,7 @@ from gemsim.experiments.tournament import tournament
 from gemsim.reports import chapters
 from gemsim.reports.appendix import appendix, changed_rules
 from gemsim.reports.document import Chapter, Document, Text
+from gemsim.reports.happenings import happenings
 from gemsim.reports.subjects import IN_FORCE
 from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.runs.run import store_of
@@ -54,7 +55,13 @@ def _rivals(entrants: list[Bot], job: Job) -> list[Any]:
 
 
 def of_game(
-    game: str, survey: Survey, title: str | None, *, n_jobs: int | None, progress: bool
+    game: str,
+    survey: Survey,
+    title: str | None,
+    metrics: Any,
+    *,
+    n_jobs: int | None,
+    progress: bool,
 ) -> Document:
     """Play a game's self-play run, its studies and a tournament of its styles."""
     bots, players, games, seed, preset, rules, quick = survey
@@ -78,6 +85,7 @@ def of_game(
     measured, runs = measure(run), [run]
     findings = chapters.run_findings(measured)
     body = [chapters.winners(measured), chapters.sources(measured), chapters.closeness(measured)]
+    body += happenings(run, metrics)
     has_rivals = not store_of(run).is_cooperative
     if count > 1 and has_rivals and store_of(run).has_equal_sides:
         counts = count if store_of(run).teams else None  # Other counts may have uneven teams.
@@ -120,6 +128,7 @@ def of_game(
     body.append(chapters.notable_game(run))
 
     given = {"title": title, **survey._asdict(), "preset": None, "rules": None}  # See `spelled`.
+    given["metrics"] = metrics
     arguments = {name: v for name, v in given.items() if v is not None and v is not False}
     code = recipes.script(runs, recipes.call("report", game, "report.html", **arguments, **spelled))
     body.append(appendix(runs, {IN_FORCE: run.settings["rules"]}, code))

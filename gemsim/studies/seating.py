@@ -12,6 +12,7 @@ from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.parts import Part
 from gemsim.analysis.recipes import recorded
 from gemsim.analysis.samples import Key, PerGame, sample
+from gemsim.analysis.turns import opens_round, opens_turn
 from gemsim.bots.heuristic import Heuristic
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
@@ -135,34 +136,25 @@ def seat_advantage(
     return Study(question, plan, sections, finding, "Does a seat have an edge?", edge)
 
 
-def _turn_counts(part: Part, kind: str | None) -> Iterator[tuple[Key, PerGame]]:
-    """A turn is a move of that kind, or else one seat's unbroken run of moves within a round."""
-    game, seat = (part.column("moves", name) for name in ("game_id", "seat"))
-    starts = (np.diff(part.move_rounds, prepend=0) != 0) | (np.diff(game, prepend=-1) != 0)
-    if kind is None:
-        name, turns = "turns", starts | (np.diff(seat, prepend=-1) != 0)
-    else:
-        name, turns = f"{kind!r} moves", part.names("moves", "kind", [kind]) == 0
-    for what, rows in ((name, turns), (ROUNDS_STARTED, starts)):
-        counts = part.count(
-            (seat[rows], game[rows] - part.ids.start), (part.players, len(part.ids))
-        )
-        for at, row in enumerate(counts):
-            yield Key(what, "seat", str(at)), PerGame(row, 1, Unit.AMOUNT)
-
-
-def _move_counts(part: Part) -> Iterator[tuple[Key, PerGame]]:
+def _turn_counts(part: Part, kind: str | None, *, at_once: bool) -> Iterator[tuple[Key, PerGame]]:
     """Where players choose at the same time, the log's order tells nothing of turns or starters."""
-    game, seat = (part.column("moves", name) for name in ("game_id", "seat"))
-    counts = part.count((seat, game - part.ids.start), (part.players, len(part.ids)))
-    for at, row in enumerate(counts):
-        yield Key("moves", "seat", str(at)), PerGame(row, 1, Unit.AMOUNT)
+    if at_once:
+        counts = {"moves": part.per_seat("moves")}
+    else:
+        name = "turns" if kind is None else f"{kind!r} moves"
+        counts = {
+            name: part.per_seat("moves", opens_turn(part, kind)),
+            ROUNDS_STARTED: part.per_seat("moves", opens_round(part)),
+        }
+    for what, rows in counts.items():
+        for at, row in enumerate(rows):
+            yield Key(what, "seat", str(at)), PerGame(row, 1, Unit.AMOUNT)
 
 
 def _turns(plan: StudyPlan, counts: list[int]) -> Section:
     pairs, turns = {}, partial(_turn_counts, kind=plan.ruleset.spec.turn_kind)
     for count in counts:
-        figures = _move_counts if plan.ruleset.has_simultaneous_moves(count) else turns
+        figures = partial(turns, at_once=plan.ruleset.has_simultaneous_moves(count))
         sums = sample(plan.runs[plan.main, count], figures)
         for key in sums:
             overall = pooled([sums[other] for other in sums if other.metric == key.metric])

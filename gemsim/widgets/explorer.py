@@ -9,6 +9,8 @@ from typing import Any
 import ipywidgets as ui
 import pandas as pd
 
+from gemsim.analysis.metrics import Selection
+from gemsim.analysis.own_metrics import MetricsLike
 from gemsim.analysis.results import Result
 from gemsim.analysis.samples import require_deals
 from gemsim.bots.lineup import Lineup
@@ -42,8 +44,11 @@ FORMATS = {"HTML": ".html", "PDF": ".pdf", "Excel": ".xlsx", "CSV files": ""}
 class Explorer(Panel):
     """A variant of the rules against the baseline. Its attributes wait for the latest answer."""
 
-    def __init__(self, job: Job, metric: str | None, n_jobs: int | None) -> None:
+    def __init__(
+        self, job: Job, metric: str | None, metrics: MetricsLike, n_jobs: int | None
+    ) -> None:
         super().__init__()
+        self._metrics, self._asked = metrics, Selection.of(metrics).asked
         button, callback = self._controller.button, self._controller.callback
         self._job, self._runner = job, StagedRunner(n_jobs)
         self._roster = Roster(job.ruleset)
@@ -116,7 +121,7 @@ class Explorer(Panel):
 
     def _offer_metrics(self, wanted: str | None = None) -> None:
         seats, control = self._seats(), self.controls["metric"]
-        options = findings.headlines(len(seats), mixed=len(set(seats)) > 1)
+        options = findings.headlines(len(seats), self._asked, mixed=len(set(seats)) > 1)
         names = list(options.values())
         if wanted is not None:
             wanted = next((name for name in names if name.startswith(f"{wanted}.")), wanted)
@@ -160,7 +165,7 @@ class Explorer(Panel):
             if options.changes_from(base.options)
             else None
         )
-        self._question = Question(baseline, variant, self.controls["metric"].value)
+        self._question = Question(baseline, variant, self.controls["metric"].value, self._metrics)
         self._show_work(busy=True)
         if self._thread is None:
             self._thread = threading.Thread(target=self._work, daemon=True)
@@ -316,6 +321,7 @@ def explore(
     preset: str = "default",
     rules: RulesLike = None,
     metric: str | None = None,
+    metrics: MetricsLike = None,
     n_jobs: int | None = -1,
 ) -> Explorer:
     """Show controls for a game's options, and compare the variant that they make with the baseline.
@@ -330,6 +336,8 @@ def explore(
         preset: The named set of options that is the baseline.
         rules: The baseline's changes to the preset, as a mapping or a TOML or JSON file.
         metric: The headline, such as `"win_share"`, `"points_share"` or `"comeback"`.
+        metrics: Further names and functions of your own, as for `measure`. They join the headlines
+            and the table, and without `metric` the first is the headline.
         n_jobs: How many workers play the games. -1 is one for each core.
 
     Returns:
@@ -349,4 +357,4 @@ def explore(
     job = Job.of(
         name, bots=bots, players=players, games=games, seed=seed, preset=preset, rules=rules
     )
-    return Explorer(job, metric, checked_jobs(n_jobs))
+    return Explorer(job, metric, metrics, checked_jobs(n_jobs))

@@ -1,13 +1,14 @@
 """The explorer's answer as HTML."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from gemsim.analysis import words
 from gemsim.analysis.charts import comparison, side_by_side
 from gemsim.analysis.compare import Comparison, headline_order
+from gemsim.analysis.definitions import METRICS
 from gemsim.analysis.measure import SKILL_HIDES_SEATS
-from gemsim.analysis.metrics import USUAL
 from gemsim.analysis.results import html_cautions, readable, rows_of
 from gemsim.analysis.sources import POOR_SHARES, SHARE
 from gemsim.analysis.words import needs, what_settles
@@ -22,17 +23,18 @@ from gemsim.widgets.questions import Answer
 MOST_OTHERS = 3
 
 
-def headlines(players: int, *, mixed: bool) -> dict[str, str]:
-    """The metrics that can lead, by their labels."""
+def headlines(players: int, asked: Sequence[str], *, mixed: bool) -> dict[str, str]:
+    """The metrics that can lead, by their labels. Those that were asked for come first."""
     found = {"Win share by bot": "win_share.bot"} if mixed else {}
     found |= {"Win share by seat": "win_share.seat"} if players > 1 else {}
     found |= {"Mean score": "score.game", "Points by source": "points_share"}
     found |= {"How games end": "outcome_rate"} if players == 1 else {"Score by seat": "score.seat"}
-    for name, metric in USUAL.items():
+    for name, metric in METRICS.items():
         is_listed = name == "outcome_rate" or any(v.startswith(name) for v in found.values())
         if not is_listed and name != "win_share" and (players > 1 or not metric.needs_rivals):
             found[metric.label.capitalize()] = name
-    return found
+    labels = {name: label for label, name in found.items()}
+    return {labels.get(name, name): name for name in asked} | found
 
 
 def _badge(verdict: str) -> str:

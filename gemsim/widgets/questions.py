@@ -8,6 +8,7 @@ from typing import Any
 from gemsim.analysis import recipes
 from gemsim.analysis.compare import Comparison, compare
 from gemsim.analysis.measure import Measurement, measure
+from gemsim.analysis.metrics import Selection
 from gemsim.analysis.samples import FEWEST_DEALS
 from gemsim.bots.lineup import Lineup
 from gemsim.runs.execute import Execution, can_extend, extend, run_job
@@ -27,6 +28,16 @@ class Question:
     baseline: Job
     variant: Job | None
     metric: str
+    metrics: Any = None  # Those that the designer added, among which the headline may be.
+
+    def headline(self) -> Any:
+        """The headline, as `measure` and `compare` take it."""
+        return Selection.of(self.metric, self.metrics)
+
+    def everything(self) -> Any:
+        """The usual metrics, those that the designer added, and the headline."""
+        names = [*Selection.of(self.metrics).asked, self.metric]
+        return Selection.of(names, self.metrics).with_usual()
 
     @property
     def jobs(self) -> dict[str, Job]:
@@ -58,7 +69,7 @@ class Answer:
         """The Python that gives these figures."""
         lines = [f"{name} = {recipes.run_code(run)}" for name, run in self.runs.items()]
         names, function = map(recipes.Name, self.runs), "compare" if self.headline else "measure"
-        last = recipes.call(function, *names, metrics=self.question.metric)
+        last = recipes.call(function, *names, metrics=self.question.headline())
         return recipes.script(list(self.runs.values()), *lines, f"result = {last}", "result")
 
 
@@ -100,14 +111,15 @@ class StagedRunner:
                 name: self._run(replace(job, games=games, shortest_part=PART_SECONDS), bar)
                 for name, job in question.jobs.items()
             }
-            levels = {name: measure(run, metrics=question.metric) for name, run in runs.items()}
+            headline, everything = question.headline(), question.everything()
+            headline.meet(runs.values())
+            levels = {name: measure(run, metrics=headline) for name, run in runs.items()}
             if question.variant is None:
-                yield Answer(question, levels, None, measure(runs["baseline"]))
+                yield Answer(question, levels, None, measure(runs["baseline"], metrics=everything))
             else:
                 pair = runs["baseline"], runs["variant"]
-                yield Answer(
-                    question, levels, compare(*pair, metrics=question.metric), compare(*pair)
-                )
+                changes = [compare(*pair, metrics=chosen) for chosen in (headline, everything)]
+                yield Answer(question, levels, *changes)
 
     def _run(self, job: Job, bar: Any) -> Run:
         kept, held = self._kept(job), self._held(job)

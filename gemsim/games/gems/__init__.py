@@ -50,6 +50,7 @@ SPEC = CompiledSpec(
     board=board.BOARD,
     assumptions=ASSUMPTIONS,
     turn_kind="take",
+    turn_ways=len(rules.Side),
     typical_moves=85,
     strategy=STRATEGY,
 )
