@@ -20,9 +20,8 @@ NOBODY = -1
 def _codes(column: Any, names: list[str]) -> Array:
     """A column of names as indexes into `names`."""
     chunk = column.combine_chunks()
-    places = [
-        names.index(name) if name in names else NOBODY for name in chunk.dictionary.to_pylist()
-    ]
+    place_of = {name: at for at, name in enumerate(names)}
+    places = [place_of.get(name, NOBODY) for name in chunk.dictionary.to_pylist()]
     return np.asarray(np.array([*places, NOBODY])[chunk.indices.fill_null(len(places)).to_numpy()])
 
 
@@ -99,6 +98,10 @@ class Part:
         """A column of numbers."""
         return np.asarray(self._read(table, column).to_numpy())
 
+    def labels(self, table: str, column: str) -> list[str]:
+        """The names that a column may hold."""
+        return list(self._read(table, column).combine_chunks().dictionary.to_pylist())
+
     def names(self, table: str, column: str, names: list[str]) -> Array:
         """A column of names, as indexes into `names`. Any other is NOBODY."""
         return _codes(self._read(table, column), names)
@@ -115,6 +118,11 @@ class Part:
         """How many rows fall in each cell of an array of that shape, or their summed weights."""
         flat = np.ravel_multi_index(cells, shape)
         return np.bincount(flat, weights, math.prod(shape)).reshape(shape)
+
+    def per_seat(self, table: str, rows: Array | slice = slice(None)) -> Array:
+        """How many of a table's rows, or of some of them, each seat has in each game."""
+        seat, game = (self.column(table, name)[rows] for name in ("seat", "game_id"))
+        return self.count((seat, game - self.ids.start), (self.players, len(self.ids)))
 
     def total(self, column: str) -> Array:
         """Each game's sum of a column of the `moves` table."""
