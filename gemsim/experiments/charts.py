@@ -9,6 +9,7 @@ from gemsim.experiments.ablate import Ablation
 from gemsim.experiments.recommend import Recommendation
 from gemsim.experiments.tournament import Tournament
 from gemsim.experiments.tune import Tuned
+from gemsim.experiments.variants import PRESENT
 from gemsim.plots.heat_map import MOST_WITH_TEXT, heat_map
 from gemsim.plots.intervals import intervals
 from gemsim.plots.style import Axis, Labels
@@ -76,6 +77,6 @@ def recommendation(result: Recommendation, ax: Axes | None) -> Axes:
     axis = Axis("Value", words.format_of(table.metric.iloc[0]))
     if table.metric.nunique() > 1 and not table.metric.map(words.is_percentage).all():
         table, axis = scaled(table, table.estimate), Axis("Value, or % of the estimate", PERCENT)
-    setting = words.setting(list(result.nearest), list(result.nearest.values()))
+    setting = words.setting(list(result.nearest), list(result.nearest.values())) or PRESENT
     labels = Labels("Are the goals met on fresh deals?", f"{setting}; the goals are shaded", axis)
     return intervals(table, labels, ax=ax)

@@ -1,5 +1,6 @@
 """`recommend`: which values meet a designer's goals?"""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -9,20 +10,29 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.own_metrics import MetricFunction, MetricsLike
+from gemsim.analysis.recipes import lasting
 from gemsim.analysis.results import Result, readable_estimates, rows_of
 from gemsim.analysis.second_opinions import COMPARED, repetition
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
+from gemsim.errors import GemsimError
 from gemsim.experiments.evolution import side_seed
-from gemsim.experiments.goals import Goal, goals_of, judge
+from gemsim.experiments.goals import WORKINGS, Goal, Origin, goals_of, judge
+from gemsim.experiments.rule_search import RuleSearch, search_of
 from gemsim.experiments.stages import check_enough, checked_max_games, until_narrow
-from gemsim.experiments.variants import Variant, variants_of
+from gemsim.experiments.variants import (
+    PRESENT,
+    OptionsLike,
+    Variant,
+    distance,
+    spans_of,
+    variants_of,
+)
 from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution, run_job
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
 from gemsim.stats.estimates import bonferroni, checked_level
-from gemsim.support.checks import is_whole
 from gemsim.support.text import counted, listed
 
 if TYPE_CHECKING:
@@ -30,6 +40,7 @@ if TYPE_CHECKING:
 
 TRIES = 5  # Variants that may go on to fresh deals.
 BLUR = 0.25  # Confirming plays on until intervals are this share of their goal's width.
+UNDEFINED = 1e6  # The shortfall of a variant in whose games a goal's figure does not exist.
 
 
 class Recommendation(Result):
@@ -39,8 +50,9 @@ class Recommendation(Result):
         table: The goals' figures for that variant, on fresh deals.
         rules: The values to ship, or None if none was confirmed.
         nearest: Those values, or else the ones that came nearest.
-        candidates: Every variant with its `distance` from the present rules, by how much its first
-            games `miss` the goals, and its `verdict` on fresh deals if it got so far.
+        candidates: Every variant, or a search's best few, with its `distance` from the present
+            rules, by how much its first games `miss` the goals, and its `verdict` on fresh deals if
+            it got so far.
         run: The fresh games behind `table`.
     """
 
@@ -55,7 +67,7 @@ class Recommendation(Result):
     ) -> None:
         self.nearest, self.candidates, self.run = nearest, candidates, run
         self.rules = nearest if _overall(table) == "met" else None
-        super().__init__(table.drop(columns=["miss", "blur"]), finding, notes, [run])
+        super().__init__(table.drop(columns=WORKINGS), finding, notes, [run])
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw each figure against its goal.
@@ -82,14 +94,15 @@ class Recommendation(Result):
 
 def recommend(
     game: GameLike,
-    options: Mapping[str, Iterable[Any]],
-    goals: Mapping[str | MetricFunction, float | Sequence[float | None]],
+    options: OptionsLike,
+    goals: Mapping[str | MetricFunction, float | str | Sequence[float | None]],
     *,
     metrics: MetricsLike = None,
     bots: BotsLike | None = None,
     check_with: BotsLike | None = "greedy",
     games: int = 4_000,
     max_games: int = 100_000,
+    generations: int | None = None,
     players: int | None = None,
     seed: int = 0,
     preset: str = "default",
@@ -100,17 +113,24 @@ def recommend(
 ) -> Recommendation:
     """Find the values nearest to the present rules that meet every goal, and confirm them.
 
+    Up to 1,000 combinations are all played. Among more, the optimiser CMA-ES searches.
+
     Args:
         game: A `Prototype` class, or a game's name, such as `"gems"`.
-        options: The values allowed for each option, such as `{"figurine_points": range(8)}`.
+        options: The values allowed for each option, such as `{"figurine_points": range(8)}`,
+            or a list of variants as for `sweep`.
         goals: Limits `(low, high)` for each metric, such as `"points_share.figurine": (0.2, 0.3)`.
             Either limit may be None. For a win share, one number is the distance allowed from fair.
-            A function of your own can stand in place of a name.
+            `"equal within 20%"` asks that a name's figures lie that near to their mean. A name may
+            end as in `"points_share except cards"`, and a function of your own can stand for one.
         metrics: Functions of your own, as for `measure`, to which `goals` can then refer by name.
         bots: One bot for each seat, or one for all of them. By default it is `"heuristic"`.
         check_with: A second bot that plays the answer too, or None for no such check.
-        games: The games that each variant plays, to choose among them.
+        games: The games that each variant plays, to choose among them. In a search, only the best
+            few play as many, and the others a quarter on average.
         max_games: The most fresh games that are played to confirm one variant.
+        generations: The rounds of a search, each of about a dozen variants. By default there are
+            30. If you give a number, even a few combinations are searched.
         players: The number of players. By default it is the number of bots, or the game's smallest.
         seed: The same settings and seed always give the same result.
         preset: The name of a set of options to start from.
@@ -128,6 +148,9 @@ def recommend(
         >>> result = gemsim.recommend("gems", values, goals, games=200, progress=False)
         >>> result.rules
         {'figurine_points': 1}
+        >>> goals = {"event_rate.figurine except red": "equal within 50%"}
+        >>> gemsim.recommend("gems", values, goals, games=200, progress=False).rules
+        {'figurine_points': 5}
     """
     (wanted, selection), level = goals_of(goals, metrics), checked_level(level)
     execution, max_games = Execution.of(n_jobs, progress), checked_max_games(max_games)
@@ -142,8 +165,9 @@ def recommend(
         rules=rules,
         log_moves=logged,
     )
-    names, variants = variants_of(job, options)
-    base = next(variant for variant in variants if variant.is_baseline)
+    options = lasting(options)
+    search = search_of(job, options, generations)
+    names, variants = search.at_first() if search else variants_of(job, options)
     selection.applicable(job.players, logged)
     check_enough(job)
     if check_with is not None:
@@ -154,8 +178,15 @@ def recommend(
     with execution.bar(len(variants) * job.games, job.ruleset.spec.name) as bar:
         trial = _Trial(wanted, selection, level, max_games, execution, bar)
         first = trial.first_looks([variant.job for variant in variants])
+        if search and _overall(first[0]) != "met":
+            variants = trial.finalists(search)
+            first = trial.first_looks([variant.job for variant in variants])
+        base = next(variant for variant in variants if variant.is_baseline)
+        spans = (
+            search.spans if search else spans_of(zip(*(v.labels for v in variants), strict=True))
+        )
         candidates = pd.DataFrame([variant.labels for variant in variants], columns=names)
-        candidates["distance"] = _distances(variants, base)
+        candidates["distance"] = [distance(v.labels, base.labels, spans) for v in variants]
         candidates["miss"] = [table.miss.sum() for table in first]
         hopeful = candidates[[_overall(table) != "missed" for table in first]]
         # A variant whose estimates meet the goals goes before one that is merely not ruled out.
@@ -169,11 +200,9 @@ def recommend(
                 break
         best = min(fresh, key=lambda at: (_overall(fresh[at][0]) != "met", fresh[at][0].miss.sum()))
         table, run = fresh[best]
-        notes = [
-            f"Chosen among {counted(len(variants), 'variant')} on some deals, and judged on "
-            f"{len(run):,} fresh games.",
-            *selection.notes(),
-        ]
+        notes = [_how_chosen(len(variants), search, run), *selection.notes()]
+        if selection.has_kinds and any(goal.origin is Origin.MEAN for goal in wanted):
+            notes.append("What never happened in any game has no figure, and was not judged.")
         if check_with is not None and not any(row.by == "bot" for row in rows_of(table)):
             notes.append(trial.second_opinion(variants[best].job, check_with))
     candidates["verdict"] = [
@@ -207,11 +236,36 @@ class _Trial:
         self.bar.total += job.games
         return run_job(job, self.execution, self.bar)
 
-    def first_looks(self, jobs: list[Job]) -> list[pd.DataFrame]:
+    def _runs(self, jobs: list[Job]) -> Iterable[Run]:
+        for job in jobs:
+            job.prepare()
         runs: Iterable[Run] = (run_job(job, self.execution, self.bar) for job in jobs)
         if self.selection.has_kinds:
             self.selection.meet(runs := list(runs))
-        return [self._judge(run, 1) for run in runs]
+        return runs
+
+    def first_looks(self, jobs: list[Job]) -> list[pd.DataFrame]:
+        return [self._judge(run, 1) for run in self._runs(jobs)]
+
+    def finalists(self, search: RuleSearch) -> list[Variant]:
+        """The best few variants that a search finds, with the rules in force."""
+        self.bar.total += search.most_games()
+        variants = search.finalists(self._shortfalls)
+        self.bar.total = self.bar.n + sum(variant.job.games for variant in variants)
+        return variants
+
+    def _shortfalls(self, jobs: list[Job]) -> list[float]:
+        """A search aims at the middle of each goal, since a figure at its edge stays undecided."""
+        found = []
+        for run in self._runs(jobs):
+            sums = sample_metrics(run, self.selection)
+            try:
+                table = judge(self.goals, sums, run.settings["players"], self.level)
+            except GemsimError:  # The goals themselves have been tried on the present rules.
+                found.append(UNDEFINED)
+            else:
+                found.append(math.hypot(*table.risk))
+        return found
 
     def confirm(self, job: Job) -> tuple[pd.DataFrame, Run]:
         """Fresh deals, until the intervals are narrow."""
@@ -249,15 +303,14 @@ def _overall(table: pd.DataFrame) -> str:
     return next((name for name in ("missed", "undecided") if (table.verdict == name).any()), "met")
 
 
-def _distances(variants: list[Variant], base: Variant) -> list[float]:
-    """For each option, the share of its range that lies between, or 1 for another choice."""
-    totals = [0.0] * len(variants)
-    for place, present in enumerate(base.labels):
-        values = [variant.labels[place] for variant in variants]
-        span = max(values) - min(values) if all(map(is_whole, values)) else 0
-        for at, value in enumerate(values):
-            totals[at] += abs(value - present) / span if span else value != present
-    return totals
+def _how_chosen(variants: int, search: RuleSearch | None, run: Run) -> str:
+    judged = f"on some deals, and judged on {len(run):,} fresh games."
+    if search is None or not search.tried:
+        return f"Chosen among {counted(variants, 'variant')} {judged}"
+    return (
+        f"Chosen by a search {judged} It tried {len(search.tried):,} of {search.combinations:,} "
+        "combinations, so it may have missed a better or a nearer one."
+    )
 
 
 def _shortfall(table: pd.DataFrame) -> str:
@@ -269,12 +322,13 @@ def _shortfall(table: pd.DataFrame) -> str:
 def _finding(table: pd.DataFrame, where: str, is_present: bool) -> str:
     verdict = _overall(table)
     if verdict != "met":
-        present = ", as at present" if is_present else ""
+        present = ", as at present" if is_present and where != PRESENT else ""
         advice = " More max_games may settle it." if verdict == "undecided" else ""
         return (
             f"No variant is shown to meet every goal. The nearest is {where}{present}, "
             f"where {_shortfall(table)}.{advice}"
         )
     if is_present:
-        return f"The present rules, {where}, already meet every goal."
+        values = "" if where == PRESENT else f", {where},"
+        return f"The present rules{values} already meet every goal."
     return f"Ship {where}: it meets every goal, and no variant nearer to the present was shown to."

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -18,11 +19,15 @@ from gemsim.experiments.variants import (
     at_present,
     combined,
     distance,
+    is_list_of_variants,
     spans_of,
+    values_of,
     with_baseline,
 )
 from gemsim.runs.job import Job
+from gemsim.support.checks import whole
 
+GENERATIONS = 30
 FIRST_SPREAD = 0.15  # Of an option's values, and at least half of the way to the next value.
 DISTANCE_WEIGHT = 0.1  # Moving an option across its range costs this much of a goal's width.
 NO_WORSE = 0.05  # An option goes back to its present value if that misses by no more than this.
@@ -38,6 +43,7 @@ class RuleSearch:
     """A search among every combination of some options' values, from the rules in force.
 
     Attributes:
+        combinations: How many there are.
         spans: The range of each option's values, as `distance` takes them.
         tried: The combinations that have been played.
     """
@@ -53,8 +59,13 @@ class RuleSearch:
         self._steps = np.maximum(0.5, FIRST_SPREAD * self._last)
         self._size = population(max(2, len(values)))
         self._losses: dict[Places, float] = {}  # In the latest generation that had each.
+        self.combinations = math.prod(map(len, labels))
         self.spans = spans_of([*given, present] for given, present in pairs)
         self.tried: set[Places] = set()
+
+    def at_first(self) -> tuple[list[str], list[Variant]]:
+        """The options, and the one variant that is known before the search: the rules in force."""
+        return list(self._values), [replace(self._present, is_baseline=True)]
 
     def most_games(self) -> int:
         """The games that the search plays if no combination comes up twice."""
@@ -144,6 +155,19 @@ class RuleSearch:
                 if found.get(undone, math.inf) <= shortfall + NO_WORSE:
                     best = undone
         return best
+
+
+def search_of(base: Job, options: object, generations: object) -> RuleSearch | None:
+    """The search for a user's arguments, or None if every variant is to be played."""
+    if is_list_of_variants(options):
+        if generations is not None:
+            raise GemsimError("A list of variants is played whole, so it takes no generations.")
+        return None
+    values = values_of(options)
+    if generations is None and math.prod(map(len, values.values())) <= MAX_VARIANTS:
+        return None
+    rounds = whole("generations", GENERATIONS if generations is None else generations, 1, 10**4)
+    return RuleSearch(base, values, rounds)
 
 
 def _checked(base: Job, name: str, values: list[Any]) -> list[Any]:

@@ -120,6 +120,21 @@ def difference(a: Sums, b: Sums, level: float, *, paired: bool) -> Interval:
     return Interval(change, low, high, deals)
 
 
+def against_mean(sums: Sums, group: Sequence[Sums], level: float) -> Interval:
+    """A figure, with an interval that also holds as a multiple of a group's estimated mean.
+
+    The group is on the same deals. Its mean is uncertain too, which may widen the interval.
+    """
+    own, mean = estimate(sums, level), float(np.mean([each.value for each in group]))
+    if mean == 0:
+        return own
+    of_mean = np.mean([each.influence() for each in group], axis=0)
+    reach = _reach(sums.influence() - own.estimate / mean * of_mean, own.deals, sums.span, level)
+    low, high = min(own.low, own.estimate - reach), max(own.high, own.estimate + reach)
+    is_never_negative = sums.is_count or sums.unit is Unit.RATE
+    return own._replace(low=max(0.0, low) if is_never_negative else low, high=high)
+
+
 def _binomial(wins: float, trials: float, level: float) -> tuple[float, float]:
     """Clopper and Pearson's limits."""
     tail, losses = (1 - level) / 2, trials - wins
