@@ -8,6 +8,7 @@ import pandas as pd
 
 from gemsim.analysis import words
 from gemsim.analysis.metrics import Selection, cut_short, reported, sample_metrics
+from gemsim.analysis.own_metrics import MetricFunction, MetricsLike, metric_column
 from gemsim.analysis.recipes import Name, call, chosen
 from gemsim.analysis.results import Result, keep_call, rows_of
 from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run, rescored_note
@@ -18,6 +19,7 @@ from gemsim.core.registry import BUILT_IN
 from gemsim.errors import GemsimError
 from gemsim.runs.job import MAX_GAMES
 from gemsim.runs.run import Run, store_of
+from gemsim.runs.start import differing_keys
 from gemsim.stats.estimates import Interval, Sums, bonferroni, checked_level, difference, estimate
 from gemsim.stats.sample_sizes import games_needed
 from gemsim.stats.verdicts import RATE_TOLERANCE, usual_tolerance, verdict
@@ -51,7 +53,9 @@ class Comparison(Result):
         super().__init__(table, finding, notes, [b, a])
         self.a, self.b, self.paired = a, b, paired
 
-    def plot(self, metric: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
+    def plot(
+        self, metric: str | MetricFunction | None = None, *, ax: "Axes | None" = None
+    ) -> "Axes":
         """Draw the differences with their intervals, and shade what is negligible.
 
         Args:
@@ -96,7 +100,7 @@ def compare(
     a: Run,
     b: Run,
     *,
-    metrics: str | Sequence[str] | None = None,
+    metrics: MetricsLike = None,
     tolerance: float | Mapping[str, float] | None = None,
     level: float = 0.95,
 ) -> Comparison:
@@ -107,8 +111,9 @@ def compare(
     Args:
         a: The run to compare with, such as one under the present rules.
         b: The changed run.
-        metrics: A name such as `"win_share"`, or a list of names. By default, all that both runs
-            have are compared. Naming only a few settles them with fewer games.
+        metrics: Names such as `"win_share"` and functions of your own, as for `measure`. By
+            default, the usual ones that both runs have are compared. Naming only a few settles
+            them with fewer games.
         tolerance: The largest difference that is too small to matter, in the metric's own unit, or
             a mapping from metrics to such numbers. By default it is 0.01 (one percentage point) for
             rates and shares, and 1% of the first value for other metrics.
@@ -127,13 +132,14 @@ def compare(
     """
     a, b = checked_run("compare", a), checked_run("compare", b)
     selection, level = Selection.of(metrics), checked_level(level)
-    tolerances, first, second = Tolerance.of(tolerance), a.settings, b.settings
+    tolerances, first, second = Tolerance.of(tolerance, selection.own), a.settings, b.settings
     if store_of(a).family != store_of(b).family:
         raise GemsimError(
             f"A run of {first['game']} cannot be compared with a run of {second['game']}: "
             "they are different games."
         )
     deals, pairing = _shared_deals(a, b)
+    selection.meet([a, b])
     sums_a, sums_b = (sample_metrics(run, selection, deals) for run in (a, b))
     sums_b = {  # A house rule has a name of its own, and the same rows.
         key._replace(of=first["game"]) if key.by == "game" else key: sums
@@ -154,11 +160,13 @@ def compare(
     pairs = {key: (sums_a[key], sums_b[key]) for key in keys}
     together = bonferroni(level, len(keys))
     table = differences(pairs, together, tolerances, games, paired=deals is not None)
+    table = metric_column(table, [key.metric for key in keys])
     notes = [
         _what_changed(a, b),
         pairing,
         f"The intervals hold together at {as_percent(level)}.",
         *tolerances.notes(),
+        *selection.notes(),
         *notes,
         *(
             f"Run {n}: {note}"
@@ -232,6 +240,8 @@ def _shared_deals(a: Run, b: Run) -> tuple[Deals | None, str]:
             "The runs share no deals, so they are not paired; one seed for both would narrow "
             "the intervals."
         )
+    if (store_of(a).start is None) != (store_of(b).start is None):
+        return None, "Only one run is dealt, so the runs share no deals and are not paired."
     first, second = Deals.whole_in(a), Deals.whole_in(b)
     shared = first & second
     if min(len(first), len(second)) >= FEWEST_DEALS > len(shared):
@@ -255,6 +265,14 @@ def _of_variants(a: Run, b: Run, changes: str) -> str:
     return " ".join(said)
 
 
+def _other_start(a: Run, b: Run) -> str:
+    first, second = store_of(a).start, store_of(b).start
+    if first and second:
+        keys = [key for key in differing_keys(first, second) if key != "game"]
+        return f"the start position differs in {listed(keys)}" if keys else ""
+    return f"only {'a' if first else 'b'} starts from a position" if first or second else ""
+
+
 def _what_changed(a: Run, b: Run) -> str:
     first, second = (
         run.settings["rules"]
@@ -268,8 +286,12 @@ def _what_changed(a: Run, b: Run) -> str:
                 f"bot {bot['name']}": bot["parameters"] for bot in store_of(run).manifest["bots"]
             }
     changes = changes_in_words(first, second)
-    if a.settings["game"] != b.settings["game"]:
-        return _of_variants(a, b, changes_in_words(first, second | {VERSION: first[VERSION]}))
+    is_variant = a.settings["game"] != b.settings["game"]
+    if is_variant:
+        changes = changes_in_words(first, second | {VERSION: first[VERSION]})
+    changes = "; ".join(filter(None, [changes, _other_start(a, b)]))
+    if is_variant:
+        return _of_variants(a, b, changes)
     if changes:
         return f"From a to b: {changes}."
     same, (old, new) = "The recorded settings are the same", (store_of(r).manifest for r in (a, b))

@@ -20,9 +20,8 @@ NOBODY = -1
 def _codes(column: Any, names: list[str]) -> Array:
     """A column of names as indexes into `names`."""
     chunk = column.combine_chunks()
-    places = [
-        names.index(name) if name in names else NOBODY for name in chunk.dictionary.to_pylist()
-    ]
+    place_of = {name: at for at, name in enumerate(names)}
+    places = [place_of.get(name, NOBODY) for name in chunk.dictionary.to_pylist()]
     return np.asarray(np.array([*places, NOBODY])[chunk.indices.fill_null(len(places)).to_numpy()])
 
 
@@ -35,6 +34,10 @@ class Part:
         self.players: int = store.settings["players"]
         self.rules: dict[str, Any] = store.settings["rules"]
         self.has_moves: bool = store.settings["log_moves"]
+        self.start = store.start
+        self._first_ply, self._rounds_before = 0, 0
+        if self.start is not None:  # Rounds are counted from the position on.
+            self._first_ply, self._rounds_before = self.start["ply"], self.start["round"] - 1
         self._columns: dict[tuple[str, str], Any] = {}
 
     @cached_property
@@ -95,6 +98,10 @@ class Part:
         """A column of numbers."""
         return np.asarray(self._read(table, column).to_numpy())
 
+    def labels(self, table: str, column: str) -> list[str]:
+        """The names that a column may hold."""
+        return list(self._read(table, column).combine_chunks().dictionary.to_pylist())
+
     def names(self, table: str, column: str, names: list[str]) -> Array:
         """A column of names, as indexes into `names`. Any other is NOBODY."""
         return _codes(self._read(table, column), names)
@@ -112,13 +119,18 @@ class Part:
         flat = np.ravel_multi_index(cells, shape)
         return np.bincount(flat, weights, math.prod(shape)).reshape(shape)
 
+    def per_seat(self, table: str, rows: Array | slice = slice(None)) -> Array:
+        """How many of a table's rows, or of some of them, each seat has in each game."""
+        seat, game = (self.column(table, name)[rows] for name in ("seat", "game_id"))
+        return self.count((seat, game - self.ids.start), (self.players, len(self.ids)))
+
     def total(self, column: str) -> Array:
         """Each game's sum of a column of the `moves` table."""
         return np.add.reduceat(self.column("moves", column), self.starts, dtype=np.int64)
 
     @cached_property
     def _counted_rounds(self) -> tuple[Array, bool]:
-        logged = self.column("moves", "round")
+        logged = self.column("moves", "round") - self._rounds_before
         if counts_rounds(self._store):
             return logged, True
         return rounds_by_turns(self.column("moves", "seat"), logged, self.lengths, self.players)
@@ -143,8 +155,8 @@ class Part:
         """Scores by seat, round and game. Round 0 is the start, and a game's last scores stay."""
         events = self._store.read("events", self.ids, ["game_id", "round", "seat", "points"])
         game, round_, seat, points = (column.to_numpy() for column in events.columns)
-        if not counts_rounds(self._store):
-            ply = self.column("events", "ply")
+        if self._rounds_before or not counts_rounds(self._store):
+            ply = np.maximum(self.column("events", "ply") - self._first_ply, -1)
             round_ = np.where(
                 ply < 0, 0, self.move_rounds[self.starts[game - self.ids.start] + ply]
             )

@@ -9,16 +9,25 @@ import pandas as pd
 from gemsim.analysis import recipes, words
 from gemsim.analysis.cautions import cautions
 from gemsim.analysis.compare import Comparison, headline_order
-from gemsim.analysis.measure import measure
+from gemsim.analysis.definitions import USUAL
+from gemsim.analysis.measure import Measurement, measure, selection_in
 from gemsim.analysis.rescore import Rescoring
 from gemsim.analysis.results import call_of, readable, rows_of
 from gemsim.analysis.words import about, what_settles
-from gemsim.experiments.sweep_result import Sweep, baseline_labels, scope_of, tested_rows
+from gemsim.experiments.sweep_result import (
+    Sweep,
+    baseline_name,
+    is_listed,
+    scope_of,
+    tested_rows,
+    variant_name,
+)
 from gemsim.experiments.tournament import Tournament
 from gemsim.reports import chapters
 from gemsim.reports.appendix import appendix, changed_rules
 from gemsim.reports.chapters import chart
 from gemsim.reports.document import Block, Chapter, Document, Table, Text
+from gemsim.reports.happenings import happenings
 from gemsim.runs.run import Run
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.studies.study import Study, gist_of, rules_of
@@ -39,9 +48,11 @@ def _document(
     rules: dict[str, dict[str, Any]],
     lines: list[str],
     own_title: str | None,
+    metrics: Any = None,
 ) -> Document:
     """`lines` make the subject again, as `result`."""
-    named = {} if own_title is None else {"title": own_title}
+    given = {"title": own_title, "metrics": metrics}
+    named = {name: value for name, value in given.items() if value is not None}
     last = recipes.call("report", recipes.Name("result"), "report.html", **named)
     code = recipes.script(runs, *lines, last)
     first, *others = rules.values()  # What two runs both change is no difference between them.
@@ -52,13 +63,15 @@ def _document(
     return Document(title, subtitle, findings, body, code, notes, cautions(runs))
 
 
-def of_run(run: Run, title: str | None) -> Document:
+def of_run(run: Run, title: str | None, metrics: Any = None) -> Document:
     """All that a run's own games show."""
     measured = measure(run)
     body = [
+        *chapters.start_position(run),
         chapters.winners(measured),
         chapters.sources(measured),
         chapters.closeness(measured),
+        *happenings(run, metrics),
         chapters.notable_game(run),
     ]
     shortfall = "" if run.is_complete else f" of {run.settings['games']:,}: the run is partial"
@@ -72,7 +85,15 @@ def of_run(run: Run, title: str | None) -> Document:
         rules={IN_FORCE: run.settings["rules"]},
         lines=[f"result = {recipes.run_code(run)}"],
         own_title=title,
+        metrics=metrics,
     )
+
+
+def of_measurement(result: Measurement, title: str | None) -> Document:
+    """The report on its run, with any metric that such a report would lack."""
+    selection = selection_in(result)
+    is_usual = all(name in USUAL for name in selection.metrics)
+    return of_run(result.run, title, None if is_usual else selection)
 
 
 def _leading(table: pd.DataFrame) -> list[Any]:
@@ -109,7 +130,9 @@ def of_comparison(result: Comparison, title: str | None) -> Document:
     for name, run in runs.items():
         measured = measure(run)
         figures = Table(f"run_{name}", measured.table, readable(measured), charted=True)
-        body.append(Chapter(f"Run {name}", [Text(measured.finding), chart(measured.plot), figures]))
+        start = [block for chapter in chapters.start_position(run) for block in chapter.blocks]
+        blocks = [*start, Text(measured.finding), chart(measured.plot), figures]
+        body.append(Chapter(f"Run {name}", blocks))
     return _document(
         f"Two runs of {result.a.settings['game']} compared",
         result.notes[0],
@@ -133,20 +156,20 @@ def of_sweep(result: Sweep, title: str | None) -> Document:
     tested = tested.assign(
         estimate=tested.difference, low=tested.difference_low, high=tested.difference_high
     )
-    baseline = words.setting(names, baseline_labels(result))
+    baseline = baseline_name(result)
     blocks: list[Block] = [Text(result.finding), chart(result.plot)]
     findings = {"What changes?": Judgement(result.finding, "undecided")}
     if len(tested):
         findings = _change_findings(
             tested,
-            lambda at: f"From {baseline} to {words.setting(names, [table[n][at] for n in names])}",
+            lambda at: f"From {baseline} to {variant_name(result, table.loc[at])}",
         )
         if found := findings.get(wins := _asks("win_share")):
             findings[wins] = found._replace(text=found.text + scope_of(result))
         for row in rows_of(tested.loc[_leading(tested)]):
             rows = f"{row.metric}.{row.by}" + (f".{row.of}" if len(names) > 1 else "")
             is_fair = "players" not in names or row.metric != "win_share"
-            if is_fair and len(names) < 3:
+            if is_fair and (len(names) < 3 or is_listed(result)):
                 blocks.append(chart(partial(result.plot, rows, difference=True)))
     blocks += [Table("sweep", table, readable(result))]
     return _document(

@@ -38,6 +38,7 @@ class Sums:
     Attributes:
         deals: The deals that count towards it.
         span: How much one game could differ from another.
+        is_count: Whether it is an amount that cannot be negative.
     """
 
     numerator: Floats
@@ -45,6 +46,7 @@ class Sums:
     deals: int
     span: float
     unit: Unit
+    is_count: bool = False
 
     @property
     def value(self) -> float:
@@ -100,7 +102,7 @@ def estimate(sums: Sums, level: float) -> Interval:
     if sums.unit is not Unit.AMOUNT:
         only_gains = sums.unit is Unit.RATE or sums.numerator.min() >= 0 < value
         low, high = max(0.0, low) if only_gains else low, min(max(1.0, value), high)
-    return Interval(value, low, high, sums.deals)
+    return Interval(value, max(0.0, low) if sums.is_count else low, high, sums.deals)
 
 
 def difference(a: Sums, b: Sums, level: float, *, paired: bool) -> Interval:
@@ -116,6 +118,21 @@ def difference(a: Sums, b: Sums, level: float, *, paired: bool) -> Interval:
     if a.unit is Unit.RATE:
         low, high = max(-1.0, low), min(1.0, high)
     return Interval(change, low, high, deals)
+
+
+def against_mean(sums: Sums, group: Sequence[Sums], level: float) -> Interval:
+    """A figure, with an interval that also holds as a multiple of a group's estimated mean.
+
+    The group is on the same deals. Its mean is uncertain too, which may widen the interval.
+    """
+    own, mean = estimate(sums, level), float(np.mean([each.value for each in group]))
+    if mean == 0:
+        return own
+    of_mean = np.mean([each.influence() for each in group], axis=0)
+    reach = _reach(sums.influence() - own.estimate / mean * of_mean, own.deals, sums.span, level)
+    low, high = min(own.low, own.estimate - reach), max(own.high, own.estimate + reach)
+    is_never_negative = sums.is_count or sums.unit is Unit.RATE
+    return own._replace(low=max(0.0, low) if is_never_negative else low, high=high)
 
 
 def _binomial(wins: float, trials: float, level: float) -> tuple[float, float]:
