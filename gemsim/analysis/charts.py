@@ -16,6 +16,7 @@ from gemsim.plots import style
 from gemsim.plots.intervals import ENDS, SHADE, intervals
 from gemsim.plots.style import Axis, Labels
 from gemsim.runs.run import store_of
+from gemsim.support.checks import one_of
 from gemsim.support.numbers import PERCENT_CHANGE
 from gemsim.support.text import as_percent, capital
 
@@ -35,6 +36,8 @@ _ALONE = {"win_share": "How often is it won?", "score": "How high is the score?"
 def chosen_rows(table: pd.DataFrame, metric: str | MetricFunction) -> pd.DataFrame:
     """The rows that a name such as `"win_share.seat"` selects, or those of a function."""
     keys = [Key(*row) for row in table[list(Key._fields)].itertuples(index=False)]
+    if callable(metric):
+        metric = one_of("metric", getattr(metric, "__name__", metric), dict.fromkeys(table.metric))
     if isinstance(metric, str) and metric.partition(".")[0] in set(table.metric):
         selection = Selection((metric,))
     else:

@@ -117,7 +117,7 @@ def _outcome_rate(part: Part, store: Store) -> Iterator[Row]:
 
 
 def _forced_rate(part: Part, store: Store) -> Iterator[Row]:
-    forced, turns = forced_turns(part, store)
+    forced, turns = forced_turns(part)
     yield from by_seat_and_bot(forced, part, store, turns)
     yield "game", store.settings["game"], forced.sum(axis=0), turns.sum(axis=0)
 

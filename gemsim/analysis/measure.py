@@ -1,7 +1,7 @@
 """`measure`: a run's metrics, with intervals."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 COLUMNS = [*Key._fields, *Interval._fields]
+MOST_SAID = 3
 WON = Key("outcome_rate", "outcome", "won")
 SKILL_HIDES_SEATS = (
     "A gap in skill hides a seat's advantage, so judge seats with one bot in all of them."
@@ -161,9 +162,20 @@ def _finding(run: Run, table: pd.DataFrame, sums: Mapping[Key, Sums], level: flo
     elif len(wins["seat"]) == settings["players"] > 1 and not store_of(run).is_cooperative:
         seat_sums = {key: sums[key] for key in wins["seat"]}
         sentences.append(seat_finding(run, seat_sums, level).text)
-    first_rows = list(rows.values())[:3]
-    plain = [f"{words.figure_name(row)} is {words.figure(row)}" for row in first_rows]
-    return " ".join(sentences) or sentence(listed(plain))
+    return " ".join(sentences) or _first_figures(list(rows.values()))
+
+
+def _first_figures(rows: list[Any]) -> str:
+    """The first few rows in words, or the two ends of a metric that has more."""
+
+    def said(row: Any) -> str:
+        return f"{words.figure_name(row)} is {words.figure(row)}"
+
+    first = [row for row in rows if row.metric == rows[0].metric]
+    highest, lowest = (pick(first, key=lambda row: row.estimate) for pick in (max, min))
+    if len(first) > MOST_SAID and highest is not lowest:
+        return f"At the highest, {said(highest)}. At the lowest, {said(lowest)}."
+    return sentence(listed([said(row) for row in rows[:MOST_SAID]]))
 
 
 def against_fair(

@@ -137,11 +137,12 @@ class Selection:
             self._happened.update(Key(name, kinds.by, of) for of in found.names)
             for asked in self.asked:
                 metric, _, of = asked.partition(".")
-                if metric == name and (of := of.removeprefix(f"{kinds.by}.")) in found.possible:
-                    self._possible.add(Key(name, kinds.by, of))
+                if metric == name:
+                    meant = found.possible.get(of.removeprefix(f"{kinds.by}."), ())
+                    self._possible.update(Key(name, kinds.by, kind) for kind in meant)
 
     def kinds(self, name: str) -> list[str]:
-        """A metric's kinds that were asked for: those that happened, and those named in full."""
+        """A metric's kinds that were asked for: those that happened, and those known by name."""
         found = {key.of for key in self._happened if key.metric == name and self.holds(key)}
         named = {key.of for key in self._possible if key.metric == name}
         # A source that stands for its details has no row of its own.
@@ -157,7 +158,7 @@ class Selection:
         keys, offered = list(keys), dict.fromkeys([*offered, *sorted(self._happened)])
         for name in self.names or ():
             if not any(selects(name, key) for key in keys):
-                rows = [".".join(key) for key in offered if key.metric == name.partition(".")[0]]
+                rows = [_name_of(key) for key in offered if key.metric == name.partition(".")[0]]
                 if len(rows) > MOST_OFFERED:
                     rows[MOST_OFFERED:] = ["and others"]
                 hint = (
@@ -175,6 +176,10 @@ class Selection:
             for name, metric in self.own.items()
             if metric.has_gaps
         ]
+
+
+def _name_of(key: Key) -> str:
+    return f"{key.metric}.{key.of}" if key.by in ("event", "ending") else ".".join(key)
 
 
 def _names(metrics: Any, own: dict[str, OwnMetric]) -> list[Any]:

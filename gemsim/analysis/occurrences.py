@@ -1,6 +1,7 @@
 """Counting things by kind, where only the games can tell which kinds there are."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -16,14 +17,14 @@ class Occurrences(NamedTuple):
         kinds: Each occurrence's place in `names`.
         games: Each occurrence's game, counted from the part's first.
         players: Among how many a game's occurrences are shared.
-        possible: Names that the game has, whether or not they happened.
+        possible: The kinds that a name stands for, whether or not they happened.
     """
 
     names: list[str]
     kinds: Array
     games: Array
     players: int = 1
-    possible: Collection[str] = ()
+    possible: Mapping[str, Sequence[str]] = MappingProxyType({})
 
     def per_game(self, name: str, games: int) -> Array:
         """How often one kind happened in each game."""
@@ -34,13 +35,16 @@ class Occurrences(NamedTuple):
 def score_events(part: Part) -> Occurrences:
     """Score events, each named `source.detail`, or `source` if it has no detail."""
     sources, details = part.labels("events", "source"), part.labels("events", "detail")
-    endings = ["", *(f".{detail}" for detail in details)]
-    pairs = part.names("events", "source", sources) * len(endings)
+    suffixes = ["", *(f".{detail}" for detail in details)]
+    pairs = part.names("events", "source", sources) * len(suffixes)
     pairs += part.names("events", "detail", details) + 1
     found, kinds = np.unique(pairs, return_inverse=True)
-    names = [sources[pair // len(endings)] + endings[pair % len(endings)] for pair in found]
+    names = [sources[pair // len(suffixes)] + suffixes[pair % len(suffixes)] for pair in found]
     games = part.column("events", "game_id") - part.ids.start
-    possible = {source + ending for source in part.sources for ending in endings}
+    possible = {s + suffix: [s + suffix] for s in part.sources for suffix in suffixes}
+    for source, declared in part.built_in.details_of.items() if part.built_in else ():
+        possible[source] = [f"{source}.{detail}" for detail in declared]
+        possible |= {name: [name] for name in possible[source]}
     return Occurrences(names, kinds, games, part.players, possible)
 
 

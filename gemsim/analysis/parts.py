@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemsim.analysis.rounds import counts_rounds, rounds_by_turns
+from gemsim.core.registry import BUILT_IN, spec_of
+from gemsim.core.spec import GameSpec
 from gemsim.runs.run import Run, parts_of, store_of
 from gemsim.runs.store.store import Store
 
@@ -35,6 +37,11 @@ class Part:
         self.rules: dict[str, Any] = store.settings["rules"]
         self.has_moves: bool = store.settings["log_moves"]
         self._columns: dict[tuple[str, str], Any] = {}
+
+    @property
+    def built_in(self) -> GameSpec | None:
+        """The built-in game that was played, or of which a house rule was."""
+        return spec_of(self._store.family) if self._store.family in BUILT_IN else None
 
     @cached_property
     def _games(self) -> Any:

@@ -3,8 +3,6 @@
 import numpy as np
 
 from gemsim.analysis.parts import Array, Part
-from gemsim.core.registry import BUILT_IN, spec_of
-from gemsim.runs.store.store import Store
 
 
 def opens_round(part: Part) -> Array:
@@ -20,10 +18,9 @@ def opens_turn(part: Part, kind: str | None) -> Array:
     return np.asarray(opens_round(part) | (np.diff(part.column("moves", "seat"), prepend=-1) != 0))
 
 
-def forced_turns(part: Part, store: Store) -> tuple[Array, Array]:
+def forced_turns(part: Part) -> tuple[Array, Array]:
     """Each seat's turns without a real choice, and all its turns. Alone, each move is a turn."""
-    spec = spec_of(store.family) if store.family in BUILT_IN else None
-    choices = part.column("moves", "choices")
+    spec, choices = part.built_in, part.column("moves", "choices")
     opens = opens_turn(part, spec.turn_kind if spec else None) | (part.players == 1)
     is_forced = np.zeros(len(choices), bool)
     if spec and spec.turn_kind:

@@ -3,7 +3,7 @@
 import re
 import uuid
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +32,7 @@ class GameSpec(ABC):
         counts_rounds: False if the rules pass the turn in a way that `round` does not follow.
         turn_kind: The kind of move by which turns are counted, where the game has one.
         turn_ways: How many moves of that kind there are for each thing that can be chosen.
+        details_of: All the details that some sources' events can have.
         assumptions: What the source of the rules left open, and how it is settled here. Each
             has the options that, once changed, overrule it.
         typical_moves: A rough length of a game, for sizing batches.
@@ -49,6 +50,7 @@ class GameSpec(ABC):
     counts_rounds: bool = True
     turn_kind: str | None = None
     turn_ways: int = 1
+    details_of: Mapping[str, Sequence[str]] = field(default_factory=dict)
     board: Board
     assumptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     strategy: Strategy = field(default_factory=Strategy)

@@ -66,16 +66,24 @@ def _events(run: Run) -> list[Block]:
     blocks: list[Block] = []
     if sizes:
         measured = measure(run, metrics=[f"event_rate.{source}" for source in sizes])
-        rarest = min(rows_of(measured.table), key=lambda row: row.estimate)
-        name = words.subject(rarest.by, rarest.of)
-        rate = f"happens to a player {words.figure(rarest)} times a game"
-        blocks.append(Text(f"Of the changes of score that occur, the rarest is {name}. It {rate}."))
+        blocks.append(Text(_rarest(measured)))
         blocks += _event_charts(measured, sizes)
         blocks.append(figures("events", measured, ["event_rate"]))
     if left_out:
         note = f"The events of {listed(left_out)} have too many details to list."
         blocks.append(Text(note, "note"))
     return blocks
+
+
+def _rarest(measured: Measurement) -> str:
+    rows = rows_of(measured.table)
+    if unseen := [words.subject(row.by, row.of) for row in rows if row.estimate == 0]:
+        return f"In these games, nobody scores for {listed(unseen)}."
+    row = min(rows, key=lambda row: row.estimate)
+    return (
+        f"Of the changes of score that occur, the rarest is {words.subject(row.by, row.of)}. "
+        f"It happens to a player {words.figure(row)} times a game."
+    )
 
 
 def _event_charts(measured: Measurement, sizes: Counter[str]) -> list[Block]:

@@ -190,7 +190,9 @@ def report(
         else:
             raise GemsimError("Only the report on a game or a run takes metrics.")
     elif isinstance(subject, str) and not os.path.isfile(os.path.join(subject, "run.json")):
-        document = of_game(subject, survey, title, selection, n_jobs=n_jobs, progress=progress)
+        document = of_game(
+            subject, survey, title, metrics=selection, n_jobs=n_jobs, progress=progress
+        )
     else:
         is_path = isinstance(subject, str | os.PathLike)
         hint = " Open a run's folder with gemsim.load." if is_path else ""

@@ -58,8 +58,8 @@ def of_game(
     game: str,
     survey: Survey,
     title: str | None,
-    metrics: Any,
     *,
+    metrics: Any,
     n_jobs: int | None,
     progress: bool,
 ) -> Document:

@@ -8,6 +8,7 @@ from pandas.testing import assert_frame_equal
 
 import gemsim
 from gemsim.analysis import metrics
+from gemsim.core.registry import spec_of
 from gemsim.kit import option
 from gemsim.runs.execute import Execution, run_job
 from gemsim.runs.job import Job
@@ -104,11 +105,26 @@ def test_a_variant_in_which_an_event_never_happens_misses_its_goal():
 def test_a_star_that_nobody_finishes_is_0_and_a_misspelt_one_is_refused():
     run = simulate("pavilion", "random", games=20, rules={"wild_order": ["red"]})
     assert "star_bonus" not in set(run.events.source)
-    for name in ("event_rate.star_bonus.red", "event_rate.star_bonus"):
-        row = figure(gemsim.measure(run, metrics=name), name)
-        assert 0 == row.estimate == row.low < row.high
+    (row,) = gemsim.measure(run, metrics="event_rate.star_bonus.red").table.itertuples()
+    assert 0 == row.estimate == row.low < row.high
+    stars = rates(gemsim.measure(run, metrics="event_rate.star_bonus"))
+    assert stars == {f"star_bonus.{star}": 0 for star in run.settings["rules"]["star_bonus"]}
     with pytest.raises(gemsim.GemsimError, match=r"no figure for 'event_rate.star_bonus.rde'"):
         gemsim.measure(run, metrics="event_rate.star_bonus.rde")
+
+
+def test_pavilion_declares_every_detail_that_its_bonuses_and_features_have():
+    events = simulate("pavilion", "heuristic", games=30).events
+    for source, declared in spec_of("pavilion").details_of.items():
+        assert set() < set(events.detail[events.source == source]) <= set(declared), source
+
+
+def test_the_finding_on_many_rows_names_the_highest_and_the_lowest():
+    result = gemsim.measure(bounty(), metrics="event_rate.die")
+    order = result.table.sort_values("estimate", kind="stable").of.str.removeprefix("die.")
+    highest, lowest = result.finding.split("At the lowest")
+    assert f"die ({order.iloc[-1]})" in highest
+    assert f"die ({order.iloc[0]})" in lowest
 
 
 def test_too_many_kinds_are_refused_and_a_report_lists_the_other_sources(monkeypatch):

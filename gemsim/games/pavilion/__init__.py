@@ -8,6 +8,8 @@ from gemsim.games.pavilion.bot.strategy import STRATEGY
 from gemsim.games.pavilion.layout import COLOURS, SPACES, STARS
 from gemsim.games.pavilion.options import MAX_PLAYERS, PRESETS, PavilionOptions
 
+NUMBERS = tuple(str(space + 1) for space in range(SPACES))
+
 ASSUMPTIONS = {
     "Pillars, statues and windows pay points, where the box pays tiles.": ("surround_reward",),
     "Drafting and spending wilds, and the turn order, are as in the boxed game.": (),
@@ -27,7 +29,7 @@ def _colours(_options: PavilionOptions) -> tuple[str, ...]:
 
 
 def _details(_options: PavilionOptions) -> tuple[str, ...]:
-    return (*STARS, *(str(space + 1) for space in range(SPACES)))
+    return (*STARS, *NUMBERS)
 
 
 SPEC = CompiledSpec(
@@ -51,6 +53,11 @@ SPEC = CompiledSpec(
     why_illegal=refusals.why_illegal,
     sources=tuple(source.name.lower() for source in state.Source),
     details=_details,
+    details_of={
+        "star_bonus": STARS,
+        "number_bonus": NUMBERS,
+        **dict.fromkeys(("pillar", "statue", "window"), COLOURS),
+    },
     columns=(Column("colour", _colours), Column("tiles"), Column("wilds")),
     components=notation.components,
     board=board.BOARD,
