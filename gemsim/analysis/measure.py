@@ -111,7 +111,7 @@ def measure(run: Run, *, metrics: MetricsLike = None, level: float = 0.95) -> Me
         ...     return t.games.set_index("game_id").moves > 80
         >>> gemsim.measure(run, metrics=long_game).table[["metric", "estimate"]].round(2)
               metric  estimate
-        0  long_game      0.14
+        0  long_game      0.17
     """
     run, selection, level = checked_run("measure", run), Selection.of(metrics), checked_level(level)
     sums = sample_metrics(run, selection)

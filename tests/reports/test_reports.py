@@ -52,7 +52,7 @@ def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, 
     if name == "spider":
         first = ["How games end", "Score sources", "The course of a game"]
     rest = ["Strategies", "Luck against skill", "A notable game", "How this was made"]
-    assert page.texts["h2"] == ["Findings", *first, study, *rest]
+    assert page.texts["h2"] == ["Findings", *first, "What happens in a game", study, *rest]
     assert {"The rules in force", "Assumed points", "Bots", "Seeds and versions"} <= {
         *page.texts["h3"]
     }
