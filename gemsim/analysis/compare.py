@@ -257,7 +257,7 @@ def _of_variants(a: Run, b: Run, changes: str) -> str:
 
 def _what_changed(a: Run, b: Run) -> str:
     first, second = (
-        run.settings["rules"]
+        store_of(run).all_rules()
         | {name: run.settings[name] for name in ("players", "bots", "rotate")}
         | {VERSION: store_of(run).manifest["rules_version"]}
         for run in (a, b)

@@ -95,7 +95,8 @@ def _decided_at(part: Part) -> tuple[Any, Any]:
     winner = part.winner
     rounds = np.arange(len(part.leaders), dtype=np.int32)[:, None]
     last_not_ahead = ((part.leaders != winner) * rounds).max(axis=0)
-    return (last_not_ahead + 1) / part.rounds * (winner != NOBODY), winner != NOBODY
+    # A game that the tie-break decides is decided at its very end.
+    return np.minimum((last_not_ahead + 1) / part.rounds, 1) * (winner != NOBODY), winner != NOBODY
 
 
 def _outcome_rate(part: Part, store: Store) -> Iterator[Row]:

@@ -42,8 +42,10 @@ def _closest(part: Part) -> Claims:
         lost = np.where(part.ended("won"), UNFIT, scores[0])
         return [lost], lambda score: f"the best score without a win, {score:,}"
 
+    tie = "a tie that the later seat won" if part.breaks_ties else "a tie"
+
     def reason(claim: int) -> str:
-        return f"a win by {counted(-claim, 'point')}" if claim else "a tie"
+        return f"a win by {counted(-claim, 'point')}" if claim else tie
 
     claim = np.where(part.is_won_on_points, -margins(part), UNFIT)
     return [claim, *([lead_changes(part)] if part.has_moves else [])], reason

@@ -9,7 +9,7 @@ import pandas as pd
 from gemsim.analysis import words
 from gemsim.analysis.measure import measure
 from gemsim.analysis.results import AS_TEXT, html_table, rows_of
-from gemsim.core.options import changed
+from gemsim.core.options import all_values, changed
 from gemsim.core.registry import ruleset_of
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, title_of
@@ -19,8 +19,8 @@ def _rules(run: Run) -> str:
     rules = run.settings["rules"]
     defaults = dict.fromkeys(rules)
     with suppress(GemsimError):  # A game from outside the package may not be registered.
-        defaults = ruleset_of(run.settings["game"]).options.to_dict()
-    changes = ", ".join(f"{name}={new}" for name, _, new in changed(defaults, rules))
+        defaults = all_values(ruleset_of(run.settings["game"]).options)
+    changes = ", ".join(f"{name}={new}" for name, _, new in changed(defaults, defaults | rules))
     return f"Rules: {changes or 'the defaults'}."
 
 

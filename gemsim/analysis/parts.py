@@ -176,8 +176,14 @@ class Part:
 
     @cached_property
     def winner(self) -> Array:
-        """The side that won with the sole highest score, or NOBODY."""
-        return np.where(self.is_won_on_points, self.leaders[-1], NOBODY)
+        """The side that won alone on points or by the tie-break, or NOBODY."""
+        best = sole_highest(self.by_side(self.win_shares if self.breaks_ties else self.scores))
+        return np.where(self.is_won_on_points, best, NOBODY)
+
+    @property
+    def breaks_ties(self) -> bool:
+        """Whether the later seat wins a tie."""
+        return self.rules.get("tie_break") == "later_seat"
 
 
 def sole_highest(scores: Array) -> Array:

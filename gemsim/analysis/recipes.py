@@ -132,7 +132,7 @@ def run_code(run: Run) -> str:
     )
     if not store_of(run).is_rescored:
         return code
-    changed = new_values(played_under, settings["rules"])
+    changed = new_values(store_of(run).all_rules(as_played=True), store_of(run).all_rules())
     return call("rescore", Name(code.replace("\n", "\n    ")), changed) + ".run"
 
 

@@ -114,6 +114,6 @@ def rescore(
 
     sums = sample(run, winners) if players > 1 else {}
     result = Rescoring(comparison, estimates(sums, list(sums), level))
-    changes = new_values(run.settings["rules"], new.settings["rules"])
+    changes = new_values(store_of(run).all_rules(), store_of(new).all_rules())
     keep_call(result, call("rescore", Name("a"), changes, **chosen(metrics, tolerance, level)))
     return result

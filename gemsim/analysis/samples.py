@@ -195,7 +195,7 @@ def _in_threads(function: Callable[[range], Any], parts: Sequence[range]) -> Ite
 
 def rescored_note(run: Run) -> list[str]:
     """A note, if a run's moves were chosen under other point values than it is scored by."""
-    changes = changes_in_words(store_of(run).played_under, run.settings["rules"])
+    changes = changes_in_words(store_of(run).all_rules(as_played=True), store_of(run).all_rules())
     note = f"The games were rescored ({changes}), so the bots chose their moves for the old values."
     return [note] if changes else []
 

@@ -15,6 +15,7 @@ from gemsim.compiled.loop import play_games
 from gemsim.compiled.records import bytes_of, shared_record, struct_of
 from gemsim.compiled.registered.decks import check_hiding
 from gemsim.compiled.registered.leaks import find_leaks
+from gemsim.compiled.state import pack_seat_rules
 from gemsim.compiled.workspace import (
     do_consult,
     do_guess,
@@ -57,17 +58,18 @@ class CompiledRuleset(Ruleset):
         super().__init__(spec, options)
         self.kernels = kernels_of(spec)
         self.moves = MoveBook(self._describe)
-        self.sources, self.details = (
-            spec.sources,
-            list(spec.details(options)) if spec.details else [],
-        )
+        self.sources = (*spec.sources, *spec.house_sources(options))
+        self.details = list(spec.details(options)) if spec.details else []
         self.position_keys, self.move_forms = tuple(spec.notation.fields), spec.notation.forms
         self._readers = {**spec.notation.fields, **spec.notation.derived}
+        for name in spec.notation.unused(options):
+            del self._readers[name]
         self._struct = struct_of(self.kernels.state)
         rules = struct_of(self.kernels.rules)()
         rules.move_limit = spec.move_limit
         for at, column in enumerate(spec.columns):
             rules.blank_notes[at] = NOTHING if column.labels else 0
+        pack_seat_rules(self.seat_rules, self.sources, rules)
         spec.pack(options, rules)
         self.key = bytes(rules)
 
@@ -192,7 +194,7 @@ class CompiledRuleset(Ruleset):
         return self._readers[name](self.read(state), self.options)
 
     def write(self, state: bytes) -> dict[str, Any]:
-        return {key: self.field(state, key) for key in self.position_keys}
+        return {key: self.field(state, key) for key in self.position_keys if key in self._readers}
 
     def load(self, position: Entry, status: Status) -> bytes:
         allowed = (

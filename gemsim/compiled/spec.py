@@ -18,6 +18,11 @@ from gemsim.support.entries import Entry
 Labels = Callable[[Any], Sequence[str]]
 
 
+def no_labels(_options: Any) -> Sequence[str]:
+    """None, whatever the options."""
+    return ()
+
+
 @dataclass(frozen=True)
 class Column:
     """One of a game's own columns in the move log, filled through `log.notes`.
@@ -41,6 +46,8 @@ class Notation:
             matches. They tell unreadable text from an illegal move.
         fields: For each of the game's own keys in a position, `(state, options)` to its value.
         derived: More fields of a `View`, which follow from the position and are no part of it.
+        unused: From the options to those of `fields` that they leave without meaning. A position
+            may have them, but is not written with them.
         load: `(position, state, options)` checks those keys and writes them to the state.
     """
 
@@ -50,6 +57,7 @@ class Notation:
     fields: Mapping[str, Callable[[Any, Any], Any]]
     load: Callable[[Entry, Any, Any], None]
     derived: Mapping[str, Callable[[Any, Any], Any]] = field(default_factory=dict)
+    unused: Labels = no_labels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +70,7 @@ class CompiledSpec(GameSpec):
             or None if none does. The text is folded and has one of the notation's forms. The
             sentence must tell nothing that the mover cannot see.
         sources: The names of score events, by number. `details` names their details.
+        house_sources: From the options to the further sources that their house rules bring.
         components: `(state, options)` to counts that no move may change.
         source_map: A designer's own functions. Their game is compiled with every check on.
     """
@@ -82,6 +91,7 @@ class CompiledSpec(GameSpec):
     board: Board = DEFAULT_BOARD
     why_illegal: Callable[[Mapping[str, Any], Any, str], str | None] | None = None
     sources: tuple[str, ...]
+    house_sources: Labels = no_labels
     details: Labels | None = None
     columns: tuple[Column, ...] = ()
     components: Callable[[Any, Any], Mapping[str, int]] | None = None

@@ -1,10 +1,12 @@
 """The records that every game shares, and the calls with which rules fill them."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from gemsim.compiled.records import Ints, Record
 from gemsim.compiled.streams import StreamOwner
-from gemsim.core.status import MAX_SEATS
+from gemsim.core.seat_rules import SeatRules
+from gemsim.core.status import MAX_SEATS, NOTHING
 
 MAX_SOURCES = 16  # Kinds of score event in one game.
 MAX_CHOICES = 1024  # Legal moves in one position.
@@ -28,6 +30,23 @@ class BaseRules(Record):
 
     move_limit: int
     blank_notes: Annotated[Ints, "i4", (MAX_NOTES,)]
+    # No option of a designer's can have these names.
+    _head_start: Annotated[Ints, "i4", (MAX_SEATS,)]
+    _start_source: int
+    _later_seat_wins: bool  # Only so that records which are equal decide the same winners.
+
+
+def pack_seat_rules(rules: SeatRules, sources: Sequence[str], r: BaseRules) -> None:
+    """Write the head start and the tie-break to `r`."""
+    r._head_start[:] = rules.head_start
+    r._later_seat_wins = rules.later_seat_wins
+    if any(rules.head_start):
+        r._start_source = sources.index("start")
+
+
+def limit_handicap(r: BaseRules, most: int) -> None:
+    """In a game's `pack`: let no head start take away more than so many points."""
+    r._head_start[:] = [max(points, -most) for points in r._head_start]
 
 
 class MoveList(Record):
@@ -86,6 +105,12 @@ def award_always(s: BaseState, log: Log, seat: int, points: int, source: int, de
     log.points[at] = points
     log.count += 1
     s.scores[seat] += points
+
+
+def award_head_start(s: BaseState, r: BaseRules, log: Log) -> None:
+    """Give each seat its head start."""
+    for seat in range(s.players):
+        award(s, log, seat, r._head_start[seat], r._start_source, NOTHING)
 
 
 def next_seat(s: BaseState, seat: int) -> int:

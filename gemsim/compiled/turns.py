@@ -3,7 +3,7 @@
 from gemsim.compiled import hooks
 from gemsim.compiled.hooks import FollowUp
 from gemsim.compiled.primitives import blank, copy_of, overwrite
-from gemsim.compiled.state import MAX_NOTES, BaseRules, BaseState, Log, MoveList
+from gemsim.compiled.state import MAX_NOTES, BaseRules, BaseState, Log, MoveList, award_head_start
 from gemsim.core.status import Outcome
 
 # Follow-ups branch exponentially in contrived positions. Past these limits, the first is played.
@@ -16,6 +16,7 @@ def start(s: BaseState, r: BaseRules, log: Log) -> None:
     log.count = 0
     s.round = 1
     hooks.setup(s, r, log)
+    award_head_start(s, r, log)
 
 
 def list_moves(s: BaseState, r: BaseRules, moves: MoveList) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self, get_args, get_origin
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Strict, ValidationError
 
+from gemsim.core.status import MAX_SEATS
 from gemsim.errors import GemsimError
 from gemsim.support.checks import one_of, whole
 from gemsim.support.files import PathLike
@@ -84,6 +85,15 @@ def points(
     return field
 
 
+def house_rule(field: Any, *, scoring: bool = False) -> Any:
+    """Declare an option whose default leaves the game as it is, and is therefore not stored.
+
+    With `scoring`, it changes no move's legality, so logged games can be rescored under it.
+    """
+    field.json_schema_extra |= {"house_rule": True, "scoring": scoring}
+    return field
+
+
 def changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
     """Each setting that differs, by its dotted name, with its old and its new value as text."""
     for name in old:
@@ -146,7 +156,7 @@ class Options(BaseModel):
     @classmethod
     def declared(cls) -> dict[str, OptionInfo]:
         """Every option, by name."""
-        defaults = cls().to_dict()
+        defaults = all_values(cls())
         found = {}
         for name, field in cls.model_fields.items():
             extra: Any = field.json_schema_extra
@@ -223,21 +233,25 @@ class Options(BaseModel):
 
     def from_entries(self, name: str, entries: dict[str, Any]) -> object:
         """An option's value, from all its `entries`."""
+        if is_seat_rule(self, name):
+            by_seat = list(entries.values())
+            while by_seat and plain(by_seat[-1]) == 0:
+                by_seat.pop()
+            return by_seat or None
         return list(entries.values()) if isinstance(getattr(self, name), tuple) else entries
 
     def entries(self, name: str) -> dict[str, Any]:
         """The parts of an option that can be set one by one. A list's count from 1."""
         value = getattr(self, name)
+        if name == "head_start" and is_seat_rule(self, name):
+            value = (*(value or ()), *[0] * MAX_SEATS)[:MAX_SEATS]
         if isinstance(value, tuple):
             return {str(place): item for place, item in enumerate(value, 1)}
         return {str(key): item for key, item in value.items()} if isinstance(value, Mapping) else {}
 
     def scoring(self) -> list[str]:
         """The options that only set points, so that logged games can be rescored under them."""
-        extras: dict[str, Any] = {
-            n: f.json_schema_extra for n, f in type(self).model_fields.items()
-        }
-        return [name for name, extra in extras.items() if extra.get("scoring")]
+        return marked(type(self), "scoring")
 
     def unused(self) -> tuple[str, ...]:
         """The options that the others leave without effect."""
@@ -248,8 +262,36 @@ class Options(BaseModel):
 
     def changes_from(self, other: "Options") -> dict[str, Any]:
         """The options that have another value in `other`, with their values here."""
-        return new_values(other.to_dict(), self.to_dict())
+        return new_values(all_values(other), all_values(self))
 
     def to_dict(self) -> dict[str, Any]:
-        """Every option's value, as JSON would hold it."""
-        return self.model_dump(mode="json")
+        """The values as runs and positions store them: without the house rules that are off."""
+        values = all_values(self)
+        for name, default in house_defaults(type(self)).items():
+            if values[name] == default:
+                del values[name]
+        return values
+
+
+# These are no methods, because a designer's option cannot have the name of one.
+
+
+def all_values(options: Options) -> dict[str, Any]:
+    """Every option's value, as JSON would hold it."""
+    return options.model_dump(mode="json")
+
+
+def marked(model: type[Options], mark: str) -> list[str]:
+    """The options whose declarations have a mark, such as "scoring"."""
+    extras: dict[str, Any] = {n: f.json_schema_extra for n, f in model.model_fields.items()}
+    return [name for name, extra in extras.items() if extra.get(mark)]
+
+
+def house_defaults(model: type[Options]) -> dict[str, Any]:
+    """The value that each house rule has where stored rules do not name it."""
+    return {name: model.model_fields[name].default for name in marked(model, "house_rule")}
+
+
+def is_seat_rule(options: Options, name: str) -> bool:
+    """Whether an option is one that gemsim applies to every game, and not the game's own."""
+    return name in marked(type(options), "seat_rule")

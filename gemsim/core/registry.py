@@ -1,9 +1,11 @@
 """The games that gemsim knows by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any
 
+from gemsim.core import seat_rules
+from gemsim.core.options import house_defaults
 from gemsim.core.rule_files import is_rules_file, read_rules
 from gemsim.core.ruleset import Ruleset
 from gemsim.core.spec import GameSpec
@@ -77,6 +79,12 @@ def ruleset_under(spec: GameSpec, preset: object, rules: object) -> Ruleset:
         preset, rules = read_rules(spec, preset, rules)
     values = spec.presets[one_of(f"{spec.name} preset", preset, spec.presets)]
     return spec.under(spec.options.resolve(values, rules))
+
+
+def with_house_rules(family: str, rules: Mapping[str, Any]) -> dict[str, Any]:
+    """Stored rules, and the house rules that were off. Two of these can be compared key by key."""
+    off = house_defaults(spec_of(family).options) if family in BUILT_IN else seat_rules.DEFAULTS
+    return {**rules, **{name: value for name, value in off.items() if name not in rules}}
 
 
 def is_known(name: str) -> bool:

@@ -7,6 +7,7 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from gemsim.core.options import marked
 from gemsim.core.spec import GameSpec
 from gemsim.errors import GemsimError
 from gemsim.support.checks import one_of
@@ -120,12 +121,14 @@ def read_rules(spec: GameSpec, preset: object, file: object) -> tuple[str, dict[
 
 def _as_arguments(content: dict[str, Any], spec: GameSpec, folder: Path) -> dict[str, Any]:
     declared, rules = spec.options.declared(), dict(content)
+    lists = [name for name, info in declared.items() if isinstance(info.default, list)]
+    lists += marked(spec.options, "seat_rule")
     for name, value in content.items():
         if name not in declared:
             continue
         if declared[name].takes_file and isinstance(value, str):
             rules[name] = folder / os.path.expanduser(value)
-        elif isinstance(declared[name].default, list) and isinstance(value, dict):
+        elif name in lists and isinstance(value, dict):
             del rules[name]  # TOML reads `number_bonus.1 = 5` as a table.
             rules |= {f"{name}.{entry}": item for entry, item in value.items()}
     return rules

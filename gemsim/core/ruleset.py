@@ -11,6 +11,7 @@ import numpy as np
 from gemsim.core.events import Event
 from gemsim.core.moves import MAX_MOVE_TEXT, Move, folded
 from gemsim.core.options import Options
+from gemsim.core.seat_rules import SeatRules, top_scorers
 from gemsim.core.spec import GameSpec
 from gemsim.core.status import Status, Teams
 from gemsim.errors import GemsimError, IllegalMoveError, UnreadableMoveError
@@ -26,6 +27,7 @@ class Ruleset(ABC):
 
     Attributes:
         key: Equal for two sets of options that play alike.
+        seat_rules: The head start and the tie-break in force.
         position_keys: The game's own keys in a position.
         move_forms: For each kind of move, an example and a pattern that folded text of that kind
             matches. They tell unreadable text from an illegal move.
@@ -42,6 +44,7 @@ class Ruleset(ABC):
     def __init__(self, spec: GameSpec, options: Options) -> None:
         self.spec = spec
         self.options = options
+        self.seat_rules = SeatRules.of(options)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A game's functions may be lambdas or come from a notebook cell, which pickle refuses.
@@ -80,11 +83,12 @@ class Ruleset(ABC):
         return self.status(state).scores
 
     def winners(self, state: State) -> list[int]:
-        """The seats that have won a game that is over. Here those with the highest score."""
+        """The seats that have won a game that is over. Here they win on points."""
         status = self.status(state)
         if len(status.scores) == 1:
             return [0] if status.outcome == "won" else []
-        return [seat for seat, score in enumerate(status.scores) if score == max(status.scores)]
+        best = top_scorers(np.array(status.scores), later_seat_wins=self.seat_rules.later_seat_wins)
+        return np.flatnonzero(best).tolist()
 
     def ending(self, state: State) -> str | None:
         """Why a game has ended, if its rules say."""

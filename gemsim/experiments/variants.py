@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gemsim.analysis.words import in_order, label_of
-from gemsim.core.options import plain
+from gemsim.core.options import all_values, plain
 from gemsim.errors import GemsimError
 from gemsim.runs.job import Job
 from gemsim.support.text import shown
@@ -47,7 +47,7 @@ def _in_force(job: Job, name: str) -> Any:
         return job.players
     option, _, entry = name.partition(".")
     if not entry:
-        return job.ruleset.options.to_dict()[option]
+        return all_values(job.ruleset.options)[option]
     entries = {key.casefold(): value for key, value in job.ruleset.options.entries(option).items()}
     return entries.get(entry.casefold())
 

@@ -1,12 +1,14 @@
 """A prototype's options: from its class attributes to the class that checks a user's values."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, create_model
 
-from gemsim.core.options import Options, option
+from gemsim.core.options import Options, marked, option
 from gemsim.core.own_options import Declared, checked_option_names, option_field
+from gemsim.core.seat_rules import FIELDS, seat_rule_fields
+from gemsim.core.spec import checked_player_counts
 from gemsim.plain.prototype import Prototype, built_in_of
 from gemsim.plain.sheets import Rows, Sheet, cards_of, rows_of
 from gemsim.plain.values import FixedDict, FixedList
@@ -18,8 +20,7 @@ class SheetOptions(Options):
     @classmethod
     def sheets(cls) -> list[str]:
         """The names of the sheets."""
-        extras: dict[str, Any] = {n: f.json_schema_extra for n, f in cls.model_fields.items()}
-        return [name for name, extra in extras.items() if extra.get("is_sheet")]
+        return marked(cls, "is_sheet")
 
     @classmethod
     def resolve(cls, preset: Mapping[str, Any], rules: object) -> Self:
@@ -59,8 +60,10 @@ def _dotted(rules: Mapping[Any, Any], sheets: list[str]) -> list[tuple[Any, Any]
     return found
 
 
-def declarations(kind: type[Prototype]) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A class's options and sheets, and the plain values that its subclasses have given them."""
+def declarations(
+    kind: type[Prototype], general: Collection[str] = ()
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A class's options and sheets, and the plain values given to them or to the `general` ones."""
     built_in = built_in_of(kind)
     inherited = built_in.options.model_fields if built_in else {}
     declared, overrides = dict[str, Any](), dict[str, Any]()
@@ -69,15 +72,28 @@ def declarations(kind: type[Prototype]) -> tuple[dict[str, Any], dict[str, Any]]
             if isinstance(value, Declared | Sheet):
                 declared[name] = value
                 overrides.pop(name, None)
-            elif name in declared or name in inherited:
+            elif name in declared or name in inherited or name in general:
                 overrides[name] = value
     return declared, overrides
 
 
+def general_fields(kind: type[Prototype], named: Collection[str]) -> dict[str, Any]:
+    """`head_start` and `tie_break`, unless the class has its own use for the name.
+
+    It has if it declares such an option or method, or such a value that is `named` in its code.
+    """
+    if built_in_of(kind):
+        return {}
+    own = [*declarations(kind)[0]]
+    own += [n for n in FIELDS if hasattr(kind, n) and (n in named or callable(getattr(kind, n)))]
+    return seat_rule_fields(checked_player_counts("player_counts", kind.player_counts), own)
+
+
 def options_model(
-    kind: type[Prototype], declared: Mapping[str, Any], sheets: Mapping[str, Rows]
+    kind: type[Prototype], sheets: Mapping[str, Rows], general: Mapping[str, Any]
 ) -> type[Options]:
     """The class that checks a user's values."""
+    declared, overrides = declarations(kind, general)
     checked_option_names(declared, dir(Prototype) + list(Prototype.__annotations__))
     fields: dict[str, Any] = {
         name: _sheet_field(given, sheets[name]) if name in sheets else option_field(name, given)
@@ -85,7 +101,12 @@ def options_model(
     }
     built_in = built_in_of(kind)
     bases = (SheetOptions, built_in.options) if built_in else (SheetOptions,)
-    return create_model(f"{kind.__name__}Options", __base__=bases, **fields)
+    model: Any = create_model(f"{kind.__name__}Options", __base__=bases, **fields, **general)
+    # Where the class turns a house rule on, a run must store that it was turned off again.
+    for name in overrides.keys() & marked(model, "house_rule"):
+        field = model.model_fields[name]
+        field.json_schema_extra = field.json_schema_extra | {"house_rule": False}
+    return model  # type: ignore[no-any-return]
 
 
 def _sheet_field(sheet: Sheet, rows: Rows) -> tuple[Any, Any]:

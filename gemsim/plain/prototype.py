@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from gemsim.core import registry
 from gemsim.core.board import Board
 from gemsim.core.options import Options
+from gemsim.core.seat_rules import SeatRules
 from gemsim.core.status import MAX_SCORE
 from gemsim.plain.copying import Memo, clone, copy_entries
 from gemsim.plain.luck import Luck
@@ -93,6 +94,7 @@ class BuiltIn:
     options: type[Options]
     presets: Mapping[str, Mapping[str, Any]]
     sources: tuple[str, ...]
+    house_sources: Callable[[Any], Sequence[str]]
     feats: tuple[str, ...] = ()
     turn_kind: str | None = None
     board: Board
@@ -102,7 +104,7 @@ class BuiltIn:
     @classmethod
     def like(cls, spec: Any, **own: Any) -> "BuiltIn":
         """With the name, the options, the sources and the board of a compiled game."""
-        shared = ("options", "presets", "sources", "turn_kind", "board")
+        shared = ("options", "presets", "sources", "house_sources", "turn_kind", "board")
         return cls(family=spec.name, **{name: getattr(spec, name) for name in shared}, **own)
 
 
@@ -159,6 +161,7 @@ class Prototype:
     # gemsim plays a subclass of its own making, which has the options' values and these.
     _referee: Referee
     _counts_turns: ClassVar[bool]
+    _seat_rules: ClassVar[SeatRules]
     _remade: ClassVar[tuple[Any, ...]]
 
     def __init_subclass__(cls, **keywords: Any) -> None:
@@ -273,7 +276,8 @@ class Prototype:
         """End the game. Points that the same move awards afterwards still count.
 
         Args:
-            winners: The seats that win, or `[]` if all lose. By default, the highest score wins.
+            winners: The seats that win, or `[]` if all lose. By default, the highest score wins,
+                and the option `tie_break` settles a tie.
             reason: Why it ended. It is logged in the column `ending` of a run's `games` table.
         """
         referee = self._referee
@@ -295,6 +299,7 @@ class Prototype:
 
 referee_of: Callable[[Prototype], Referee] = attrgetter("_referee")
 counts_turns_in: Callable[[Prototype], bool] = attrgetter("_counts_turns")
+seat_rules_of: Callable[[Prototype], SeatRules] = attrgetter("_seat_rules")
 built_in_of: Callable[[Any], BuiltIn | None] = attrgetter("_built_in")
 
 
@@ -314,11 +319,16 @@ def name_of(kind: type[Prototype]) -> Any:
 
 
 def bound_class(
-    kind: type[Prototype], values: Mapping[str, Any], *, counts_turns: bool, remade: tuple[Any, ...]
+    kind: type[Prototype],
+    values: Mapping[str, Any],
+    *,
+    counts_turns: bool,
+    seat_rules: SeatRules,
+    remade: tuple[Any, ...],
 ) -> type[Prototype]:
     """A subclass that has the options' values. `remade` is how pickle gets an instance again."""
     members = {"__module__": kind.__module__, "_counts_turns": counts_turns, "_remade": remade}
-    return type(kind.__name__, (kind,), {**values, **members})
+    return type(kind.__name__, (kind,), {**values, **members, "_seat_rules": seat_rules})
 
 
 def blank_game(kind: type[Prototype], luck: int, seed: int | None) -> Prototype:

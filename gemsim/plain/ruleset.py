@@ -56,7 +56,9 @@ class PlainRuleset(Ruleset):
         built_in = built_in_of(spec.kind)
         self.key = json.dumps(options.to_dict()).encode()
         self.move_forms = {"any text": r"(?s).+"}
-        self.sources = built_in.sources if built_in else ("start",)
+        self.sources = ("start",)
+        if built_in:
+            self.sources = (*built_in.sources, *built_in.house_sources(options))
         self.feats = built_in.feats if built_in else ()
         self.book = Book(built_in.move_fields if built_in else lambda _move: None)
         self.values = values_of(options)
@@ -70,6 +72,7 @@ class PlainRuleset(Ruleset):
                 self.spec.kind,
                 self.values | {"players": players, "seats": range(players)},
                 counts_turns=self.spec.counts_turns,
+                seat_rules=self.seat_rules,
                 remade=(_blank, (self, players)),
             )
         return self._classes[players]

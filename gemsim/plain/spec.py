@@ -13,10 +13,10 @@ from gemsim.core.strategy import SearchPlan, Strategy
 from gemsim.errors import GemsimError
 from gemsim.plain.board import board_of
 from gemsim.plain.encoding import canonical
-from gemsim.plain.options import declarations, options_model
+from gemsim.plain.options import declarations, general_fields, options_model
 from gemsim.plain.prototype import Prototype, built_in_of, name_of
 from gemsim.plain.ruleset import PlainRuleset
-from gemsim.plain.sheets import Sheet, rows_of
+from gemsim.plain.sheets import Rows, Sheet, rows_of
 from gemsim.plain.source import Source
 from gemsim.plain.trials import trial_of
 from gemsim.support.checks import whole
@@ -56,7 +56,7 @@ def spec_of_class(kind: type[Prototype]) -> PlainSpec:
     sheets = {n: rows_of(given.source) for n, given in declared.items() if isinstance(given, Sheet)}
     mark = repr((source.version, sheets, overrides, declared.keys() - sheets.keys() and declared))
     if kind not in _specs or _specs[kind][0] != mark:
-        _specs[kind] = mark, _tried(_built(kind, source, options_model(kind, declared, sheets)))
+        _specs[kind] = mark, _tried(_built(kind, source, sheets))
     return _specs[kind][1]
 
 
@@ -74,11 +74,13 @@ def _check_members(kind: type[Prototype]) -> None:
             raise GemsimError(f"{name} sets {member}, which is gemsim's to keep.{hint}")
 
 
-def _built(kind: type[Prototype], source: Source, options: type[Options]) -> PlainSpec:
+def _built(kind: type[Prototype], source: Source, sheets: Mapping[str, Rows]) -> PlainSpec:
     name, built_in = checked_name(name_of(kind)), built_in_of(kind)
     if name in registry.BUILT_IN:
         raise GemsimError(f"{name} is one of gemsim's own games. Choose another name.")
-    presets, overrides = built_in.presets if built_in else {"default": {}}, declarations(kind)[1]
+    general = general_fields(kind, source.names())
+    options, overrides = options_model(kind, sheets, general), declarations(kind, general)[1]
+    presets = built_in.presets if built_in else {"default": {}}
     ancestors = [base for base in kind.__mro__ if hasattr(base, "player_counts")]
     is_game = [base for base in ancestors if getattr(base, "moves", None) is not Prototype.moves]
     return PlainSpec(

@@ -5,16 +5,27 @@ from typing import Any
 
 from gemsim.plain.luck import Luck
 from gemsim.plain.notation import Book, Offer
-from gemsim.plain.prototype import Prototype, counts_turns_in, referee_of, whole_points
+from gemsim.plain.prototype import (
+    Prototype,
+    counts_turns_in,
+    referee_of,
+    seat_rules_of,
+    whole_points,
+)
 from gemsim.support.text import shown
 
 _SOLITAIRE_ENDINGS = ("stuck", "resigned", "move_limit")
 
 
 def set_up(game: Prototype) -> None:
-    """Let the rules deal. All points so far become `start` events."""
+    """Let the rules deal, and give the head start. All points so far become `start` events."""
     game.setup()
     referee = referee_of(game)
+    if any(head_start := seat_rules_of(game).head_start):
+        log_direct_changes(game)
+        for seat in game.seats:
+            if head_start[seat]:
+                game.award(seat, head_start[seat], "start")
     if game.scores != referee.awarded:
         log_direct_changes(game)
     if referee.events:
@@ -84,6 +95,8 @@ def _winners(game: Prototype) -> tuple[int, ...]:
     else:
         totals = [sum(game.scores[seat] for seat in side) for side in sides]
         best = [side for side, total in zip(sides, totals, strict=True) if total == max(totals)]
+        if seat_rules_of(game).later_seat_wins:
+            best = [max(best, key=max)]
     return tuple(sorted(seat for side in best for seat in side))
 
 

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from gemsim.core.events import Event
 from gemsim.core.moves import Move
+from gemsim.core.options import all_values
 from gemsim.core.ruleset import Ruleset, State
 from gemsim.support.text import counted, listed, plural
 
@@ -39,7 +40,7 @@ class BasePosition:
     @property
     def rules(self) -> dict[str, Any]:
         """The value of every option."""
-        return self._ruleset.options.to_dict()
+        return all_values(self._ruleset.options)
 
     @property
     def scores(self) -> list[int]:

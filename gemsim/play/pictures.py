@@ -105,6 +105,8 @@ def standing(view: Any) -> str:
             if scores[winners[0]] == max(scores) > min(scores)
             else ""
         )
+        if ruleset.seat_rules.later_seat_wins and scores.count(scores[winners[0]]) > 1:
+            with_score = f" the tie with {scores[winners[0]]:,}"
         parts = [f"Player {winners[0] + 1} wins{with_score}"]
     else:
         is_tie = len({scores[seat] for seat in winners}) == 1 and not ruleset.teams(len(scores))

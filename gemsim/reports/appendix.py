@@ -14,7 +14,7 @@ import pandas as pd
 from gemsim.analysis.words import label_of
 from gemsim.bots.lineup import BUILT_IN
 from gemsim.core import registry
-from gemsim.core.options import changes_in_words
+from gemsim.core.options import all_values, changes_in_words
 from gemsim.core.spec import GameSpec
 from gemsim.errors import GemsimError
 from gemsim.reports.document import Block, Chapter, Items, Table, Text
@@ -52,9 +52,18 @@ def changed_rules(game: str, rules: dict[str, Any]) -> str:
     """A sentence for the top of a report, if its rules are not the defaults."""
     if not registry.is_known(game):
         return ""
-    defaults = registry.ruleset_of(game).options.to_dict()
+    defaults = all_values(registry.ruleset_of(game).options)
     changes = changes_in_words(defaults, defaults | rules)
     return f"Changed from the default rules: {changes}." if changes else ""
+
+
+def _named_anywhere(family: str, rules: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+    """A house rule that is on in one column is spelled out in all."""
+    named = {name for values in rules.values() for name in values}
+    return {
+        title: {n: v for n, v in registry.with_house_rules(family, values).items() if n in named}
+        for title, values in rules.items()
+    }
 
 
 def _rules(spec: GameSpec | None, rules: dict[str, dict[str, Any]]) -> Table:
@@ -114,6 +123,7 @@ def appendix(runs: Sequence[Run], rules: dict[str, dict[str, Any]], code: str) -
     game = runs[0].settings["game"]
     spec = registry.spec_of(game) if registry.is_known(game) else None
     seeds = sorted({run.settings["seed"] for run in runs})
+    rules = _named_anywhere(store_of(runs[0]).family, rules)
     blocks: list[Block] = [Text("The rules in force", "heading"), _rules(spec, rules)]
     if spec and spec.assumptions:
         changed = _changed(spec, rules)

@@ -21,6 +21,7 @@ from gemsim.analysis.results import readable, readable_estimates, rows_of
 from gemsim.analysis.sources import where_from
 from gemsim.errors import GemsimError
 from gemsim.experiments.tournament import Tournament, closest_pair
+from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.game import Game, rewound, score_track
 from gemsim.play.pictures import picture, seat_names
 from gemsim.plots import images
@@ -154,7 +155,9 @@ def _turning_point(game: Game, kind: str, sides: Sequence[Sequence[int]]) -> tup
         return len(game.history) // 2, "Half way"
     by_seat = np.array(score_track(game))
     scores = np.column_stack([by_seat[:, list(side)].sum(axis=1) for side in sides])
-    behind = (scores.max(axis=1) - scores[:, scores[-1].argmax()])[:-1]
+    winners = ruleset_in(game).winners(state_in(game))
+    winner = next(at for at, side in enumerate(sides) if side[0] in winners)
+    behind = (scores.max(axis=1) - scores[:, winner])[:-1]
     return int(behind.argmax()), "The winner's worst moment"
 
 

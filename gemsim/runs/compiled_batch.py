@@ -18,6 +18,7 @@ from gemsim.compiled.state import MAX_EVENTS
 from gemsim.core.chance import Purpose, derive
 from gemsim.core.events import EventColumn, MoveColumn
 from gemsim.core.moves import Move, code_of
+from gemsim.core.seat_rules import SeatRules, top_scorers
 from gemsim.core.status import NOTHING, Outcome
 from gemsim.errors import GemsimError, RulesError
 from gemsim.play.view import View
@@ -126,7 +127,7 @@ class _Loop:
             lengths=fixtures["moves"],
             outcomes=fixtures["outcome"],
             scores=scores,
-            win_shares=_win_shares(scores, fixtures["outcome"]),
+            win_shares=_win_shares(scores, fixtures["outcome"], ruleset.seat_rules),
             merits=fixtures["merits"][:, seats],
             points={
                 name: fixtures["points"][:, seats, at] for at, name in enumerate(ruleset.sources)
@@ -166,11 +167,13 @@ def _with_room(rows: NDArray[np.int32], used: int) -> NDArray[np.int32]:
     return larger
 
 
-def _win_shares(scores: NDArray[Any], outcomes: NDArray[Any]) -> NDArray[np.float64]:
-    """1/k for each of a game's k best scores. In a solitaire, 1 for a win."""
+def _win_shares(
+    scores: NDArray[Any], outcomes: NDArray[Any], rules: SeatRules
+) -> NDArray[np.float64]:
+    """1/k for each of a game's k winners. In a solitaire, 1 for a win."""
     if scores.shape[1] == 1:
         return np.asarray(outcomes == Outcome.WON, np.float64)[:, None]
-    best = scores == scores.max(axis=1, keepdims=True)
+    best = top_scorers(scores.T, later_seat_wins=rules.later_seat_wins).T
     return np.asarray(best / best.sum(axis=1, keepdims=True))
 
 

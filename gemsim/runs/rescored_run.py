@@ -7,7 +7,7 @@ import numpy as np
 
 from gemsim.bots.lineup import Lineup
 from gemsim.bots.uniform import Random
-from gemsim.core.options import changed
+from gemsim.core.options import all_values, changed
 from gemsim.core.registry import ruleset_of
 from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError
@@ -48,7 +48,7 @@ def _check(run: Run, old: Ruleset, new: Ruleset) -> None:
     note = version_note(store_of(run).manifest["rules_version"], old.spec)
     if note:
         raise GemsimError(f"This run cannot be rescored.{note}")
-    before, after, allowed = old.options.to_dict(), new.options.to_dict(), old.options.scoring()
+    before, after, allowed = all_values(old.options), all_values(new.options), old.options.scoring()
     for name in before:
         cells = [cell for cell, *_ in changed({name: before[name]}, after)]
         is_sheet = isinstance(before[name], list) and all(type(row) is dict for row in before[name])

@@ -6,21 +6,27 @@ import numpy as np
 
 from gemsim.analysis.parts import Array, Part
 from gemsim.analysis.samples import Key, PerGame, winners_changed
+from gemsim.core.seat_rules import top_scorers
 from gemsim.stats.estimates import Unit
 
 LONGEST_CHAIN = 4  # Longer ones are counted with these.
 
 
-def _figurine_events(part: Part) -> tuple[Array, Array, Array]:
-    """The game, seat and round of each figurine won, in order."""
-    won = part.names("events", "source", ["figurine"]) == 0
+def _figurine_events(part: Part, *, last: bool = False) -> tuple[Array, Array, Array]:
+    """The game, seat and round in which each figurine is first won, or `last` won, in order."""
+    won = np.flatnonzero(part.names("events", "source", ["figurine"]) == 0)
+    if part.rules.get("figurine_goes_to") == "latest":
+        won = won[::-1] if last else won
+        colours = part.column("events", "detail")[won].astype(str)
+        which = np.rec.fromarrays([part.column("events", "game_id")[won], colours])
+        won = np.sort(won[np.unique(which, return_index=True)[1]])
     game, seat, round_ = (part.column("events", name)[won] for name in ("game_id", "seat", "round"))
     return game - part.ids.start, seat, round_
 
 
 def held(part: Part) -> Array:
-    """The figurines of each seat in each game."""
-    game, seat, _ = _figurine_events(part)
+    """The figurines of each seat in each game, at its end."""
+    game, seat, _ = _figurine_events(part, last=True)
     return part.count((seat, game), (part.players, len(part.ids)))
 
 
@@ -36,7 +42,8 @@ def rescored(part: Part, values: Sequence[int]) -> Iterator[tuple[Key, PerGame]]
     figurines, rest = held(part), part.scores - part.seats("points_figurine")
     for value in values:
         scores = rest + value * figurines
-        for how, figure in winners_changed(part.win_shares > 0, scores == scores.max(axis=0)):
+        best = top_scorers(scores, later_seat_wins=part.breaks_ties)
+        for how, figure in winners_changed(part.win_shares > 0, best):
             yield Key("rescored", how, str(value)), figure
 
 

@@ -11,7 +11,7 @@ from gemsim.analysis.metrics import METRICS
 from gemsim.analysis.results import html_cautions, readable, rows_of
 from gemsim.analysis.sources import POOR_SHARES, SHARE
 from gemsim.analysis.words import needs, what_settles
-from gemsim.core.options import changed
+from gemsim.core.options import all_values, changed
 from gemsim.plots import images
 from gemsim.stats.verdicts import overall
 from gemsim.support.svg import escaped
@@ -73,7 +73,7 @@ def summary(answer: Answer) -> str:
             f"<h4>The baseline</h4><p class='gemsim-finding'>{finding}</p>{cautions}"
             f"<small>{sample} Change a rule to see what it does.</small>"
         )
-    before, after = (job.ruleset.options.to_dict() for job in question.jobs.values())
+    before, after = (all_values(job.ruleset.options) for job in question.jobs.values())
     changes = "; ".join(f"{name} {old} → {new}" for name, old, new in changed(before, after))
     idle = [
         name for name in question.variant.ruleset.options.unused() if before[name] != after[name]

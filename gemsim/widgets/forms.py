@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from gemsim.core.options import OptionInfo, Options, plain, typed_value
+from gemsim.core.options import OptionInfo, Options, all_values, plain, typed_value
 from gemsim.errors import GemsimError
 from gemsim.support.checks import is_whole
 from gemsim.support.svg import escaped
@@ -234,7 +234,7 @@ class SheetFile(Typed):
 
 
 def _field(info: OptionInfo, options: Options, notify: Notify) -> Field:
-    value = options.to_dict()[info.name]
+    value = all_values(options)[info.name]
     if info.is_sheet:
         is_small = len(options.entries(info.name)) <= MOST_CELLS
         return Cells(info, value, notify) if is_small else SheetFile(info, value, notify)

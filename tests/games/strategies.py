@@ -10,6 +10,12 @@ points = st.integers(-6, 12) | st.sampled_from([0, -10_000, 10_000])
 rewards = st.integers(0, 6) | st.just(10_000)
 
 
+SEAT_RULES = {
+    "head_start": st.lists(points, max_size=9),
+    "tie_break": st.sampled_from(["shared", "later_seat"]),
+}
+
+
 def some_of(**options):
     return st.fixed_dictionaries({}, optional=options)
 
@@ -31,6 +37,11 @@ def gems(draw):
             card_points=points,
             figurine_points=points | st.dictionaries(st.sampled_from(names), points),
             next_starter=st.sampled_from(["last", "same", "next"]),
+            market_extra=st.integers(0, 3),
+            joker=st.sampled_from(names),
+            chain_points=points,
+            figurine_goes_to=st.sampled_from(["first", "latest"]),
+            **SEAT_RULES,
         )
     )
 
@@ -73,6 +84,7 @@ def pavilion(draw):
             tiles_per_colour=st.integers(1, 60),
             tiles_per_factory=st.integers(1, 8),
             supply_size=st.integers(0, 20),
+            **SEAT_RULES,
         )
     )
 

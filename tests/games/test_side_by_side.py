@@ -14,7 +14,7 @@ from gemsim.games.pavilion.plain import Pavilion
 from gemsim.games.spider.plain import Spider
 from gemsim.plain.prototype import built_in_of
 from gemsim.play.base import state_in
-from gemsim.play.pictures import picture
+from gemsim.play.pictures import picture, standing
 from tests.games.strategies import SETTINGS, TILES
 from tests.helpers import GAMES, normalised, simulate
 
@@ -27,6 +27,12 @@ DEFAULTS = {
         "card_points": 1,
         "figurine_points": 5,
         "next_starter": "last",
+        "market_extra": 0,
+        "joker": None,
+        "chain_points": 0,
+        "figurine_goes_to": "first",
+        "head_start": None,
+        "tie_break": "shared",
     },
     "pavilion": {
         "wild_order": ["purple", "green", "orange", "yellow", "blue", "red"],
@@ -52,6 +58,8 @@ DEFAULTS = {
         "tiles_per_colour": 22,
         "tiles_per_factory": 4,
         "supply_size": 10,
+        "head_start": None,
+        "tie_break": "shared",
     },
     "spider": {
         "suits": 2,
@@ -100,6 +108,7 @@ def play_side_by_side(name, players, rules, seed, slips=0.0):
         assert game.events == twin.events
         if game.is_over:
             assert gemsim.from_dict(position).to_dict() == position
+            assert standing(game) == standing(twin)
             return game
         move = purposeful(game, rng, slips)
         game.play(move)

@@ -9,8 +9,9 @@ from pydantic import create_model
 
 from gemsim.compiled.records import Grid, Ints
 from gemsim.compiled.state import BaseRules, BaseState
-from gemsim.core.options import Options
+from gemsim.core.options import Options, is_seat_rule
 from gemsim.core.own_options import Declared, checked_names, checked_option_names, option_field
+from gemsim.core.seat_rules import seat_rule_fields
 from gemsim.core.status import SHARED_KEYS, VIEW_NAMES
 from gemsim.errors import GemsimError
 from gemsim.support.checks import number
@@ -78,7 +79,8 @@ def read_field(name: str, s: Any, _options: Options) -> Any:
 
 def pack(first: Fields, options: Options, r: Any) -> None:
     """Write the options and the state's first values to the rules."""
-    for record, values in ((r, options.to_dict()), (r._first, first)):
+    own = {name: v for name, v in options.to_dict().items() if not is_seat_rule(options, name)}
+    for record, values in ((r, own), (r._first, first)):
         for name, value in values.items():
             _write(record, name, value)
 
@@ -97,7 +99,7 @@ def load(first: Fields, position: Entry, s: Any, _options: Options) -> None:
         _write(s, name, _checked(position[name], like))
 
 
-def options_model(options: object) -> type[Options]:
+def options_model(options: object, players: range) -> type[Options]:
     """The class that checks a user's values for a compiled game's options."""
     given = checked_option_names(options, BaseRules.__annotations__)
     for name, value in given.items():
@@ -108,4 +110,5 @@ def options_model(options: object) -> type[Options]:
                 f"{shown(default)}. Give a choice by its number, or write a gemsim.Prototype."
             )
     fields: dict[str, Any] = {name: option_field(name, value) for name, value in given.items()}
+    fields |= seat_rule_fields(players, given)
     return create_model("DesignedOptions", __base__=Options, **fields)

@@ -127,7 +127,7 @@ def register(
     registry.forget(name)  # Or a failed edit would leave the old rules in play.
     counts, first = checked_player_counts("players", players), fields.state_fields(state)
     model, kinds = (
-        fields.options_model(options or {}),
+        fields.options_model(options or {}, counts),
         _sources(sources, counts[-1]),
     )
     record = fields.state_record(first, counts[-1], len(kinds) - 1)

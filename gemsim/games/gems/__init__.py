@@ -17,12 +17,16 @@ ASSUMPTIONS = {
     "A pile's top card can be part of a match, and its base card scores.": (),
     "A match in both lines claims both figurines.": (),
     "A row closes up after a match. Among several matches, the player chooses.": (),
-    "A tie is shared.": (),
+    "A tie is shared.": ("tie_break",),
 }
 
 
 def _colours(options: GemsOptions) -> tuple[str, ...]:
     return options.colour_names
+
+
+def _house_sources(options: GemsOptions) -> tuple[str, ...]:
+    return ("chain",) if options.chain_points else ()
 
 
 SPEC = CompiledSpec(
@@ -43,7 +47,8 @@ SPEC = CompiledSpec(
     outlook=features.outlook,
     notation=notation.NOTATION,
     why_illegal=refusals.why_illegal,
-    sources=tuple(source.name.lower() for source in rules.Source),
+    sources=tuple(source.name.lower() for source in rules.Source if source < rules.Source.CHAIN),
+    house_sources=_house_sources,
     details=_colours,
     columns=(Column("colour", _colours), Column("cards"), Column("chain")),
     components=notation.components,

@@ -15,6 +15,7 @@ SLOT = 28  # The room at each end of a row, where a card is laid.
 NARROWEST = 27  # Cards shrink to this before a row wraps.
 GAP = 4
 LINE = CARD_HEIGHT + 12
+SHELF_STEP = 40  # With less room than this for a figurine, the shelf goes below the market.
 
 
 def _path(move: Move) -> tuple[str, ...]:
@@ -32,18 +33,42 @@ def _prompt(scene: Scene) -> str:
 
 
 def _draw(canvas: Canvas, scene: Scene) -> float:
-    stones, view = pieces.stones_of(scene.options.colour_names), scene.view
+    stones, view = pieces.stones_of(scene.options.colour_names, scene.options.joker), scene.view
     players = view.players
     _deck_and_market(canvas, scene, stones)
-    left = MARGIN + 80 + max(2, len(players)) * (CARD_WIDTH + 8) + 10
-    _shelf(canvas, scene, stones, left)
+    left = MARGIN + 80 + _market_places(scene) * (CARD_WIDTH + 8) + 10
     y = CARD_HEIGHT + 30.0
+    if WIDTH - MARGIN - left >= SHELF_STEP * len(stones):
+        _shelf(canvas, scene, stones, left)
+    else:
+        with canvas.group(0, y):
+            _shelf(canvas, scene, stones, MARGIN)
+        y *= 2
     for seat, player in enumerate(players):
         with canvas.group(MARGIN, y):
             y += _player(canvas, scene, stones, seat, player) + 6
+    if rules := _house_rules(scene.options):
+        canvas.text(MARGIN, y + 8, " · ".join(rules), 12, FAINT, fit=WIDTH - 2 * MARGIN)
+        y += 20
     if scene.reveal and view.deck:
         y += _deck_in_order(canvas, view.deck, stones, y)
     return y - 4
+
+
+def _house_rules(options: Any) -> list[str]:
+    """Those that the table does not show by itself."""
+    rules = []
+    if options.market_extra:
+        rules.append("Cards that nobody takes stay in the market")
+    if options.chain_points:
+        rules.append(f"Each further match of a turn scores {options.chain_points:+,}")
+    if options.figurine_goes_to == "latest":
+        rules.append("The latest match takes the figurine")
+    return rules
+
+
+def _market_places(scene: Scene) -> int:
+    return len(scene.names) + int(scene.options.market_extra)
 
 
 def _card(canvas: Canvas, name: str, stones: Stones, width: float, outline: Look) -> None:
@@ -59,7 +84,7 @@ def _deck_and_market(canvas: Canvas, scene: Scene, stones: Stones) -> None:
         pieces.card_back(canvas, MARGIN + 2 * layer, 20 - 2 * layer)
     canvas.text(MARGIN + 80, 6, "Market", 12, FAINT)
     market = scene.view.market
-    for at in range(len(scene.names)):
+    for at in range(_market_places(scene)):
         x = MARGIN + 80 + at * (CARD_WIDTH + 8)
         canvas.rect(x, 18, CARD_WIDTH, CARD_HEIGHT, "#000", 5, opacity=0.2)
         if at < len(market):
@@ -77,6 +102,12 @@ def _shelf(canvas: Canvas, scene: Scene, stones: Stones, left: float) -> None:
     canvas.rect(left, 18, step * len(stones), CARD_HEIGHT, "#000", 8, opacity=0.2)
     for at, (name, stone) in enumerate(stones.items()):
         x, owner = left + (at + 0.5) * step, owners.get(name)
+        if stone.is_joker:
+            with canvas.group(title=f"{name}: the joker, which matches any gem"):
+                pieces.gem(canvas, stone, x, 36, 11)
+                canvas.text(x, 59, "joker", 11, GOLD, anchor="middle", fit=step - 2)
+                canvas.text(x, 73, name, 11, anchor="middle", fit=step - 2)
+            continue
         holder = "not yet won" if owner is None else f"won by Player {owner + 1}"
         with canvas.group(title=f"{name}: {points[name]:,} points, {holder}"):
             with canvas.group(opacity=1 if owner is None else 0.3):

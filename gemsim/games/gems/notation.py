@@ -8,6 +8,7 @@ from gemsim.compiled.spec import Notation
 from gemsim.core.status import NOTHING, Outcome
 from gemsim.errors import GemsimError
 from gemsim.games.gems.deck import MAX_CARDS, MAX_COLOURS, parse_card
+from gemsim.games.gems.lines import gems_of
 from gemsim.games.gems.options import GemsOptions
 from gemsim.games.gems.rules import (
     MATCH,
@@ -17,7 +18,7 @@ from gemsim.games.gems.rules import (
     bottom_gem,
     card_of,
     decode,
-    is_match,
+    joker_of,
     top_gem,
 )
 from gemsim.support.entries import Entry, impossible
@@ -71,7 +72,7 @@ def _cards(entry: Entry, options: GemsOptions, fewest: int, most: int) -> list[i
 def _load(position: Entry, s: State, options: GemsOptions) -> None:
     s.starter = position["starter"].whole(0, s.players - 1)
     deck = _cards(position["deck"], options, 0, MAX_CARDS)
-    market = _cards(position["market"], options, 0, s.players)
+    market = _cards(position["market"], options, 0, s.players + options.market_extra)
     s.deck_size, s.market_size = len(deck), len(market)
     s.deck[: len(deck)] = deck[::-1]
     s.market[: len(market)] = market
@@ -81,12 +82,32 @@ def _load(position: Entry, s: State, options: GemsOptions) -> None:
         seen.update(_load_player(player, seat, s, options))
     _check_box(seen, s, options)
 
+    _load_counts(position, s, options)
     dealt = len(options.deck) - s.players - len(deck)
+    if options.market_extra:  # As if this round had dealt one card for each player.
+        dealt += 1 - len(market) - s.taken
     s.round = position.get("round", max(1, -(-dealt // s.players))).whole(1, MAX_CARDS)
     if s.outcome == Outcome.FINISHED and (deck or market):
         raise impossible("to_move is null, but cards remain to be placed")
     if s.outcome == Outcome.PLAYING and not market and not s.collecting:
         raise impossible("the market is empty and the mover has no match, so no move is legal")
+
+
+def _load_counts(position: Entry, s: State, options: GemsOptions) -> None:
+    """How far the round and the turn have come, where a house rule makes that matter."""
+    if options.market_extra:
+        s.taken = position.get("taken", 0).whole(0, s.players)
+        if s.taken == s.players and s.outcome == Outcome.PLAYING and not s.collecting:
+            raise impossible("every player has taken a card, so the next round has begun")
+    if options.chain_points:
+        s.chain = position.get("chain", 0).whole(0, MAX_CARDS)
+        if s.chain and not s.collecting:
+            raise impossible("a chain is under way, but the mover has no match")
+
+
+def _unused(options: GemsOptions) -> list[str]:
+    needs = {"taken": options.market_extra, "chain": options.chain_points}
+    return [key for key, rule in needs.items() if not rule]
 
 
 def _load_player(player: Entry, seat: int, s: State, options: GemsOptions) -> list[int]:
@@ -99,8 +120,11 @@ def _load_player(player: Entry, seat: int, s: State, options: GemsOptions) -> li
     for colour in player["figurines"].indexes_in(options.colour_names, MAX_COLOURS):
         if s.figurine_owner[colour] != NOTHING:
             raise impossible(f"the {options.colour_names[colour]} figurine is held twice")
+        if colour == joker_of(options):
+            raise impossible(f"{options.joker} is the joker, which has no figurine")
         s.figurine_owner[colour] = seat
-    if any(map(is_match, row, row[1:], row[2:])):
+    gems = [gems_of(top_gem(card), bottom_gem(card), joker_of(options)) for card in row]
+    if any(a & b & c for a, b, c in zip(gems, gems[1:], gems[2:], strict=False)):
         if seat != s.to_move or s.outcome != Outcome.PLAYING:
             raise impossible(f"seat {seat} has an uncollected match, but is not to move")
         s.collecting = True
@@ -129,6 +153,9 @@ NOTATION = Notation(
         "deck": lambda s, options: _names(s.deck[: s.deck_size][::-1], options),
         "market": lambda s, options: _names(s.market[: s.market_size], options),
         "players": _players,
+        "taken": lambda s, _: s.taken,
+        "chain": lambda s, _: s.chain,
     },
+    unused=_unused,
     load=_load,
 )

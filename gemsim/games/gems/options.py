@@ -1,13 +1,15 @@
 """The options of gems."""
 
 import os
+import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Literal, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
-from gemsim.core.options import Options, Whole, checked_points, option, plain, points
+from gemsim.core.options import Options, Whole, checked_points, house_rule, option, plain, points
+from gemsim.core.seat_rules import HEAD_START, TIE_BREAK, HeadStart, TieBreak
 from gemsim.errors import GemsimError
 from gemsim.games.gems.deck import (
     COLOURS,
@@ -23,6 +25,7 @@ from gemsim.support.files import as_path
 from gemsim.support.text import shown
 
 MAX_PLAYERS = 6
+MAX_EXTRA = 3  # Market cards beyond one for each player.
 CARDS_PER_PLAYER = 3  # The fewest that a deck may hold.
 FIGURINE_POINTS = 5
 
@@ -47,6 +50,25 @@ class GemsOptions(Options):
     next_starter: Literal["last", "same", "next"] = option(
         "last", "Who starts a round: the last taker, the same seat, or the seat after the starter."
     )
+    market_extra: Whole = house_rule(
+        option(0, "Extra cards in the market. Those not taken stay there.", low=0, high=MAX_EXTRA)
+    )
+    joker: str | None = house_rule(
+        option(
+            None,
+            "A colour whose gems match any gem in their line. It has no figurine.",
+            allowed="a colour of the deck, or none",
+        )
+    )
+    chain_points: Whole = house_rule(
+        points(0, "Extra points for each match of a turn after its first."), scoring=True
+    )
+    figurine_goes_to: Literal["first", "latest"] = house_rule(
+        option("first", "Whether a figurine stays with its colour's first match, or moves on."),
+        scoring=True,
+    )
+    head_start: HeadStart = HEAD_START
+    tie_break: TieBreak = TIE_BREAK
 
     @field_validator("cards", mode="before")
     @classmethod
@@ -75,14 +97,22 @@ class GemsOptions(Options):
         if not {"cards", "colours"} <= info.data.keys():
             return FIGURINE_POINTS  # The deck itself is wrong, and is what gets reported.
         names = _colour_names(info.data["cards"], info.data["colours"])
-        spellings = {name.casefold(): name for name in names}
         found: dict[str, int] = {}
         for key, amount in value.items():
-            name = spellings.get(str(key).strip().casefold()) or one_of("colour", key, names)
+            name = _spelled("colour", key, names)
             if name in found:
                 raise GemsimError(f"figurine_points names the colour {shown(name)} twice.")
             found[name] = checked_points(f"figurine_points.{name}", amount)
         return {name: found[name] for name in names if name in found}
+
+    @field_validator("joker", mode="before")
+    @classmethod
+    def _read_joker(cls, value: Any, info: ValidationInfo) -> Any:
+        if value is None or not {"cards", "colours"} <= info.data.keys():
+            return None  # If the deck itself is wrong, that is what gets reported.
+        names = _colour_names(info.data["cards"], info.data["colours"])
+        name = _spelled("joker colour", value, (*names, "none"))
+        return name if name in names else None
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
@@ -128,6 +158,14 @@ class GemsOptions(Options):
                 f"{players} players need a deck of at least {CARDS_PER_PLAYER * players} cards, "
                 f"and this one has {len(self.deck)}."
             )
+
+
+def _spelled(what: str, given: object, names: tuple[str, ...]) -> str:
+    """The first of `names` that is meant, whatever the case of its letters."""
+    typed = " ".join(unicodedata.normalize("NFC", str(given)).split()).casefold()
+    return next((name for name in names if name.casefold() == typed), "") or one_of(
+        what, given, names
+    )
 
 
 def _colour_names(cards: tuple[str, ...] | None, colours: int) -> tuple[str, ...]:

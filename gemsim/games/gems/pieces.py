@@ -10,11 +10,12 @@ CARD_WIDTH, CARD_HEIGHT = 42, 66
 
 
 class Stone(NamedTuple):
-    """A colour's look. `outline` is about 1 from its centre."""
+    """A colour's look. `outline` is about 1 from its centre. A joker has a ring of all colours."""
 
     fill: str
     edge: str
     outline: Sequence[Point]
+    is_joker: bool = False
 
 
 _BRILLIANT = [(-1, -0.3), (-0.55, -0.85), (0.55, -0.85), (1, -0.3), (0, 1)]
@@ -45,7 +46,7 @@ _NAMESAKES = {
 }
 
 
-def stones_of(colours: Sequence[str]) -> dict[str, Stone]:
+def stones_of(colours: Sequence[str], joker: str | None = None) -> dict[str, Stone]:
     """Another stone for each colour: the one that its name suggests, if that is free."""
     found = {name: name for name in colours if name in _STONES}
     for name in colours:
@@ -54,11 +55,20 @@ def stones_of(colours: Sequence[str]) -> dict[str, Stone]:
             if name not in found and stone in _STONES and stone not in found.values():
                 found[name] = stone
     free = (stone for stone in _STONES if stone not in found.values())
-    return {name: _STONES[found.get(name) or next(free)] for name in colours}
+    return {
+        name: _STONES[found.get(name) or next(free)]._replace(is_joker=name == joker)
+        for name in colours
+    }
 
 
 def gem(canvas: Canvas, stone: Stone, x: float, y: float, radius: float) -> None:
     """A stone with a bright table."""
+    if stone.is_joker:
+        corners = ring(12, radius * 1.2, centre=(x, y))
+        for at, each in enumerate(list(_STONES.values())[:6] * 2):
+            canvas.polygon([(x, y), corners[at - 1], corners[at]], each.fill)
+        canvas.circle(x, y, radius * 0.85, LIGHT)
+        radius *= 0.65
     for size, fill, look in (
         (radius, stone.fill, {"stroke": stone.edge, "stroke_width": 1.2}),
         (radius * 0.5, "#fff", {"opacity": 0.38}),

@@ -53,6 +53,8 @@ class Gems(Prototype):
         market: The cards on offer in this round.
         areas: For each seat, its `row`, `pile_at`, `pile_size` and `figurines`.
         starter: The seat that began this round.
+        taken: How many cards have been taken in this round.
+        chain: How many matches have been collected in this turn.
         uncollected: Where each match in the mover's row begins.
 
     Examples:
@@ -76,6 +78,10 @@ class Gems(Prototype):
     card_points: int
     figurine_points: int | dict[str, int]
     next_starter: str
+    market_extra: int
+    joker: str | None
+    chain_points: int
+    figurine_goes_to: str
 
     def setup(self) -> None:
         """Shuffle, give each player the base of their pile, and deal the first market."""
@@ -85,6 +91,8 @@ class Gems(Prototype):
         for seat in self.seats:
             self.award(seat, self.card_points, "start")
         self.uncollected: list[int] = []
+        self.market: list[str] = []
+        self.taken = self.chain = 0
         self.start_round(0)
 
     def box(self) -> list[str]:
@@ -95,16 +103,24 @@ class Gems(Prototype):
         return [f"{top}/{bottom}" for top in gems for bottom in gems for _ in range(self.copies)]
 
     def market_size(self) -> int:
-        """How many cards a round deals. It ends when they are all taken."""
+        """How many cards are taken in a round. The market holds `market_extra` more."""
         return self.players
 
     def start_round(self, starter: int) -> None:
-        """Deal a market, from which `starter` takes first."""
+        """Fill the market, from which `starter` takes first."""
         self.starter = self.to_move = starter
-        self.market = self.deck.draw(min(self.market_size(), len(self.deck)))
+        missing = max(0, self.market_size() + self.market_extra - len(self.market))
+        self.market += self.deck.draw(min(missing, len(self.deck)))
 
     def matched_colours(self, cards: list[str]) -> list[str]:
-        """The colours in which three neighbouring cards match, the top line's first."""
+        """The colours in which three neighbouring cards match, the top line's first.
+
+        For three jokers it is the joker's own colour, which has no figurine.
+        """
+        if self.joker is not None:
+            lines = zip(*map(gems_of, cards), strict=True)
+            others = (set(line) - {self.joker} or {self.joker} for line in lines)
+            return [colours.pop() for colours in others if len(colours) == 1]
         (top, bottom), second, third = map(gems_of, cards)
         colours = [top] if top == second[0] == third[0] else []
         return [*colours, bottom] if bottom == second[1] == third[1] else colours
@@ -132,12 +148,14 @@ class Gems(Prototype):
                 self.collect(seat, int(places.partition("-")[0]) - 1, top - 1)
         self.uncollected = self.matches(seat)
         if not self.uncollected:
+            self.chain = 0
             self.pass_turn()
 
     def take(self, seat: int, card: str, side: str) -> None:
         """Move a card from the market to one end of a row."""
         player = self.areas[seat]
         self.market.remove(card)
+        self.taken += 1
         if side == "left":
             player.row.insert(0, card)
             player.pile_at += 1
@@ -160,14 +178,23 @@ class Gems(Prototype):
                 player.pile_at -= 3
         player.pile_size += gained
         self.award(seat, gained * self.card_points, "cards")
+        if self.chain and self.chain_points:
+            self.award(seat, self.chain_points, "chain")
+        self.chain += 1
         for colour in self.matched_colours(cards):
-            self.claim_figurine(seat, colour)
+            if colour != self.joker:
+                self.claim_figurine(seat, colour)
 
     def claim_figurine(self, seat: int, colour: str) -> None:
-        """The first match in a colour wins its figurine."""
-        if not any(colour in player.figurines for player in self.areas):
-            self.areas[seat].figurines.append(colour)
-            self.award(seat, self.figurine_value(colour), "figurine", colour)
+        """The first match in a colour wins its figurine, or else the latest does."""
+        for holder, player in enumerate(self.areas):
+            if colour in player.figurines:
+                if holder == seat or self.figurine_goes_to == "first":
+                    return
+                player.figurines.remove(colour)
+                self.award(holder, -self.figurine_value(colour), "figurine", colour)
+        self.areas[seat].figurines.append(colour)
+        self.award(seat, self.figurine_value(colour), "figurine", colour)
 
     def figurine_value(self, colour: str) -> int:
         """The points for a figurine."""
@@ -177,9 +204,11 @@ class Gems(Prototype):
 
     def pass_turn(self) -> None:
         """Give the move on, start the next round, or end the game."""
-        if self.market:
+        leaves_the_rest = self.market_extra > 0 and self.taken >= self.market_size()
+        if self.market and not leaves_the_rest:
             self.end_turn()
-        elif self.deck:
+        elif self.market or self.deck:
+            self.taken = 0
             self.end_round()
             self.start_round(self.who_starts())
         else:

@@ -12,26 +12,30 @@ from gemsim.support.text import shown
 _MATCH_RULE = "A match is three neighbouring cards with the same top gem or the same bottom gem"
 
 
-def why_illegal(position: Mapping[str, Any], _options: GemsOptions, text: str) -> str | None:
+def why_illegal(position: Mapping[str, Any], options: GemsOptions, text: str) -> str | None:
     """The rule that forbids a move, or None."""
     row = position["players"][position["to_move"]]["row"]
+    matches = _matches(row, options.joker)
     if text.startswith("take"):
-        return _take(row, position["market"], text.removeprefix("take ").rpartition(" ")[0])
-    return _collect(row, *map(int, re.findall(r"\d+", text)))
+        return _take(matches, position["market"], text.removeprefix("take ").rpartition(" ")[0])
+    rule = _MATCH_RULE
+    if options.joker is not None:
+        rule += f", where {options.joker} stands for any gem"
+    return _collect(row, matches, rule, *map(int, re.findall(r"\d+", text)))
 
 
-def _matches(row: list[str]) -> list[int]:
+def _matches(row: list[str], joker: str | None) -> list[int]:
     """The first place of each match, from 1."""
     gems = [card.split("/") for card in row]
     return [
         at + 1
         for at in range(len(row) - MATCH + 1)
-        if any(len(set(line)) == 1 for line in zip(*gems[at : at + MATCH], strict=True))
+        if any(len(set(line) - {joker}) <= 1 for line in zip(*gems[at : at + MATCH], strict=True))
     ]
 
 
-def _take(row: list[str], market: list[str], card: str) -> str | None:
-    if matches := _matches(row):
+def _take(matches: list[int], market: list[str], card: str) -> str | None:
+    if matches:
         return (
             "A match must be collected at once, and the row has one in places "
             f"{matches[0]} to {matches[0] + MATCH - 1}."
@@ -44,10 +48,11 @@ def _take(row: list[str], market: list[str], card: str) -> str | None:
     return f"A card is taken from the market, which has no {shown(card)}."
 
 
-def _collect(row: list[str], first: int, last: int, on_top: int) -> str | None:
-    matches = _matches(row)
+def _collect(
+    row: list[str], matches: list[int], rule: str, first: int, last: int, on_top: int
+) -> str | None:
     if not matches:
-        return f"{_MATCH_RULE}, and the row has none to collect."
+        return f"{rule}, and the row has none to collect."
     if last - first != MATCH - 1:
         example = f"{matches[0]}-{matches[0] + MATCH - 1}"
         return f"A match is three neighbouring places, named from the left, such as {example}."
@@ -55,7 +60,7 @@ def _collect(row: list[str], first: int, last: int, on_top: int) -> str | None:
         return f"The places of the row are numbered 1 to {len(row)}."
     if first not in matches:
         cards = ", ".join(row[first - 1 : last])
-        return f"{_MATCH_RULE}, and places {first} to {last} hold {cards}."
+        return f"{rule}, and places {first} to {last} hold {cards}."
     if not first <= on_top <= last:
         return f"The card that goes on top must be one of the match, in places {first} to {last}."
     return None

@@ -6,6 +6,7 @@ from typing import Annotated
 from gemsim.compiled.hooks import FollowUp
 from gemsim.compiled.pool import Pool, conceal
 from gemsim.compiled.records import Grid, Ints
+from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
 from gemsim.compiled.state import (
     BaseRules,
     BaseState,
@@ -20,9 +21,11 @@ from gemsim.compiled.state import (
 from gemsim.compiled.streams import shuffle
 from gemsim.core.status import NOTHING, Outcome
 from gemsim.games.gems.deck import MAX_CARDS, MAX_COLOURS
-from gemsim.games.gems.options import MAX_PLAYERS, GemsOptions
+from gemsim.games.gems.lines import gems_of, in_both_lines, match_colours
+from gemsim.games.gems.options import MAX_EXTRA, MAX_PLAYERS, GemsOptions
 
 MATCH = 3  # Cards in a match.
+MAX_MARKET = MAX_PLAYERS + MAX_EXTRA
 
 
 class Kind(IntEnum):
@@ -53,6 +56,7 @@ class Source(IntEnum):
     START = 0
     CARDS = 1
     FIGURINE = 2
+    CHAIN = 3
 
 
 class Note(IntEnum):
@@ -72,6 +76,11 @@ class Rules(BaseRules):
     card_points: int
     figurine_points: Annotated[Ints, "i4", (MAX_COLOURS,)]
     next_starter: int
+    market_extra: int
+    chain_points: int
+    figurines_move: bool
+    jokers: int  # The joker's gem in both lines, as a set.
+    gems: Annotated[Ints, "i4", (MAX_COLOURS**2,)]  # Each card as a set.
 
 
 class State(BaseState):
@@ -80,9 +89,10 @@ class State(BaseState):
     starter: int
     collecting: bool  # The mover's row has a match.
     chain: int  # Matches collected so far in this turn.
+    taken: int  # Cards taken so far in this round.
     deck_size: int
     market_size: int
-    market: Annotated[Ints, "i1", (MAX_PLAYERS,)]
+    market: Annotated[Ints, "i1", (MAX_MARKET,)]
     figurine_owner: Annotated[Ints, "i1", (MAX_COLOURS,)]
     row_size: Annotated[Ints, "i2", (MAX_PLAYERS,)]
     pile_at: Annotated[Ints, "i2", (MAX_PLAYERS,)]
@@ -99,6 +109,17 @@ def pack(options: GemsOptions, r: Rules) -> None:
     r.card_points = options.card_points
     r.figurine_points[: r.colours] = list(options.entries("figurine_points").values())
     r.next_starter = Starter[options.next_starter.upper()]
+    r.market_extra = options.market_extra
+    r.chain_points = options.chain_points
+    r.figurines_move = options.figurine_goes_to == "latest"
+    joker = joker_of(options)
+    r.jokers = EMPTY if joker == NOTHING else in_both_lines(just(joker))
+    r.gems[:] = [gems_of(top_gem(card), bottom_gem(card), joker) for card in range(len(r.gems))]
+
+
+def joker_of(options: GemsOptions) -> int:
+    """The joker's colour, or NOTHING."""
+    return NOTHING if options.joker is None else options.colour_names.index(options.joker)
 
 
 def card_of(top: int, bottom: int) -> int:
@@ -138,7 +159,7 @@ def setup(s: State, r: Rules, log: Log) -> None:
         s.row_size[seat] = 1
         s.pile_size[seat] = 1
         award(s, log, seat, r.card_points, Source.START, NOTHING)
-    deal_market(s)
+    deal_market(s, r)
 
 
 def draw(s: State) -> int:
@@ -147,38 +168,25 @@ def draw(s: State) -> int:
     return s.deck[s.deck_size]
 
 
-def deal_market(s: State) -> None:
-    """One card for each player, or what is left."""
-    s.market_size = min(s.players, s.deck_size)
-    for at in range(s.market_size):
-        s.market[at] = draw(s)
+def deal_market(s: State, r: Rules) -> None:
+    """Fill the market up to a card for each player and the extra ones, as far as the deck allows."""
+    s.taken = 0
+    while s.market_size < s.players + r.market_extra and s.deck_size > 0:
+        s.market[s.market_size] = draw(s)
+        s.market_size += 1
 
 
-def same_tops(first: int, second: int, third: int) -> bool:
-    """Whether three cards show one top gem."""
-    return (top_gem(first) == top_gem(second)) & (top_gem(second) == top_gem(third))
+def shared_at(s: State, r: Rules, seat: int, first: int) -> int:
+    """The gems that three cards of a row share, from place `first`. With any, they are a match."""
+    left, middle, right = s.rows[seat, first], s.rows[seat, first + 1], s.rows[seat, first + 2]
+    return r.gems[left] & r.gems[middle] & r.gems[right]
 
 
-def same_bottoms(first: int, second: int, third: int) -> bool:
-    """Whether three cards show one bottom gem."""
-    return (bottom_gem(first) == bottom_gem(second)) & (bottom_gem(second) == bottom_gem(third))
-
-
-def is_match(first: int, second: int, third: int) -> bool:
-    """Whether three neighbouring cards are a match."""
-    return same_tops(first, second, third) | same_bottoms(first, second, third)
-
-
-def match_at(s: State, seat: int, first: int) -> bool:
-    """Whether a match starts at place `first` of a row."""
-    return is_match(s.rows[seat, first], s.rows[seat, first + 1], s.rows[seat, first + 2])
-
-
-def has_match(s: State, seat: int) -> bool:
+def has_match(s: State, r: Rules, seat: int) -> bool:
     """Whether a row has a match anywhere."""
     found = False
     for first in range(s.row_size[seat] - MATCH + 1):
-        found |= match_at(s, seat, first)
+        found |= shared_at(s, r, seat, first) != EMPTY
     return found
 
 
@@ -186,7 +194,7 @@ def legal(s: State, r: Rules, moves: MoveList) -> None:
     """Collect a match if there is one. Otherwise take a card, counting equal cards once."""
     if s.collecting:
         for first in range(s.row_size[s.to_move] - MATCH + 1):
-            if match_at(s, s.to_move, first):
+            if shared_at(s, r, s.to_move, first) != EMPTY:
                 for on_top in range(MATCH):
                     offer(moves, encode(Kind.COLLECT, first, on_top))
         return
@@ -210,18 +218,19 @@ def apply(s: State, r: Rules, move: int, log: Log) -> None:
     """Take or collect. The turn goes on for as long as the row has a match."""
     kind, subject, choice = decode(move)
     if kind == Kind.TAKE:
-        take(s, subject, choice)
+        take(s, r, subject, choice)
     else:
         collect(s, r, subject, choice, log)
     if not s.collecting:
         end_turn(s, r)
 
 
-def take(s: State, card: int, side: int) -> None:
+def take(s: State, r: Rules, card: int, side: int) -> None:
     """Move a card from the market to one end of the mover's row."""
     for at in range(market_place(s, card), s.market_size - 1):
         s.market[at] = s.market[at + 1]
     s.market_size -= 1
+    s.taken += 1
     seat = s.to_move
     size = s.row_size[seat]
     s.row_size[seat] = size + 1
@@ -234,14 +243,14 @@ def take(s: State, card: int, side: int) -> None:
     else:
         s.rows[seat, size] = card
         first = size + 1 - MATCH
-    s.collecting = size + 1 >= MATCH and match_at(s, seat, first)
+    s.collecting = size + 1 >= MATCH and shared_at(s, r, seat, first) != EMPTY
 
 
 def collect(s: State, r: Rules, first: int, on_top: int, log: Log) -> None:
     """Put the match that starts at `first` on the pile, and close the row."""
     seat = s.to_move
     row = s.rows[seat]
-    left, middle, right = row[first], row[first + 1], row[first + 2]
+    gems = match_colours(shared_at(s, r, seat, first), r.jokers)
     new_top = row[first + on_top]
     banked = MATCH
     if first <= s.pile_at[seat] < first + MATCH:
@@ -256,43 +265,48 @@ def collect(s: State, r: Rules, first: int, on_top: int, log: Log) -> None:
     s.pile_size[seat] += banked
 
     award(s, log, seat, banked * r.card_points, Source.CARDS, NOTHING)
-    by_tops = same_tops(left, middle, right)
-    if by_tops:
-        claim_figurine(s, r, top_gem(left), log)
-    if same_bottoms(left, middle, right):
-        claim_figurine(s, r, bottom_gem(left), log)
+    if s.chain > 0:
+        award(s, log, seat, r.chain_points, Source.CHAIN, NOTHING)
+    if gems != EMPTY:
+        log.notes[Note.COLOUR] = first_of(gems) % MAX_COLOURS
+    while gems != EMPTY:
+        claim_figurine(s, r, first_of(gems) % MAX_COLOURS, log)
+        gems = rest_of(gems)
     s.chain += 1
-    s.collecting = has_match(s, seat)
-    log.notes[Note.COLOUR] = top_gem(left) if by_tops else bottom_gem(left)
+    s.collecting = has_match(s, r, seat)
     log.notes[Note.CARDS] = banked
     log.notes[Note.CHAIN] = s.chain
 
 
 def claim_figurine(s: State, r: Rules, colour: int, log: Log) -> None:
-    """The first match in a colour wins its figurine."""
-    if s.figurine_owner[colour] == NOTHING:
-        s.figurine_owner[colour] = s.to_move
-        award_always(s, log, s.to_move, r.figurine_points[colour], Source.FIGURINE, colour)
+    """The first match in a colour wins its figurine. If figurines move, so does any later one."""
+    owner, points = s.figurine_owner[colour], r.figurine_points[colour]
+    if owner != NOTHING:
+        if owner == s.to_move or not r.figurines_move:
+            return
+        award_always(s, log, owner, -points, Source.FIGURINE, colour)
+    s.figurine_owner[colour] = s.to_move
+    award_always(s, log, s.to_move, points, Source.FIGURINE, colour)
 
 
 def end_turn(s: State, r: Rules) -> None:
     """Pass the turn on, start the next round, or end the game."""
     s.chain = 0
-    if s.market_size > 0:
+    if s.market_size > 0 and s.taken < s.players:
         s.to_move = next_seat(s, s.to_move)
-    elif s.deck_size > 0:
-        s.starter = next_starter(s, r)
+    elif s.market_size + s.deck_size > 0:
+        s.starter = next_starter(s, r, s.to_move)
         s.to_move = s.starter
         s.round += 1
-        deal_market(s)
+        deal_market(s, r)
     else:
         s.outcome = Outcome.FINISHED
 
 
-def next_starter(s: State, r: Rules) -> int:
-    """Who starts the next round, given that the mover takes this round's last card."""
+def next_starter(s: State, r: Rules, last_taker: int) -> int:
+    """Who starts the next round."""
     if r.next_starter == Starter.LAST:
-        return s.to_move
+        return last_taker
     if r.next_starter == Starter.NEXT:
         return next_seat(s, s.starter)
     return s.starter

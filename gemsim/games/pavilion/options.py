@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from pydantic import field_validator, model_validator
 
 from gemsim.core.options import Options, Whole, checked_points, option, plain, points
+from gemsim.core.seat_rules import HEAD_START, TIE_BREAK, HeadStart, TieBreak
 from gemsim.errors import GemsimError
 from gemsim.games.pavilion.layout import COLOURS, SPACES, STARS
 from gemsim.support.checks import one_of
@@ -55,6 +56,8 @@ class PavilionOptions(Options):
     )
     tiles_per_factory: Whole = option(4, "Tiles drawn for each factory.", low=1, high=8)
     supply_size: Whole = option(10, "Tiles in the supply, with tile rewards.", low=0, high=20)
+    head_start: HeadStart = HEAD_START
+    tie_break: TieBreak = TIE_BREAK
 
     @field_validator("wild_order", mode="before")
     @classmethod

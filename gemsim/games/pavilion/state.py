@@ -7,6 +7,7 @@ from gemsim.compiled.records import Cube, Grid, Ints
 from gemsim.compiled.state import (
     BaseRules,
     BaseState,
+    limit_handicap,
 )
 from gemsim.games.pavilion.layout import (
     COLOUR_COUNT,
@@ -116,6 +117,7 @@ def pack(options: PavilionOptions, r: Rules) -> None:
     r.number_bonus[:] = options.number_bonus
     r.start_score = options.start_score
     r.score_floor = options.score_floor
+    limit_handicap(r, options.start_score - options.score_floor)
     r.first_player_penalty = options.first_player_penalty
     r.keep_tiles = options.keep_tiles
     r.discard_penalty = options.discard_penalty

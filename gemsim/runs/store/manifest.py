@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gemsim.bots.weighted import WeightedBot
-from gemsim.core.options import changed
+from gemsim.core.options import changed, house_defaults
 from gemsim.core.status import MAX_SEATS
 from gemsim.errors import GemsimError
 from gemsim.runs.job import MAX_GAMES, MAX_REPEATS, Job
@@ -124,7 +124,8 @@ def _differences(stored: Manifest, job: Job) -> list[str]:
         side = {k: v for k, v in settings.items() if k not in ("games", "preset", "rules")}
         if old["bots"] == new["bots"]:
             side |= {f"bot {b['name']}": {"kind": b["kind"], **b["parameters"]} for b in bots}
-        sides.append(side | {f"the rule {name}": v for name, v in settings["rules"].items()})
+        rules = house_defaults(job.ruleset.spec.options) | settings["rules"]
+        sides.append(side | {f"the rule {name}": v for name, v in rules.items()})
     return [f"{name} is {a} there and {b} here" for name, a, b in changed(*sides)]
 
 
@@ -133,7 +134,7 @@ def check_same(folder: Path, stored: Manifest, job: Job) -> None:
     old, spec = stored["settings"], job.ruleset.spec
     if old["game"] == spec.name and (
         not (spec.has_version(stored["rules_version"]) or has_unknown_rules(stored, job))
-        or old["rules"].keys() != spec.options.model_fields.keys()
+        or old["rules"].keys() | house_defaults(spec.options) != spec.options.model_fields.keys()
     ):
         raise GemsimError(
             f"{folder} holds a run, but the rules of {spec.name} have been changed since, so it "

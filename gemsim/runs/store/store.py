@@ -144,6 +144,11 @@ class Store:
         """Whether fair seats would each have the same part of a win in every game."""
         return len(self.sides) > 1 and self.has_equal_sides and "lost" not in self.outcomes
 
+    def all_rules(self, *, as_played: bool = False) -> dict[str, Any]:
+        """The rules, or those `played_under`, with the house rules that were off."""
+        stored = self.played_under if as_played else self.settings["rules"]
+        return registry.with_house_rules(self.family, stored)
+
     @property
     def family(self) -> str:
         """The game of which this run's is a variant, or else its own name."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from gemsim.compiled.bot_settings import NORMAL, Appraisal, BotSettings
 from gemsim.compiled.primitives import blank, copy_of, overwrite
-from gemsim.compiled.records import Grid, Record
+from gemsim.compiled.records import Grid, Ints, Record
 from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
 from gemsim.compiled.state import MoveList, next_seat
 from gemsim.core.status import NOTHING
@@ -20,7 +20,16 @@ from gemsim.games.gems.bot.sketch import (
     unclaimed_gems,
 )
 from gemsim.games.gems.options import MAX_PLAYERS
-from gemsim.games.gems.rules import MATCH, Rules, Side, State, decode, market_place
+from gemsim.games.gems.rules import (
+    MATCH,
+    MAX_MARKET,
+    Rules,
+    Side,
+    State,
+    decode,
+    market_place,
+    next_starter,
+)
 
 # Chains branch exponentially in decks of few colours. Past this many collects, the first is played.
 CHAIN_BUDGET = 200
@@ -29,31 +38,45 @@ CHAIN_BUDGET = 200
 CLOSE_IN_CARDS = 1.4
 CLOSE_IN_FIGURINES = 0.15
 
+# New cards join those that stay in the market. So one that stays counts only for what it gains
+# beyond the points of a card, and then only by this share.
+NEXT_ROUND = 0.5
+
 
 class Replies(Record):
     """What each rival would make of each market card, by seat and place, worked out on demand."""
 
-    values: Annotated[Any, "f8", (MAX_PLAYERS, MAX_PLAYERS)]
-    unclaimed_before: Annotated[Grid, "i4", (MAX_PLAYERS, MAX_PLAYERS)]  # NOTHING until known.
-    unclaimed_after: Annotated[Grid, "i4", (MAX_PLAYERS, MAX_PLAYERS)]
+    unclaimed: Annotated[Ints, "i4", (MAX_PLAYERS,)]  # By each seat, as things stand.
+    values: Annotated[Any, "f8", (MAX_PLAYERS, MAX_MARKET)]
+    # The gems whose figurine others have won first in this round, or NOTHING until known,
+    won_before: Annotated[Grid, "i4", (MAX_PLAYERS, MAX_MARKET)]
+    won: Annotated[Grid, "i4", (MAX_PLAYERS, MAX_MARKET)]  # and those that the reply wins.
+
+
+class Turn(Record):
+    """The best turn so far. The `row` that it leaves is kept only where cards stay in the market."""
+
+    worth: Worth
+    row: Sketch
 
 
 def measure(view: State, r: Rules, moves: MoveList, bot: BotSettings, out: Appraisal) -> None:
     """The features of the best way to finish the turn after each move."""
-    odds, row, best = blank(Odds), blank(Sketch), blank(Worth)
+    odds, row, best = blank(Odds), blank(Sketch), blank(Turn)
     reckon_odds(view, r, False, odds)
-    sketch_row(view, view.to_move, unclaimed_gems(view), row)
-    row.matches = view.chain
     replies = blank(Replies)
-    for seat in range(MAX_PLAYERS):
-        for place in range(MAX_PLAYERS):
-            replies.unclaimed_before[seat, place] = NOTHING
+    for seat in range(view.players):
+        replies.unclaimed[seat] = unclaimed_gems(view, r, seat)
+        for place in range(view.market_size):
+            replies.won_before[seat, place] = NOTHING
+    sketch_row(view, r, view.to_move, replies.unclaimed[view.to_move], row)
+    row.matches = view.chain
 
     least_denied = math.inf
     for choice in range(moves.count):
         _, subject, option = decode(moves.codes[choice])
         market = just(view.market_size) - 1
-        best.value = -math.inf
+        best.worth.value = -math.inf
         if view.collecting:
             after = copy_of(row)
             collect(after, r, row.left + subject, option)
@@ -62,24 +85,24 @@ def measure(view: State, r: Rules, moves: MoveList, bot: BotSettings, out: Appra
             try_card(row, subject, option, r, odds, bot, best)
             market &= ~just(market_place(view, subject))
         for term in range(ROW_TERMS):
-            out.features[choice, term] = best.terms[term]
-        given = rest_of_round(view, market, best.unclaimed, r, odds, bot, replies)
+            out.features[choice, term] = best.worth.terms[term]
+        given = rest_of_round(view, market, best, r, odds, bot, replies)
         out.features[choice, Term.DENIAL] = -given / (view.players - 1)
         least_denied = min(least_denied, out.features[choice, Term.DENIAL])
     for choice in range(moves.count):
         out.features[choice, Term.DENIAL] -= least_denied
     if bot.effort > NORMAL:
-        keep_close_calls(row.unclaimed, r, moves, bot, out)
+        keep_close_calls(row.unclaimed, r, odds, moves, bot, out)
 
 
 def keep_close_calls(
-    unclaimed: int, r: Rules, moves: MoveList, bot: BotSettings, out: Appraisal
+    unclaimed: int, r: Rules, odds: Odds, moves: MoveList, bot: BotSettings, out: Appraisal
 ) -> None:
     """Spare a search the moves so far behind the best that play-outs would hardly ever pick one."""
     figurine = 0.0
     for colour in range(r.colours):
         if unclaimed & just(colour):
-            figurine = max(figurine, abs(r.figurine_points[colour] * bot.weights[Term.FIGURINES]))
+            figurine = max(figurine, abs(odds.figurine[colour] * bot.weights[Term.FIGURINES]))
     best = -math.inf
     for choice in range(moves.count):
         best = max(best, total_of(out, choice, bot))
@@ -97,16 +120,16 @@ def total_of(out: Appraisal, choice: int, bot: BotSettings) -> float:
 
 
 def try_card(
-    row: Sketch, card: int, side: int, r: Rules, odds: Odds, bot: BotSettings, best: Worth
+    row: Sketch, card: int, side: int, r: Rules, odds: Odds, bot: BotSettings, best: Turn
 ) -> None:
     """Raise `best` to the best turn that starts by laying this card."""
-    lay(row, card, side)
+    lay(row, r.gems[card], side)
     finish_turn(row, r, odds, bot, best, CHAIN_BUDGET)
     lift(row, side)
 
 
 def finish_turn(
-    row: Sketch, r: Rules, odds: Odds, bot: BotSettings, best: Worth, budget: int
+    row: Sketch, r: Rules, odds: Odds, bot: BotSettings, best: Turn, budget: int
 ) -> int:
     """Raise `best` to the best way of collecting the row's matches. Returns the unspent budget."""
     finished = True
@@ -123,29 +146,45 @@ def finish_turn(
     if finished:
         worth = blank(Worth)
         appraise_row(row, odds, bot, worth)
-        if worth.value > best.value:
-            overwrite(best, worth)
+        if worth.value > best.worth.value:
+            overwrite(best.worth, worth)
+            if r.market_extra > 0:
+                overwrite(best.row, row)
     return budget
 
 
+def try_both_ends(
+    row: Sketch, card: int, r: Rules, odds: Odds, bot: BotSettings, best: Turn
+) -> None:
+    """Fill `best` with the best turn that lays this card."""
+    best.worth.value = -math.inf
+    try_card(row, card, Side.LEFT, r, odds, bot, best)
+    try_card(row, card, Side.RIGHT, r, odds, bot, best)
+
+
 def rest_of_round(
-    s: State, market: int, unclaimed: int, r: Rules, odds: Odds, bot: BotSettings, replies: Replies
+    s: State, market: int, own: Turn, r: Rules, odds: Odds, bot: BotSettings, replies: Replies
 ) -> float:
     """The total worth of the rivals' turns, if each takes the best of the `market` places left."""
-    total, seat = 0.0, s.to_move
-    while market != EMPTY:
+    total, seat, won = 0.0, s.to_move, own.worth.won
+    taken_so_far = s.taken if s.collecting else s.taken + 1
+    for _ in range(s.players - taken_so_far):
+        if market == EMPTY:
+            break
         seat = next_seat(s, seat)
         taken, places = first_of(market), market
         while places != EMPTY:
             place = first_of(places)
             places = rest_of(places)
-            if replies.unclaimed_before[seat, place] != unclaimed:
-                work_out_reply(s, seat, place, unclaimed, r, odds, bot, replies)
+            if replies.won_before[seat, place] != won:
+                work_out_reply(s, seat, place, won, r, odds, bot, replies)
             if replies.values[seat, place] > replies.values[seat, taken]:
                 taken = place
         total += replies.values[seat, taken]
-        unclaimed = replies.unclaimed_after[seat, taken]
+        won |= replies.won[seat, taken]
         market &= ~just(taken)
+    if r.market_extra > 0:
+        total += NEXT_ROUND * next_round(s, market, next_starter(s, r, seat), own, r, odds, bot)
     return total
 
 
@@ -153,27 +192,51 @@ def work_out_reply(
     s: State,
     seat: int,
     place: int,
-    unclaimed: int,
+    won: int,
     r: Rules,
     odds: Odds,
     bot: BotSettings,
     replies: Replies,
 ) -> None:
     """Note a rival's best turn with one market card, supposing that they think as this bot does."""
-    row, best = blank(Sketch), blank(Worth)
-    sketch_row(s, seat, unclaimed, row)
-    best.value = -math.inf
-    try_card(row, s.market[place], Side.LEFT, r, odds, bot, best)
-    try_card(row, s.market[place], Side.RIGHT, r, odds, bot, best)
-    replies.values[seat, place] = best.value
-    replies.unclaimed_before[seat, place] = unclaimed
-    replies.unclaimed_after[seat, place] = best.unclaimed
+    row, best, unclaimed = blank(Sketch), blank(Turn), replies.unclaimed[seat]
+    sketch_row(s, r, seat, unclaimed | won if r.figurines_move else unclaimed & ~won, row)
+    try_both_ends(row, s.market[place], r, odds, bot, best)
+    replies.values[seat, place] = best.worth.value
+    replies.won_before[seat, place] = won
+    replies.won[seat, place] = best.worth.won
+
+
+def next_round(
+    s: State, market: int, seat: int, own: Turn, r: Rules, odds: Odds, bot: BotSettings
+) -> float:
+    """What rivals gain from the cards that stay in the market, less the mover's gain over each."""
+    row, idle, best, total = blank(Sketch), blank(Worth), blank(Turn), 0.0
+    for _ in range(s.players):
+        if market == EMPTY:
+            break
+        if seat == s.to_move:
+            overwrite(row, own.row)
+            row.matches = 0
+        else:
+            sketch_row(s, r, seat, unclaimed_gems(s, r, seat), row)
+        appraise_row(row, odds, bot, idle)
+        gain, taken, usual = 0.0, EMPTY, idle.value + abs(r.card_points)
+        for place in range(s.market_size):
+            if market & just(place):
+                try_both_ends(row, s.market[place], r, odds, bot, best)
+                if best.worth.value - usual > gain:
+                    gain, taken = best.worth.value - usual, just(place)
+        total += gain * (1 - s.players) if seat == s.to_move else gain
+        market &= ~taken
+        seat = next_seat(s, seat)
+    return total
 
 
 def outlook(s: State, r: Rules, seat: int, bot: BotSettings) -> float:
     """What a seat's row promises at the start of a round, whatever has been dealt to the market."""
     odds, row, worth = blank(Odds), blank(Sketch), blank(Worth)
     reckon_odds(s, r, True, odds)
-    sketch_row(s, seat, unclaimed_gems(s), row)
+    sketch_row(s, r, seat, unclaimed_gems(s, r, seat), row)
     appraise_row(row, odds, bot, worth)
     return worth.value

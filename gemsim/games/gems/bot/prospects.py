@@ -1,13 +1,16 @@
 """What a row has scored and what it promises, feature by feature."""
 
+import math
 from enum import IntEnum
 from typing import Annotated, Any
 
 from gemsim.compiled.bot_settings import BotSettings
 from gemsim.compiled.records import Record
-from gemsim.compiled.sets import EMPTY, first_of, just
-from gemsim.games.gems.bot.sketch import BOTTOM_LINE, GEMS, TOP_LINE, Sketch, in_both_lines
+from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
+from gemsim.core.status import NOTHING
+from gemsim.games.gems.bot.sketch import Sketch
 from gemsim.games.gems.deck import MAX_COLOURS
+from gemsim.games.gems.lines import BOTTOM_LINE, GEMS, TOP_LINE, as_printed, in_both_lines
 from gemsim.games.gems.rules import MATCH, Rules, State, bottom_gem, top_gem
 
 LOOKS = 2.5  # About how many cards a player sees before a pair at an end has to be covered.
@@ -21,6 +24,10 @@ DEEP_TURNS = 7.0
 UNDER_PAIR = 0.8
 UNDER_SINGLE = 0.5
 LAYERS = 2  # How many such covers a bot looks under.
+
+CARDS_IN_MATCH = 2.5  # What a match banks, on average.
+MATCHES_PER_GEM = 0.15  # The matches to come in a colour, for each of its gems in the deck.
+LEAST_KEPT = 0.1  # The least that a figurine which moves is worth, as a share of its points.
 
 NO_GEM = GEMS
 BYTE = 8
@@ -52,19 +59,21 @@ class Odds(Record):
     """What the cards to come offer. Both tables are by gem, and hold 0 for `NO_GEM`."""
 
     chance: Annotated[Any, "f8", (GEMS + 1,)]  # Of getting the gem in time.
-    figurine: Annotated[Any, "f8", (GEMS + 1,)]  # The points for its colour.
+    figurine: Annotated[Any, "f8", (GEMS + 1,)]  # What its colour's figurine is worth.
+    jokers: int
     card_points: float
+    chain_card_points: float  # For a card of a chain, with its share of the chain's bonus.
     pair_time: float  # From 1 down to 0, as the time for each kind of plan runs out.
     gem_time: float
     deep_time: float
 
 
 class Worth(Record):
-    """A row's features, their weighted sum, and the figurines that it leaves to others."""
+    """A row's features, their weighted sum, and the gems whose figurine it has won."""
 
     terms: Annotated[Any, "f8", (ROW_TERMS,)]
     value: float
-    unclaimed: int
+    won: int
 
 
 def reckon_odds(s: State, r: Rules, with_market: bool, odds: Odds) -> None:
@@ -78,16 +87,54 @@ def reckon_odds(s: State, r: Rules, with_market: bool, odds: Odds) -> None:
         tops += 1 << BYTE * top_gem(s.market[at])
         bottoms += 1 << BYTE * bottom_gem(s.market[at])
     cards = s.deck_size + on_offer
+    top_jokers = bottom_jokers = 0
+    if r.jokers != EMPTY:
+        joker = first_of(r.jokers)
+        top_jokers, bottom_jokers = count_of(tops, joker), count_of(bottoms, joker)
     for colour in range(MAX_COLOURS):
-        odds.chance[colour] = chance_in_time(tops >> BYTE * colour & 255, cards)
-        odds.chance[MAX_COLOURS + colour] = chance_in_time(bottoms >> BYTE * colour & 255, cards)
-        odds.figurine[colour] = odds.figurine[MAX_COLOURS + colour] = r.figurine_points[colour]
+        on_top, below = count_of(tops, colour), count_of(bottoms, colour)
+        odds.chance[colour] = chance_in_time(on_top + top_jokers, cards)
+        odds.chance[MAX_COLOURS + colour] = chance_in_time(below + bottom_jokers, cards)
+        prize = float(r.figurine_points[colour])
+        if r.figurines_move:
+            prize *= lasting_share(s, r, colour, on_top + below + top_jokers + bottom_jokers)
+        odds.figurine[colour] = odds.figurine[MAX_COLOURS + colour] = prize
     odds.chance[NO_GEM] = odds.figurine[NO_GEM] = 0.0
+    odds.jokers = r.jokers
+    if r.jokers != EMPTY:
+        reckon_jokers(s, r, odds)
     odds.card_points = r.card_points
+    odds.chain_card_points = r.card_points + r.chain_points / CARDS_IN_MATCH
     turns = cards / s.players
     odds.pair_time = time_for(turns, PAIR_TURNS)
     odds.gem_time = time_for(turns - 1, GEM_TURNS)
     odds.deep_time = time_for(turns - 1, DEEP_TURNS)
+
+
+def count_of(counts: int, colour: int) -> int:
+    """One colour's byte."""
+    return counts >> BYTE * colour & 255
+
+
+def lasting_share(s: State, r: Rules, colour: int, gems_to_come: int) -> float:
+    """What taking a figurine that moves is worth, for each of its points.
+
+    It counts only if no later match is made in its colour. Its holder's loss is a gain as well.
+    """
+    kept = LEAST_KEPT + (1 - LEAST_KEPT) * math.exp(-MATCHES_PER_GEM * gems_to_come)
+    if s.figurine_owner[colour] == NOTHING:
+        return kept
+    return kept * s.players / (s.players - 1)
+
+
+def reckon_jokers(s: State, r: Rules, odds: Odds) -> None:
+    """Any card suits jokers, and they are worth the average figurine that is still to be had."""
+    joker, prizes = first_of(r.jokers), 0.0
+    for colour in range(r.colours):
+        if colour != joker and (r.figurines_move or s.figurine_owner[colour] == NOTHING):
+            prizes += odds.figurine[colour]
+    odds.chance[joker] = odds.chance[MAX_COLOURS + joker] = 1.0
+    odds.figurine[joker] = odds.figurine[MAX_COLOURS + joker] = prizes / r.colours
 
 
 def chance_in_time(wanted: int, cards: int) -> float:
@@ -101,20 +148,21 @@ def time_for(turns: float, half: float) -> float:
     return spare / (spare + half)
 
 
-def each_line(gems: int) -> tuple[int, int]:
+def each_line(odds: Odds, gems: int) -> tuple[int, int]:
     """The top and the bottom gem of a set with at most one of each. Either may be `NO_GEM`."""
+    gems = as_printed(gems, odds.jokers)
     return first_of(gems & TOP_LINE | just(NO_GEM)), first_of(gems & BOTTOM_LINE | just(NO_GEM))
 
 
 def chance_of(odds: Odds, gems: int) -> float:
     """The chance of getting either of up to two gems, one in each line."""
-    top, bottom = each_line(gems)
+    top, bottom = each_line(odds, gems)
     return float(odds.chance[top] + odds.chance[bottom] * (1 - odds.chance[top]))
 
 
 def figurine_hope(odds: Odds, gems: int) -> float:
     """The figurine points of up to two gems, each times the chance of getting the gem."""
-    top, bottom = each_line(gems)
+    top, bottom = each_line(odds, gems)
     return float(
         odds.chance[top] * odds.figurine[top] + odds.chance[bottom] * odds.figurine[bottom]
     )
@@ -122,7 +170,7 @@ def figurine_hope(odds: Odds, gems: int) -> float:
 
 def figurine_prize(odds: Odds, gems: int) -> float:
     """The figurine points of up to two gems, one in each line."""
-    top, bottom = each_line(gems)
+    top, bottom = each_line(odds, gems)
     return float(odds.figurine[top] + odds.figurine[bottom])
 
 
@@ -137,7 +185,10 @@ def appraise_row(row: Sketch, odds: Odds, bot: BotSettings, worth: Worth) -> Non
         worth.terms[term] = 0.0
     worth.terms[Term.CARDS] = row.first_points
     worth.terms[Term.CHAIN_CARDS] = row.chain_points
-    worth.terms[Term.FIGURINES] = row.figurine_points
+    colours = row.won & TOP_LINE
+    while colours != EMPTY:
+        worth.terms[Term.FIGURINES] += odds.figurine[first_of(colours)]
+        colours = rest_of(colours)
 
     # A figurine is won only once, so a pair at an end makes other plans for its colour idle.
     left_pair, right_pair = shared(row, row.left, 1), shared(row, row.right, -1)
@@ -158,7 +209,7 @@ def appraise_row(row: Sketch, odds: Odds, bot: BotSettings, worth: Worth) -> Non
     value = 0.0
     for term in range(ROW_TERMS):
         value += bot.weights[term] * worth.terms[term]
-    worth.value, worth.unclaimed = value, row.unclaimed
+    worth.value, worth.won = value, row.won
 
 
 def add_side(row: Sketch, end: int, inward: int, unsought: int, odds: Odds, worth: Worth) -> None:
@@ -178,7 +229,7 @@ def add_side(row: Sketch, end: int, inward: int, unsought: int, odds: Odds, wort
     links |= shared(row, row.pile - 1, 2) * (length >= MATCH) | near_link * (length > MATCH)
     from_end, from_next = row.cards[end] & links, row.cards[end + inward] & links
     primed = from_end if from_end != EMPTY else from_next
-    worth.terms[Term.PRIMED_CHAINS] += (primed != EMPTY) * chance * odds.card_points
+    worth.terms[Term.PRIMED_CHAINS] += (primed != EMPTY) * chance * odds.chain_card_points
     worth.terms[Term.PRIMED_FIGURINES] += chance * figurine_prize(odds, primed & unsought)
 
     add_link(near_link * (length >= MATCH), unsought, odds, worth)
@@ -187,7 +238,7 @@ def add_side(row: Sketch, end: int, inward: int, unsought: int, odds: Odds, wort
 
 def add_link(link: int, unsought: int, odds: Odds, worth: Worth) -> None:
     """Count two cards beside the pile that a new top card with one of these gems would match."""
-    worth.terms[Term.CHAIN_LINKS] += chance_of(odds, link) * odds.deep_time * odds.card_points
+    worth.terms[Term.CHAIN_LINKS] += chance_of(odds, link) * odds.deep_time * odds.chain_card_points
     worth.terms[Term.FIGURINE_LINKS] += figurine_hope(odds, link & unsought) * odds.deep_time
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gemsim.core.strategy import Feature, SearchPlan, Strategy, Style, Tuning
 from gemsim.games.gems.options import GemsOptions
+from gemsim.games.gems.rules import joker_of
 
 FEATURES = (
     Feature("cards", "Points for the cards of the turn's first match.", 1),
@@ -44,13 +45,16 @@ FEW_COLOURS = 4.5
 
 def colours_in_effect(options: GemsOptions) -> float:
     """How many equally common colours would make equal gems as likely as this deck does."""
-    lines = zip(*options.deck, strict=True)
-    equal = sum(count**2 for line in lines for count in Counter(line).values())
-    return 2 * len(options.deck) ** 2 / equal
+    cards, equal = len(options.deck), 0
+    for line in zip(*options.deck, strict=True):
+        counts = Counter(line)
+        jokers = counts[joker_of(options)]
+        equal += sum(count**2 for count in counts.values()) + 2 * jokers * (cards - jokers)
+    return 2 * cards**2 / equal
 
 
 def weight_set(options: GemsOptions, players: int) -> str:
-    """Few colours or a large market make matches easier, which changes what a plan is worth."""
+    """Few colours, a joker or many players make matches easier, and so change a plan's worth."""
     if colours_in_effect(options) < FEW_COLOURS:
         return "few_colours"
     return "two_players" if players == 2 else "more_players"

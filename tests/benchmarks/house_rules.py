@@ -1,0 +1,45 @@
+"""What the heuristic gains by knowing a house rule: `python -m tests.benchmarks.house_rules`.
+
+It plays against itself as it would play if the rule were off. A target is met if the whole interval
+lies above the fair share of wins.
+"""
+
+import gemsim
+from gemsim.analysis import words
+from gemsim.core.registry import ruleset_of
+from tests.benchmarks.report import Report
+from tests.benchmarks.strength import play
+from tests.games.unaware import unaware
+from tests.helpers import figure
+
+GAMES = 12_000
+RULES = [
+    {"market_extra": 1},
+    {"market_extra": 3},
+    {"joker": "purple"},
+    {"chain_points": 3},
+    {"chain_points": 10},
+    {"figurine_goes_to": "latest"},
+]
+
+
+def main():
+    report = Report()
+    for rules in RULES:
+        for players in (2, 4):
+            rivals = [unaware(ruleset_of("gems", rules=rules), players)] * (players - 1)
+            run = play("gems", ["heuristic", *rivals], GAMES, rules=rules, log_moves=False)
+            metric = "win_share.heuristic"
+            row = figure(gemsim.measure(run, metrics=metric), metric)
+            report.figure(
+                f"{words.label_of(rules)}, {players} players: low end",
+                100 * row.low,
+                "%",
+                at_least=100 / players,
+                note=f"{words.figure(row)}, {len(run):,} games",
+            )
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()
