@@ -44,7 +44,7 @@ class Run:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The arguments of `simulate` that decided the games, with every rule spelled out."""
+        """The arguments of `simulate` that decided the games. House rules that are off are left out."""
         return copy.deepcopy(self._store.settings)
 
     @property

@@ -28,7 +28,9 @@ def main():
     for rules in RULES:
         for players in (2, 4):
             rivals = [unaware(ruleset_of("gems", rules=rules), players)] * (players - 1)
-            run = play("gems", ["heuristic", *rivals], GAMES, rules=rules, log_moves=False)
+            run = play(
+                "gems", ["heuristic", *rivals], GAMES, rules=rules, log_moves=False, n_jobs=1
+            )
             metric = "win_share.heuristic"
             row = figure(gemsim.measure(run, metrics=metric), metric)
             report.figure(

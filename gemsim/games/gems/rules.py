@@ -169,7 +169,7 @@ def draw(s: State) -> int:
 
 
 def deal_market(s: State, r: Rules) -> None:
-    """Fill the market up to a card for each player and the extra ones, as far as the deck allows."""
+    """Fill the market up to a card for each player and any extra ones, as the deck allows."""
     s.taken = 0
     while s.market_size < s.players + r.market_extra and s.deck_size > 0:
         s.market[s.market_size] = draw(s)

@@ -54,7 +54,7 @@ class Replies(Record):
 
 
 class Turn(Record):
-    """The best turn so far. The `row` that it leaves is kept only where cards stay in the market."""
+    """The best turn so far. The `row` that it leaves is kept only under `market_extra`."""
 
     worth: Worth
     row: Sketch
