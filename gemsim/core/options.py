@@ -94,6 +94,17 @@ def house_rule(field: Any, *, scoring: bool = False) -> Any:
     return field
 
 
+class StoredRules(dict[str, Any]):
+    """Rules as they are stored. A house rule that is off is not listed, but can be looked up."""
+
+    def __init__(self, listed: Mapping[str, Any], off: Mapping[str, Any]) -> None:
+        super().__init__(listed)
+        self._off = off
+
+    def __missing__(self, name: str) -> Any:
+        return self._off[name]
+
+
 def changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
     """Each setting that differs, by its dotted name, with its old and its new value as text."""
     for name in old:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from gemsim.core.events import Event
 from gemsim.core.moves import Move
-from gemsim.core.options import all_values
+from gemsim.core.options import StoredRules, house_defaults
 from gemsim.core.ruleset import Ruleset, State
 from gemsim.support.text import counted, listed, plural
 
@@ -39,8 +39,9 @@ class BasePosition:
 
     @property
     def rules(self) -> dict[str, Any]:
-        """The value of every option."""
-        return all_values(self._ruleset.options)
+        """The value of every option. A house rule is listed only while it is on."""
+        options = self._ruleset.options
+        return StoredRules(options.to_dict(), house_defaults(type(options)))
 
     @property
     def scores(self) -> list[int]:

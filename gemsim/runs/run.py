@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gemsim.bots.lineup import Lineup
+from gemsim.core.options import StoredRules
 from gemsim.errors import GemsimError, warn
 from gemsim.play.game import Game
 from gemsim.play.view import BotsLike
@@ -44,8 +45,9 @@ class Run:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The arguments of `simulate` that decided the games. House rules that are off are left out."""
-        return copy.deepcopy(self._store.settings)
+        """The arguments of `simulate` that decided the games. A house rule is listed only if on."""
+        settings = copy.deepcopy(self._store.settings)
+        return settings | {"rules": StoredRules(settings["rules"], self._store.all_rules())}
 
     @property
     def is_complete(self) -> bool:

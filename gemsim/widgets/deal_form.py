@@ -7,7 +7,6 @@ import ipywidgets as ui
 
 from gemsim.bots.base import Bot
 from gemsim.bots.lineup import DEFAULT_BOT
-from gemsim.core.options import all_values
 from gemsim.core.registry import ruleset_under
 from gemsim.core.ruleset import Ruleset
 from gemsim.play.base import ruleset_in
@@ -64,7 +63,7 @@ class DealForm:
         presets = (
             name
             for name, values in self._spec.presets.items()
-            if all_values(self._spec.options.resolve(values, None)) == game.rules
+            if self._spec.options.resolve(values, None).to_dict() == game.rules
         )
         with self._controller.silently():
             self._players.value, self._seed.value = len(game.scores), seed

@@ -125,7 +125,8 @@ def test_rules_that_are_off_leave_no_trace_in_a_run_or_a_position():
     assert off.settings == usual.settings
     assert not {"taken", "chain", *OFF} & {*off.replay(0).to_dict(), *off.settings["rules"]}
     assert "points_chain" not in off.seats
-    assert off.replay(0).rules.items() >= OFF.items()
+    for rules in (off.settings["rules"], off.replay(0).rules):
+        assert {name: rules[name] for name in OFF} == OFF
 
 
 def test_a_released_run_grows_without_a_warning(tmp_path):

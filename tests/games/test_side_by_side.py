@@ -27,12 +27,6 @@ DEFAULTS = {
         "card_points": 1,
         "figurine_points": 5,
         "next_starter": "last",
-        "market_extra": 0,
-        "joker": None,
-        "chain_points": 0,
-        "figurine_goes_to": "first",
-        "head_start": None,
-        "tie_break": "shared",
     },
     "pavilion": {
         "wild_order": ["purple", "green", "orange", "yellow", "blue", "red"],
@@ -58,8 +52,6 @@ DEFAULTS = {
         "tiles_per_colour": 22,
         "tiles_per_factory": 4,
         "supply_size": 10,
-        "head_start": None,
-        "tie_break": "shared",
     },
     "spider": {
         "suits": 2,

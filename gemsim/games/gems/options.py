@@ -141,8 +141,10 @@ class GemsOptions(Options):
 
     def entries(self, name: str) -> dict[str, Any]:
         """A figurine's points can be set colour by colour."""
-        if name != "figurine_points":
+        if name == "cards":
             return {}
+        if name != "figurine_points":
+            return super().entries(name)
         if isinstance(self.figurine_points, int):
             return dict.fromkeys(self.colour_names, self.figurine_points)
         return dict.fromkeys(self.colour_names, FIGURINE_POINTS) | self.figurine_points
