@@ -14,7 +14,7 @@ from gemsim.games.pavilion.plain import Pavilion
 from gemsim.games.spider.plain import Spider
 from gemsim.plain.prototype import built_in_of
 from gemsim.play.base import state_in
-from gemsim.play.pictures import picture
+from gemsim.play.pictures import picture, standing
 from tests.games.strategies import SETTINGS, TILES
 from tests.helpers import GAMES, normalised, simulate
 
@@ -100,6 +100,7 @@ def play_side_by_side(name, players, rules, seed, slips=0.0):
         assert game.events == twin.events
         if game.is_over:
             assert gemsim.from_dict(position).to_dict() == position
+            assert standing(game) == standing(twin)
             return game
         move = purposeful(game, rng, slips)
         game.play(move)
