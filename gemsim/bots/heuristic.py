@@ -111,7 +111,7 @@ class Heuristic(WeightedBot):
         Returns:
             A DataFrame with a row for each legal move, the `chosen` one first. Each feature has a
             column with its part in `total`, which is before noise. A move that is not `considered`
-            leads nowhere.
+            was left off the bot's shortlist, and its `total` may be incomplete.
 
         Examples:
             >>> import gemsim

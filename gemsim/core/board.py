@@ -12,6 +12,7 @@ from gemsim.support.svg import FAINT, Canvas, Point
 from gemsim.support.text import shown
 
 WIDTH = 760
+ROOM = 512  # The height that a board may have in a widget without being shrunk.
 MARGIN = 14
 PLATE = 52  # The height of a seat's name and score.
 GOLD = "#ffcf3f"
@@ -33,11 +34,13 @@ class Scene:
         view: The position as a `View`. Hidden cards lie in their true order only with `reveal`.
         state: The state behind `view`, and `state_before` that behind `before`.
         last: The move just made, by the seat `last_seat` in the view `before`.
+        streak: How many moves of that kind the seat has now made in a row.
         names: What to call each seat.
         paths: For each move that the viewer may make, the targets to click in order.
         picked: The targets clicked so far.
-        advised: The targets of the move that a hint gives.
-        playable: Whether a person plays, in the seat of `view`.
+        advised: The move that a hint gives.
+        is_steady: Whether the picture is one of a series, as in a widget. Its parts should then
+            keep their places from move to move, within the height `ROOM`.
         anchors: Where each target was drawn.
     """
 
@@ -48,12 +51,13 @@ class Scene:
     reveal: bool = False
     last: Move | None = None
     last_seat: int | None = None
+    streak: int = 0
     before: Any = None
     state_before: Any = None
     paths: Mapping[Move, tuple[str, ...]] = field(default_factory=dict)
     picked: tuple[str, ...] = ()
-    advised: tuple[str, ...] = ()
-    playable: bool = False
+    advised: Move | None = None
+    is_steady: bool = False
     anchors: dict[str, Point] = field(default_factory=dict)
 
     @property
@@ -85,7 +89,7 @@ class Scene:
         """
         path = (*self.picked, key) if self.is_next(key) else (key,)
         moves, outline = self.moves_from(path), LEGAL if self.is_next(key) else {}
-        if outline and path == self.advised[: len(path)]:
+        if outline and self.advised in moves:
             outline = ADVISED
         if key in self.picked:
             data, outline = {"data_pick": "\n".join(self.picked[: self.picked.index(key)])}, PICKED
@@ -106,15 +110,17 @@ class Board:
         draw: Draws a scene `WIDTH` wide from the top of a canvas, and returns its height.
         path: The keys of the targets to click for a move. Moves that share a path are then offered
             as a menu, and one without a path is a button.
-        caption: A move's words in that menu.
+        caption: A move's words in that menu, or on that button.
         prompt: What the mover is asked to do.
+        remark: What is worth announcing about the last move, if anything.
         felt: The colour of the table.
     """
 
     draw: Callable[[Canvas, Scene], float]
     path: Callable[[Move], tuple[str, ...]] = lambda _move: ()
-    caption: Callable[[Move], str] = str
+    caption: Callable[[Scene, Move], str] = lambda _scene, move: str(move)
     prompt: Callable[[Scene], str] = lambda _scene: "Choose a move."
+    remark: Callable[[Scene], str] = lambda _scene: ""
     felt: str = "#27394d"
 
 

@@ -17,6 +17,7 @@ from gemsim.support.svg import DARK, FAINT, LIGHT, Canvas, text_width
 from gemsim.support.text import counted, listed
 
 LABELS = 170  # The width of the column of names.
+ONE_COLUMN = 16  # In a widget, more rows than this are set in two columns.
 LINE, GAP = 24, 5
 MOST_ITEMS, MOST_ROWS = 60, 60
 MOST_BACKS = 12  # More face-down cards than this are drawn as one, with their number.
@@ -129,16 +130,16 @@ def _shortened(row: Row) -> list[Any]:
     return row.items
 
 
-def _draw_cards(canvas: Canvas, row: Row, y: float) -> float:
+def _draw_cards(canvas: Canvas, row: Row, y: float, left: float, right: float) -> float:
     """Returns the bottom of the last line."""
     items, is_hidden = _shortened(row), all(map(_is_down, row.items))
     height = LINE + 14 if any(map(_small_print, items)) else LINE
-    x: float = LABELS
+    x = left
     for item in items:
         face, small = face_of(item), _small_print(item)
         width = min(190, max(LINE, text_width(face, 13.5) + 14, text_width(small, 9.5) + 12))
-        if x + width > WIDTH - MARGIN:
-            x, y = LABELS, y + height + GAP
+        if x + width > right:
+            x, y = left, y + height + GAP
         is_down = is_hidden or _is_down(item)
         frame = FRAMES[sum(face.encode()) % len(FRAMES)] if isinstance(item, Card) else FAINT
         with canvas.group(x, y, title=f"{face}: {small}" if small else ""):
@@ -153,17 +154,31 @@ def _draw_cards(canvas: Canvas, row: Row, y: float) -> float:
     return y + height
 
 
-def _draw_state(canvas: Canvas, scene: Scene) -> float:
-    game = scene.state if scene.reveal else masked(scene.state, scene.view.seat)
-    rows, y = rows_of(game), draw_scores(canvas, scene) + 4
-    for row in rows[:MOST_ROWS]:
-        canvas.text(MARGIN + 4, y + LINE / 2, row.label, 13, FAINT, fit=LABELS - MARGIN - 12)
+def _draw_rows(canvas: Canvas, rows: list[Row], y: float, left: float, right: float) -> float:
+    """Names, and their values from `left` to `right`. Returns the bottom."""
+    for row in rows:
+        canvas.text(MARGIN + 4, y + LINE / 2, row.label, 13, FAINT, fit=left - MARGIN - 12)
         if row.is_cards and row.items:
-            y = _draw_cards(canvas, row, y) + GAP + 2
+            y = _draw_cards(canvas, row, y, left, right)
         else:
             text = face_of(row.items[0]) if row.items else "none"
-            canvas.text(LABELS, y + LINE / 2, text, 14, bold=True, fit=WIDTH - LABELS - MARGIN)
-            y += LINE + 2
+            canvas.text(left, y + LINE / 2, text, 14, bold=True, fit=right - left)
+            y += LINE
+        y += GAP
+    return y
+
+
+def _draw_state(canvas: Canvas, scene: Scene) -> float:
+    game = scene.state if scene.reveal else masked(scene.state, scene.view.seat)
+    rows, top = rows_of(game), draw_scores(canvas, scene) + 4
+    drawn = rows[:MOST_ROWS]
+    if scene.is_steady and len(drawn) > ONE_COLUMN:
+        half, left, right = -(-len(drawn) // 2), LABELS - 24, WIDTH / 2
+        y = _draw_rows(canvas, drawn[:half], top, left, right)
+        with canvas.group(right - MARGIN):
+            y = max(y, _draw_rows(canvas, drawn[half:], top, left, right))
+    else:
+        y = _draw_rows(canvas, drawn, top, LABELS, WIDTH - MARGIN)
     notes = []
     if teams := scene.ruleset.teams(game.players):
         sides = (listed([str(seat + 1) for seat in team]) for team in teams)
@@ -212,6 +227,12 @@ def _draw_built_in(built_in: BuiltIn, canvas: Canvas, scene: Scene) -> float:
     return built_in.board.draw(canvas, _translated(built_in, scene))
 
 
+def _caption(built_in: BuiltIn, scene: Scene, move: Move) -> str:
+    if not _is_usual(built_in, move):
+        return str(move)
+    return built_in.board.caption(_translated(built_in, scene), move)
+
+
 def board_of(kind: type[Prototype]) -> Board:
     """How a prototype is drawn."""
     built_in = built_in_of(kind)
@@ -224,6 +245,7 @@ def board_of(kind: type[Prototype]) -> Board:
         usual,
         draw=partial(_draw_built_in, built_in),
         path=lambda move: usual.path(move) if _is_usual(built_in, move) else (),
-        caption=lambda move: usual.caption(move) if _is_usual(built_in, move) else str(move),
+        caption=partial(_caption, built_in),
         prompt=lambda scene: usual.prompt(_translated(built_in, scene)),
+        remark=lambda scene: usual.remark(_translated(built_in, scene)),
     )

@@ -176,22 +176,7 @@ class Game(BasePosition):
             >>> game.save("opening.json")
             >>> game.save("opening.svg")
         """
-        file = checked_file(path, overwrite=overwrite)
-        if file.suffix.lower() == ".svg":
-            write_file(file, self.to_svg().encode())
-            return
-        first = self._steps[0].before if self._steps else self._state
-        content = {
-            "gemsim": "saved game",
-            "format": SAVED_GAME_FORMAT,
-            "gemsim_version": __version__,
-            "rules_version": self._ruleset.spec.version,
-            "start": write_position(self._ruleset, first),
-            "start_points": [[event.seat, event.points] for event in self._start_events],
-            "moves": [str(move) for move in self.history],
-            "scores": self.scores,
-        }
-        write_json(file, content)
+        save_game(self, path, overwrite, {})
 
     def __str__(self) -> str:
         """The position in words. Columns, factories and players are numbered from 1."""
@@ -200,6 +185,27 @@ class Game(BasePosition):
 
     def __repr__(self) -> str:
         return f"<Game of {headline(self)}>"
+
+
+def save_game(game: Game, path: PathLike, overwrite: bool, notes: Mapping[str, Any]) -> None:
+    """`Game.save`, with further keys for the JSON file."""
+    file = checked_file(path, overwrite=overwrite)
+    if file.suffix.lower() == ".svg":
+        write_file(file, game.to_svg().encode())
+        return
+    first = game._steps[0].before if game._steps else game._state
+    content = {
+        "gemsim": "saved game",
+        "format": SAVED_GAME_FORMAT,
+        "gemsim_version": __version__,
+        "rules_version": game._ruleset.spec.version,
+        "start": write_position(game._ruleset, first),
+        "start_points": [[event.seat, event.points] for event in game._start_events],
+        "moves": [str(move) for move in game.history],
+        "scores": game.scores,
+        **notes,
+    }
+    write_json(file, content)
 
 
 def checked_file(path: object, *, overwrite: bool = False) -> Path:

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from gemsim.core.board import GOLD, MARGIN, WIDTH, Board, Scene
+from gemsim.core.board import ADVISED, GOLD, MARGIN, ROOM, WIDTH, Board, Scene
 from gemsim.core.moves import Move
 from gemsim.core.ruleset import State
 from gemsim.play.base import headline, is_kept_from, ruleset_in, state_in, steps_in
 from gemsim.play.view import View
 from gemsim.support.files import head
-from gemsim.support.svg import DARK, FAINT, LIGHT, Canvas, text_width
+from gemsim.support.svg import DARK, LIGHT, Canvas, text_width
 from gemsim.support.text import listed
 
 HEADER, BAR = 38, 32
 BUTTON = 25
 MOST_BUTTONS = 48
 MENU_ROWS = 8
+SMALLEST = 0.7  # A board is shrunk no further to fit a widget, since it could not be read.
 
 _ENDINGS = {
     "won": "Won",
@@ -33,6 +35,15 @@ _OPENING = re.compile(
 )
 
 
+class Button(NamedTuple):
+    """A move that is offered in words."""
+
+    move: Move
+    text: str
+    width: float
+    is_advised: bool
+
+
 def seat_names(bots: Sequence[str]) -> list[str]:
     """Each seat with who sits there. A blank stands for nobody in particular."""
     return [f"Player {at}{f' · {bot}' if bot else ''}" for at, bot in enumerate(bots, 1)]
@@ -45,12 +56,15 @@ def picture(
     names: Sequence[str] | None = None,
     viewer: int | None = None,
     picked: tuple[str, ...] | None = None,
-    advised: tuple[str, ...] = (),
+    advised: Move | None = None,
     playable: bool = False,
+    status: str = "",
+    steady: bool = False,
 ) -> str:
     """A `Game` as `viewer` sees it, who is by default the mover.
 
-    `playable` keeps room for the mover's choices, and `picked`, even if empty, offers them.
+    `playable` adds a bar, which shows `status` unless `picked`, even if empty, offers the mover's
+    choices. A picture that is `playable` or `steady` keeps its layout from move to move.
     """
     ruleset = ruleset_in(game)
     board = ruleset.spec.board
@@ -62,26 +76,33 @@ def picture(
 
     view = seen(state_in(game))
     scene = Scene(view, ruleset, state_in(view), names or seat_names([""] * len(game.scores)))
-    scene.reveal, scene.advised, scene.playable = reveal, advised, playable
+    scene.reveal, scene.advised, scene.is_steady = reveal, advised, playable or steady
     for before, move, _ in steps_in(game)[-1:]:
         scene.before, scene.last = seen(before), move
         scene.state_before, scene.last_seat = state_in(scene.before), scene.before.to_move
         if not reveal and is_kept_from(game, len(steps_in(game)) - 1, seat):
             scene.last = None
+        scene.streak = _streak(game)
     if picked is not None:
         scene.paths = {move: board.path(move) for move in game.legal_moves()}
         scene.picked = picked if scene.moves_from(picked) else ()
 
-    top = Canvas()
-    _header(top, scene)
-    height = HEADER + (_bar(top, scene, board) if playable else 0) + 8
-    with top.group(0, height):
-        height += board.draw(top, scene) + 10
-    height = max(height, _menu(top, scene, board))
+    front = Canvas()
+    _header(front, scene, board)
+    left_over = _bar(front, scene, board, status) if playable else []
+    height = _body(front, scene, board, HEADER + (BAR if playable else 0) + 8, left_over)
+    height = max(height, _menu(front, scene, board, height))
     canvas = Canvas()
     canvas.rect(0, 0, WIDTH, height, board.felt, 12)
-    canvas.embed(top)
+    canvas.embed(front)
     return canvas.svg(WIDTH, height, headline(game))
+
+
+def _streak(game: Any) -> int:
+    status = ruleset_in(game).status
+    made = ((step.move.kind, status(step.before).to_move) for step in reversed(steps_in(game)))
+    last = next(made)
+    return 1 + len(list(takewhile(lambda earlier: earlier == last, made)))
 
 
 def is_picture(file: Path) -> bool:
@@ -115,61 +136,101 @@ def standing(view: Any) -> str:
     return " · ".join([*parts, f"Score {scores[0]:,}"] if len(scores) == 1 else parts)
 
 
-def _header(canvas: Canvas, scene: Scene) -> None:
+def _header(canvas: Canvas, scene: Scene, board: Board) -> None:
     middle, is_over = HEADER / 2 + 2, scene.view.is_over
     canvas.text(
         MARGIN, middle, standing(scene.view), 16, GOLD if is_over else LIGHT, bold=True, fit=400
     )
     if scene.last is not None and scene.last_seat is not None:
         who = f"Player {scene.last_seat + 1}" if len(scene.names) > 1 else "Last"
-        note = f"{who}: {scene.last}"
-        canvas.text(WIDTH - MARGIN, middle, note, 13, "#8fe3ff", anchor="end", fit=360)
+        remark = board.remark(scene)
+        note, ink = f"{remark} {who}: {scene.last}".lstrip(), GOLD if remark else "#8fe3ff"
+        canvas.text(WIDTH - MARGIN, middle, note, 13, ink, anchor="end", bold=bool(remark), fit=360)
 
 
-def _button(canvas: Canvas, x: float, y: float, width: float, text: str, move: Move) -> None:
+def _buttons(scene: Scene, board: Board, path: tuple[str, ...]) -> list[Button]:
+    """One for each move that is left open at the end of a path."""
+    captions = {
+        move: board.caption(scene, move) for move, own in scene.paths.items() if own == path
+    }
+    return [
+        Button(move, text, min(260, max(64, text_width(text, 13) + 20)), move == scene.advised)
+        for move, text in captions.items()
+    ]
+
+
+def _draw_button(canvas: Canvas, x: float, y: float, button: Button) -> None:
+    move, text, width, is_advised = button
     with canvas.group(x, y, data_move=move):
-        canvas.rect(0, 0, width, BUTTON, GOLD, 6)
+        if is_advised:
+            canvas.rect(0, 0, width, BUTTON, ADVISED["stroke"], 6, stroke=LIGHT, stroke_width=3)
+        else:
+            canvas.rect(0, 0, width, BUTTON, GOLD, 6)
         canvas.text(width / 2, BUTTON / 2, text, 13, DARK, anchor="middle", fit=width - 8)
 
 
-def _button_width(text: str) -> float:
-    return min(240, max(64, text_width(text, 13) + 20))
-
-
-def _bar(canvas: Canvas, scene: Scene, board: Board) -> float:
-    """The prompt, and a button for each move that has no place on the board."""
-    loose = [move for move, path in scene.paths.items() if not path]
-    prompt = board.prompt(scene) if scene.paths else ""
-    if len(loose) > MOST_BUTTONS:
-        loose, prompt = [], "Choose a move from the list."
-    x, y, buttons = 2 * MARGIN + text_width(prompt, 13), 0, []
-    for move in loose:
-        width = _button_width(board.caption(move))
-        if x + width > WIDTH - MARGIN:
-            x, y = MARGIN, y + BAR - 2
-        buttons.append((x, HEADER + y + (BAR - BUTTON) / 2, width, board.caption(move), move))
-        x += width + 6
-    canvas.rect(0, HEADER, WIDTH, y + BAR, "#000", opacity=0.25)
-    canvas.text(MARGIN, HEADER + BAR / 2, prompt, 13, GOLD if scene.paths else FAINT)
+def _lines(canvas: Canvas, buttons: list[Button], x: float) -> float:
+    """Buttons from `x` on, in as many lines as they need. Returns their height."""
+    y = 0
     for button in buttons:
-        _button(canvas, *button)
-    return y + BAR
+        if x + button.width > WIDTH - MARGIN:
+            x, y = MARGIN, y + BAR
+        _draw_button(canvas, x, y + (BAR - BUTTON) / 2, button)
+        x += button.width + 6
+    return y + BAR if buttons else 0
 
 
-def _menu(canvas: Canvas, scene: Scene, board: Board) -> float:
+def _bar(canvas: Canvas, scene: Scene, board: Board, status: str) -> list[Button]:
+    """The prompt, and the moves that have no place on the board. Returns those that do not fit."""
+    buttons, prompt = _buttons(scene, board, ()), board.prompt(scene) if scene.paths else status
+    if len(buttons) > MOST_BUTTONS:
+        buttons = [button for button in buttons if button.is_advised]
+        prompt = "Choose a move from the list."
+    canvas.rect(0, HEADER, WIDTH, BAR, "#000", opacity=0.25)
+    ink = GOLD if scene.paths else LIGHT
+    canvas.text(MARGIN, HEADER + BAR / 2, prompt, 13, ink, fit=WIDTH - 2 * MARGIN)
+    line = Canvas()
+    if _lines(line, buttons, 2 * MARGIN + text_width(prompt, 13)) > BAR:
+        return buttons
+    with canvas.group(0, HEADER):
+        canvas.embed(line)
+    return []
+
+
+def _body(canvas: Canvas, scene: Scene, board: Board, top: float, buttons: list[Button]) -> float:
+    """The board, and below it the buttons, so that their number does not move it.
+
+    They go above a board that is too tall for the window. Returns the bottom of the picture.
+    """
+    drawing, tray = Canvas(), Canvas()
+    height, tray_height = board.draw(drawing, scene), _lines(tray, buttons, MARGIN)
+    fitting = (ROOM - tray_height) / height if scene.is_steady else 1
+    scale = max(SMALLEST, min(1, fitting))
+    left, board_top, tray_top = WIDTH * (1 - scale) / 2, top, top + height * scale + 4
+    if fitting < SMALLEST:
+        board_top, tray_top = top + tray_height, top - 4
+    with canvas.group(left, board_top, scale=scale):
+        canvas.embed(drawing)
+        scene.anchors = {key: canvas.absolute(*at) for key, at in scene.anchors.items()}
+    with canvas.group(0, tray_top):
+        canvas.embed(tray)
+    return top + height * scale + tray_height + 10
+
+
+def _menu(canvas: Canvas, scene: Scene, board: Board, bottom: float) -> float:
     """The moves that the clicks so far leave open, beside the last click. Returns its bottom."""
-    moves = [move for move, path in scene.paths.items() if path and path == scene.picked]
-    if not moves:
+    buttons = _buttons(scene, board, scene.picked) if scene.picked else []
+    if not buttons:
         return 0
-    width = max(_button_width(board.caption(move)) for move in moves)
-    columns = min(-(-len(moves) // MENU_ROWS), int((WIDTH - 10) // (width + 4)))
-    rows = -(-len(moves) // columns)
+    width = max(button.width for button in buttons)
+    columns = min(-(-len(buttons) // MENU_ROWS), int((WIDTH - 10) // (width + 4)))
+    rows = -(-len(buttons) // columns)
     size = columns * (width + 4) + 6, rows * (BUTTON + 4) + 6
     x, y = scene.anchors[scene.picked[-1]]
     left = x + 48 if x + 48 + size[0] < WIDTH else max(0, x - 30 - size[0])
-    top = max(HEADER + BAR, y - size[1] / 2)
+    top = max(HEADER + BAR, min(y - size[1] / 2, bottom - size[1] - 4))
     canvas.rect(left, top, *size, DARK, 9, stroke=LIGHT, stroke_width=1.5)
-    for at, move in enumerate(moves):
+    for at, button in enumerate(buttons):
         place = left + 5 + at // rows * (width + 4), top + 5 + at % rows * (BUTTON + 4)
-        _button(canvas, *place, width, board.caption(move), move)
+        _draw_button(canvas, *place, button._replace(width=width))
     return top + size[1] + 4

@@ -36,12 +36,14 @@ def telling(listener: Callable[[str], None]) -> Iterator[None]:
 
 
 def progress_bar(total: int, label: str, *, show: bool, unit: str = " games") -> Any:
-    """A bar that vanishes when done. In a notebook, quick work shows none."""
+    """A bar that vanishes when done. In a notebook or a widget, quick work shows none."""
     from tqdm import tqdm
 
     from gemsim.support.progress_bar import NotebookBar
 
-    bar: Any = partial(NotebookBar, delay=1, file=io.StringIO()) if in_notebook() else tqdm
+    bar: Any = tqdm
+    if (listener := _listener.get()) or in_notebook():
+        bar = partial(NotebookBar, listener, delay=1, file=io.StringIO())
     return bar(
         total=total,
         desc=label,

@@ -1,6 +1,7 @@
 """The progress bar of a notebook cell."""
 
 import html
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -14,10 +15,18 @@ class NotebookBar(tqdm):  # type: ignore[type-arg]
 
     _output: Any = None
 
+    def __init__(self, listener: Callable[[str], None] | None, **settings: Any) -> None:
+        """A `listener` is told the words, in place of the cell."""
+        self._listener = listener
+        super().__init__(**settings)
+
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         """Show the progress, or nothing for an empty `msg`."""
         state: dict[str, Any] = {**self.format_dict, "bar_format": _WORDS}
         text = self.format_meter(**state)
+        if self._listener is not None:
+            self._listener("" if msg == "" else text)
+            return
         bar = f"<progress value='{self.n}' max='{self.total}'></progress> {html.escape(text)}"
         content = {"text/html": "" if msg == "" else bar}
         if self._output is None:

@@ -70,13 +70,14 @@ class Canvas:
     def __init__(self) -> None:
         self._parts: list[str] = []
         self._origin: Point = (0, 0)
+        self._scale = 1.0
 
     def __str__(self) -> str:
         return "".join(self._parts)
 
     def absolute(self, x: float, y: float) -> Point:
-        """Where a point of the open groups lies on the whole canvas, scaling aside."""
-        return self._origin[0] + x, self._origin[1] + y
+        """Where a point of the open groups lies on the whole canvas."""
+        return self._origin[0] + x * self._scale, self._origin[1] + y * self._scale
 
     def add(self, tag: str, text: object = "", **look: Any) -> None:
         """Any element."""
@@ -97,9 +98,10 @@ class Canvas:
         self._parts.append(f"<g{_attributes({'transform': ' '.join(moves) or None, **look})}>")
         if title:
             self.add("title", title)
-        outer, self._origin = self._origin, self.absolute(x, y)
+        outer = self._origin, self._scale
+        self._origin, self._scale = self.absolute(x, y), self._scale * scale
         yield
-        self._origin = outer
+        self._origin, self._scale = outer
         self._parts.append("</g>")
 
     def rect(

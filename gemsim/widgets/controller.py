@@ -14,6 +14,14 @@ from gemsim.support.files import InTheWayError, as_path
 from gemsim.support.notebook import telling
 from gemsim.support.svg import escaped
 
+ONCE = "gemsim-once"  # The page lets no second click through to a button of this class.
+
+
+def note(text: str, *, is_error: bool = False) -> str:
+    """A message as HTML. Without text it is nothing."""
+    kind = "gemsim-note gemsim-error" if is_error else "gemsim-note"
+    return f"<div class='{kind}' role='status'>{escaped(text)}</div>" if text else ""
+
 
 class Controller:
     """Runs one action at a time, and keeps the `error` of the last."""
@@ -29,31 +37,29 @@ class Controller:
 
     def say(self, text: str, *, is_error: bool = False) -> None:
         """Show a message by the control that was last used, or with no text clear it."""
-        kind = "gemsim-note gemsim-error" if is_error else "gemsim-note"
-        note = f"<div class='{kind}' role='status'>{escaped(text)}</div>"
-        self._line.value = note if text else ""
-
-    def _fail(self, error: Exception) -> None:
-        self.error = error
-        name = "" if isinstance(error, GemsimError) else f"{type(error).__name__}: "
-        self.say(f"{name}{error}", is_error=True)
+        self._line.value = note(text, is_error=is_error)
 
     @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Show an error, since Jupyter shows none from a callback, and news while it lasts."""
-        news: list[str] = []
+    def reporting(self, line: Any = None) -> Iterator[None]:
+        """Show an error, since Jupyter shows none from a callback, and news while it lasts.
+
+        They go on `line`, or else by the control that was last used.
+        """
+        line, news = line or self._line, []
 
         def tell(text: str) -> None:
-            self.say(text)
-            news.append(self._line.value)
+            line.value = note(text)
+            news.append(line.value)
 
         try:
             with telling(tell):
                 yield
         except Exception as error:
-            self._fail(error)
-        if self._line.value in news:
-            self.say("")
+            self.error = error
+            name = "" if isinstance(error, GemsimError) else f"{type(error).__name__}: "
+            line.value = note(f"{name}{error}", is_error=True)
+        if line.value in news:
+            line.value = ""
 
     @contextmanager
     def silently(self) -> Iterator[None]:
@@ -74,7 +80,7 @@ class Controller:
                 if self._quiet:
                     return
                 self.error = None
-                self.say("")
+                self._line.value = self.main_line.value = ""
                 self._line, self._actions = line or self.main_line, self._actions + 1
                 with self.reporting():
                     action(*arguments)
@@ -88,10 +94,14 @@ class Controller:
         icon: str,
         action: Callable[[], object],
         line: Any = None,
+        *,
+        repeats: bool = False,
         **look: Any,
     ) -> Any:
-        """A new button, known by `name`."""
+        """A new button, known by `name`. A double click counts once, unless it `repeats`."""
         button = ui.Button(description=label, icon=icon, layout=ui.Layout(width="auto"), **look)
+        if not repeats:
+            button.add_class(ONCE)
         button.on_click(self.callback(lambda _button: action(), line))
         self.controls[name] = button
         return button

@@ -9,6 +9,7 @@ import ipywidgets as ui
 import traitlets
 
 from gemsim.widgets.controller import Controller
+from gemsim.widgets.page_link import PageLink
 
 
 class Surface(anywidget.AnyWidget):  # type: ignore[misc]
@@ -37,6 +38,13 @@ class Panel(ui.VBox):  # type: ignore[misc]
         self.add_class("gemsim")
         self._controller = Controller()
         self.controls = self._controller.controls
+        self._link = PageLink(self, self._controller.lock)
+
+    @traitlets.validate("children")
+    def _with_link(self, proposal: Any) -> tuple[Any, ...]:
+        """Whatever a panel shows, its link must be on the page too."""
+        parts = [child for child in proposal.value if not isinstance(child, PageLink)]
+        return (self._link, *parts) if parts else ()
 
     @property
     def error(self) -> Exception | None:

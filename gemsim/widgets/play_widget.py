@@ -9,21 +9,24 @@ import ipywidgets as ui
 
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import DEFAULT_BOT
+from gemsim.core.moves import Move
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike, ruleset_of
 from gemsim.errors import GemsimError
 from gemsim.play.base import find_move, ruleset_in, state_in
-from gemsim.play.game import Game, checked_file, deal, from_dict
+from gemsim.play.game import Game, checked_file, deal
 from gemsim.play.pictures import picture, seat_names
-from gemsim.play.saved import load_game
 from gemsim.play.view import BotLike
 from gemsim.support.checks import MAX_SEED, number, several, whole
-from gemsim.support.files import as_path, read_json
-from gemsim.support.text import counted, shown
+from gemsim.support.files import as_path
+from gemsim.support.text import counted, listed, shown
 from gemsim.widgets import side_panels
+from gemsim.widgets.controller import ONCE
 from gemsim.widgets.deal_form import DealForm
+from gemsim.widgets.page_link import Task
 from gemsim.widgets.panel import Panel, Surface, columns, folded, sized
-from gemsim.widgets.seats import HUMAN, SeatedGame
+from gemsim.widgets.seats import HUMAN, Roster, SeatedGame
+from gemsim.widgets.table_files import load_table, save_table
 
 SLOWEST = 3  # Seconds between two moves of bots.
 
@@ -31,34 +34,44 @@ SLOWEST = 3  # Seconds between two moves of bots.
 class Play(Panel):
     """A game at a table. `game` is the `Game` as it stands."""
 
-    def __init__(self, game: Game, seats: Sequence[BotLike], seed: int, pace: float) -> None:
+    def __init__(
+        self,
+        game: Game,
+        seats: Sequence[BotLike],
+        seed: int,
+        pace: float,
+        *,
+        is_dealt: bool = False,
+    ) -> None:
         super().__init__()
         add, button = self._controller.add, self._controller.button
         self._picked: tuple[str, ...] = ()
-        self._advised: tuple[str, ...] = ()
+        self._advised: Move | None = None
         self._earlier: list[SeatedGame] = []  # Games that another one replaced, the latest last.
         self._secrecy: side_panels.Secrecy = {}
-        self._thread: threading.Thread | None = None
+        self._is_held = False  # The table has paused the bots, until a person is to move.
+        self._has_failed = False  # The bot that is to move has raised an error.
         self._redrawn = threading.Event()
         self._surface, self._hint, self._score_and_moves = Surface(), ui.HTML(), ui.HTML()
         self._surface.on_msg(
             self._controller.callback(lambda _widget, click, _buffers: self._clicked(click))
         )
-        self._form = DealForm(
-            self._controller, ruleset_in(game), seats, self._replace, self._reseat
-        )
+        self._surface.add_class("gemsim-board")
+        roster = Roster(ruleset_in(game))
+        seated = SeatedGame(game, roster, [*map(roster.seat, seats)], seed, is_dealt=is_dealt)
+        self._form = DealForm(self._controller, roster, seated, self._replace, self._reseat)
 
         moves = add("moves", ui.Dropdown(**sized("auto", flex="1 1 225px", min_width="0")))
         chooser = ui.HBox([moves, button("play", "Play", "", self._play_listed)])
         side = [
             chooser.add_class("gemsim-moves"),
+            self._controller.main_line,
             self._hint,
             self._score_and_moves,
         ]
         self.children = [
             self._toolbar(pace),
-            self._controller.main_line,
-            columns(([self._surface], "3 1 480px"), (side, "1 1 220px")),
+            columns(([self._surface], "6 1 480px"), (side, "1 1 220px")),
             folded(
                 {
                     "Players and new game": self._form.box,
@@ -66,7 +79,7 @@ class Play(Panel):
                 }
             ),
         ]
-        self._begin(SeatedGame(game, self._form.bots(game), seed))
+        self._begin(seated)
 
     @property
     def game(self) -> Game:
@@ -77,7 +90,7 @@ class Play(Panel):
         add, button = self._controller.add, self._controller.button
         autoplay = ui.ToggleButton(
             layout=ui.Layout(width="104px"), tooltip="Let the bots move by themselves"
-        )
+        ).add_class(ONCE)
         slider = ui.FloatSlider(
             pace,
             min=0,
@@ -85,13 +98,13 @@ class Play(Panel):
             step=0.1,
             description="Pace (s)",
             readout_format=".1f",
-            **sized("230px"),
+            **sized("200px"),
         )
         reveal = ui.Checkbox(description="Show hidden", indent=False, **sized("auto"))
         return ui.HBox(
             [
-                button("undo", "Undo", "undo", self._undo),
-                button("redo", "Redo", "repeat", self._redo),
+                button("undo", "Undo", "undo", self._undo, repeats=True),
+                button("redo", "Redo", "repeat", self._redo, repeats=True),
                 button("step", "Bot step", "step-forward", self._step, tooltip="One move by a bot"),
                 add("autoplay", autoplay, self._toggle_autoplay),
                 button("hint", "Hint", "lightbulb-o", self._give_hint),
@@ -117,49 +130,55 @@ class Play(Panel):
             ]
         )
 
-    def _begin(self, seated: SeatedGame) -> None:
+    def _begin(self, seated: SeatedGame, *, hold: bool = False) -> None:
         self._seated = seated
-        self._form.show(seated.game, seated.seed)
-        with self._controller.silently():
-            self.controls["autoplay"].value = None in seated.bots and any(seated.bots)
-        self._moved()
+        self._form.show(seated)
+        self._set_autoplay(on=None in seated.bots and any(seated.bots))
+        self._moved(hold=hold)
 
-    def _replace(self, game: Game, seed: int) -> None:
-        if self.game.history:
-            self._earlier.append(self._seated)
-        self._begin(SeatedGame(game, self._form.bots(game), seed))
+    def _replace(self, seated: SeatedGame, *, hold: bool = False) -> None:
+        self._earlier.append(self._seated)
+        self._begin(seated, hold=hold)
 
     def _go_back(self) -> None:
         """Go round the games of this table, so that none is lost."""
         self._earlier.insert(0, self._seated)
-        seated = self._earlier.pop()
-        seated.seat(self._form.bots(seated.game))
-        self._begin(seated)
+        self._begin(self._earlier.pop(), hold=True)
+
+    def _set_autoplay(self, *, on: bool) -> None:
+        self._is_held = False
+        with self._controller.silently():
+            self.controls["autoplay"].value = on
 
     def _toggle_autoplay(self) -> None:
-        if self.controls["autoplay"].value and not any(self._seated.bots):
-            self._controller.say("No bot is seated. Give one a seat under Players and new game.")
-            with self._controller.silently():
-                self.controls["autoplay"].value = False
+        self._is_held = False
+        if self.controls["autoplay"].value and (self._has_failed or not any(self._seated.bots)):
+            self._reseat()  # Without other seats, there would be nothing to play.
+            if not any(self._seated.bots):
+                self._controller.say(
+                    "No bot is seated. Give one a seat under Players and new game."
+                )
         self._redraw()
 
+    def _take_chosen_seats(self) -> None:
+        self._seated.seat(self._form.names(len(self.game.scores)))
+        self._form.compare()
+
     def _reseat(self) -> None:
-        self._seated.seat(self._form.bots(self.game))
+        self._take_chosen_seats()
+        self._set_autoplay(on=any(self._seated.bots))
         self._moved()
 
     def _save(self) -> None:
-        self._controller.save_as(self.controls["file"].value, checked_file, self.game.save)
+        save = partial(save_table, self._seated)
+        self._controller.save_as(self.controls["file"].value, checked_file, save)
 
     def _load(self) -> None:
         path = as_path("The file's name", self.controls["file"].value.strip())
-        content = read_json(path)
-        game = from_dict(content) if "to_move" in content else load_game(path)
-        if game.name != self.game.name:
-            raise GemsimError(
-                f"{path} is a game of {game.name}. Load it in a widget of its own, from "
-                f"gemsim.widgets.play({game.name!r})."
-            )
-        self._replace(game, 0)
+        seated, missing = load_table(path, self._seated, self._form.names)
+        self._replace(seated, hold=True)
+        absent = f" A person sits in for {listed(missing)}, which is not here." if missing else ""
+        self._controller.say(f"Loaded {path}.{absent}")
 
     def _clicked(self, click: Mapping[str, Any]) -> None:
         if click["stamp"] != self._surface.stamp or not self._seated.waits_for_person:
@@ -179,17 +198,27 @@ class Play(Panel):
         self._moved()
 
     def _step(self) -> None:
-        if not self.game.is_over:
+        if self.game.is_over:
+            return
+        if self._has_failed:
+            self._take_chosen_seats()
+        self._draw(is_thinking=True)  # A bot's first answer can take a minute.
+        try:
             self._play(self._seated.bot_move(self.game.copy(), Heuristic()))
+        except Exception:
+            self._has_failed = self._seated.waits_for_bot
+            self._redraw()
+            raise
 
     def _undo(self) -> None:
-        self._seated.undo()
-        self._moved(pause=self._seated.waits_for_bot)
+        if self.game.history:
+            self._seated.undo()
+            self._moved(hold=True)
 
     def _redo(self) -> None:
         if self._seated.undone:
             self._seated.redo()
-            self._moved(pause=bool(self._seated.undone) and self._seated.waits_for_bot)
+            self._moved(hold=bool(self._seated.undone))
 
     def _mover_knows_more(self) -> bool:
         """Whether a bot is to move that sees something which the person at the table does not."""
@@ -209,74 +238,98 @@ class Play(Panel):
         )
         if self._seated.waits_for_person:
             self.controls["moves"].value = move
-            board = ruleset_in(self.game).spec.board
-            self._advised = board.path(find_move(self.game, move)) if board else ()
-            self._picked = self._advised[:-1]
+            path_of = ruleset_in(self.game).spec.board.path
+            self._advised = find_move(self.game, move)
+            path = path_of(self._advised)
+            has_menu = [*map(path_of, self.game.legal_moves())].count(path) > 1
+            self._picked = path if has_menu else path[:-1]
             self._redraw()
 
-    def _moved(self, *, pause: bool = False) -> None:
-        """Show another position."""
+    def _moved(self, *, hold: bool = False) -> None:
+        """Show another position. With `hold`, a bot that is to move waits until it is told to."""
         seated, controls = self._seated, self.controls
-        self._picked, self._advised, self._hint.value = (), (), ""
+        self._picked, self._advised, self._hint.value, self._has_failed = (), None, "", False
+        if hold and seated.waits_for_bot and controls["autoplay"].value:
+            self._set_autoplay(on=False)
+            self._is_held = True
+        elif self._is_held and seated.waits_for_person:
+            self._set_autoplay(on=True)
         moves = side_panels.move_list(self.game, seated.viewer, self._secrecy)
         self._score_and_moves.value = side_panels.score_table(self.game) + moves
         with self._controller.silently():
-            controls["autoplay"].value &= not pause
             legal = [str(move) for move in self.game.legal_moves()]
             controls["moves"].options = legal if seated.waits_for_person else []
             controls["moves"].index = 0 if seated.waits_for_person else None
         controls["play"].disabled = not seated.waits_for_person
         controls["undo"].disabled = not self.game.history
-        controls["previous"].layout.display = None if self._earlier else "none"
+        controls["previous"].disabled = not self._earlier
         controls["redo"].disabled = not seated.undone
-        controls["step"].disabled = controls["hint"].disabled = self.game.is_over
+        controls["hint"].disabled = self.game.is_over
         with self._surface.hold_sync():
             self._surface.stamp += 1
             self._redraw()
 
-    def _redraw(self) -> None:
-        seated, autoplay = self._seated, self.controls["autoplay"]
-        autoplay.description, autoplay.icon = (
-            ("Pause", "pause") if autoplay.value else ("Autoplay", "play")
-        )
+    def _status(self, *, is_thinking: bool) -> str:
+        """What the table waits for, when that is not a person's move."""
+        if self.game.to_move is None:
+            return "The game is over. You can deal another under Players and new game."
+        mover = f"Player {self.game.to_move + 1}"
+        if is_thinking:
+            return f"{mover} is thinking…"
+        if self._has_failed:
+            return f"{mover}'s bot has failed. Give its seat to another under Players and new game."
+        return f"{mover} is a bot, and is paused. Click Autoplay or Bot step to let it move."
+
+    def _draw(self, *, is_thinking: bool) -> None:
+        seated = self._seated
         self._surface.svg = picture(
             self.game,
             reveal=self.controls["reveal"].value,
-            names=seat_names(self._form.names(self.game)),
+            names=seat_names(seated.names),
             viewer=seated.viewer,
             picked=self._picked if seated.waits_for_person else None,
             advised=self._advised,
-            playable=None in seated.bots,
+            playable=True,
+            status=self._status(is_thinking=is_thinking),
         )
+
+    def _redraw(self) -> None:
+        autoplay = self.controls["autoplay"]
+        autoplay.description, autoplay.icon = (
+            ("Pause", "pause") if autoplay.value else ("Autoplay", "play")
+        )
+        self.controls["step"].disabled = self.game.is_over or self._is_bots_turn()
+        self._draw(is_thinking=self._is_bots_turn())
         self._redrawn.set()
-        if self._is_bots_turn() and self._thread is None:
-            self._thread = threading.Thread(target=self._autoplay, daemon=True)
-            self._thread.start()
+        if self._is_bots_turn():
+            self._link.work(self._next_bot_move)
 
     def _is_bots_turn(self) -> bool:
-        return bool(self.controls["autoplay"].value and self.comm) and self._seated.waits_for_bot
+        return bool(self.controls["autoplay"].value) and self._seated.waits_for_bot
 
-    def _autoplay(self) -> None:
+    def _next_bot_move(self) -> Task | None:
+        if not self._is_bots_turn():
+            return None
+        self._redrawn.clear()
+        return partial(self._move_bot, self._seated, self.game.copy(), self._surface.stamp)
+
+    def _move_bot(self, seated: SeatedGame, game: Game, stamp: int) -> None:
         """Bots think outside the lock, so that every control answers meanwhile."""
-        while True:
-            with self._controller.lock:
-                if not self._is_bots_turn():
-                    self._thread = None
-                    return
-                self._redrawn.clear()
-                seated, game, stamp = self._seated, self.game.copy(), self._surface.stamp
-            if self._redrawn.wait(max(0.005, self.controls["pace"].value)):
-                continue
-            move = None
-            with self._controller.reporting():
-                move = seated.bot_move(game, Heuristic())
-            with self._controller.lock:
-                if stamp == self._surface.stamp and self._is_bots_turn():
-                    with self._controller.reporting():
-                        if move is not None:
-                            self._play(move)
-                    if stamp == self._surface.stamp:
-                        self._moved(pause=True)
+        if self._redrawn.wait(max(0.005, self.controls["pace"].value)):
+            return
+        move, line = None, self._controller.main_line
+        with self._controller.reporting(line):
+            move = seated.bot_move(game, Heuristic())
+        with self._controller.lock:
+            if stamp != self._surface.stamp or not self._is_bots_turn():
+                return
+            with self._controller.reporting(line):
+                if move is not None:
+                    self._play(move)
+            if stamp == self._surface.stamp:
+                self._set_autoplay(on=False)
+                self._is_held = self._has_failed = True
+                self._redraw()
 
     def wait(self, timeout: float = 60) -> Game:
         """Wait until autoplay has no more moves to make.
@@ -293,8 +346,7 @@ class Play(Panel):
             >>> table.wait().to_move
             1
         """
-        if (thread := self._thread) is not None:
-            thread.join(timeout)
+        self._link.wait(timeout)
         return self.game
 
     def _snapshot(self) -> dict[str, str]:
@@ -350,4 +402,5 @@ def play(
     count = len(start.scores)
     if names and len(names) != count:
         raise GemsimError(f"This game has {counted(count, 'seat')}, and seats names {len(names)}.")
-    return Play(start, names or [HUMAN, *[DEFAULT_BOT] * (count - 1)], seed, pace)
+    names = names or [HUMAN, *[DEFAULT_BOT] * (count - 1)]
+    return Play(start, names, seed, pace, is_dealt=not isinstance(game, Game))

@@ -6,12 +6,14 @@ from gemsim.analysis.notable import KINDS, kinds_in, notable
 from gemsim.analysis.run_charts import score_by_move
 from gemsim.analysis.samples import checked_run
 from gemsim.bots.lineup import DEFAULT_BOT
-from gemsim.play.game import Game, rewound
+from gemsim.play.base import ruleset_in, state_in
+from gemsim.play.game import Game, rewound, score_track
 from gemsim.play.pictures import picture, seat_names
 from gemsim.play.view import BotsLike
 from gemsim.plots import images, style
 from gemsim.runs.run import Run, bots_of, parts_of, require_table, seated_in, title_of
 from gemsim.support.svg import escaped
+from gemsim.support.text import counted, listed
 from gemsim.widgets import side_panels
 from gemsim.widgets.panel import Panel, Surface, columns, say_in, sized
 from gemsim.widgets.play_widget import Play
@@ -20,6 +22,24 @@ from gemsim.widgets.seats import HUMAN
 BY_NUMBER = "number"
 CHART_WIDTH = 3.5  # Inches.
 PACE = 0.6
+
+
+def _comeback(game: Game, names: list[str]) -> tuple[int, str]:
+    """The move after which a game's winner was furthest behind, and sentences that say so."""
+    ruleset, seats = ruleset_in(game), range(len(names))
+    winners = ruleset.winners(state_in(game))
+    sides = ruleset.teams(len(names)) or [[seat] for seat in seats]
+    gaps = [
+        max(sum(scores[seat] for seat in side) for side in sides)
+        - sum(scores[seat] for seat in winners)
+        for scores in score_track(game)
+    ]
+    move = gaps.index(max(gaps))
+    when = f"after move {move}" if move else "at the start"
+    return move, (
+        f"{listed([names[seat] for seat in winners])} won. "
+        f"The gap was largest {when}, at {counted(gaps[move], 'point')}."
+    )
 
 
 class Replay(Panel):
@@ -54,19 +74,15 @@ class Replay(Panel):
                 tooltip="Play on from this move",
             ),
         ]
-        button("back", "", "step-backward", lambda: self._shift(-1), tooltip="Back")
-        button("forward", "", "step-forward", lambda: self._shift(1), tooltip="Forward")
-        self._scrubber = ui.HBox()
-        body = columns(
-            ([self._surface], "2 1 440px"), ([self._chart, self._score_and_moves], "1 1 270px")
+        button("back", "", "step-backward", lambda: self._shift(-1), tooltip="Back", repeats=True)
+        button(
+            "forward", "", "step-forward", lambda: self._shift(1), tooltip="Forward", repeats=True
         )
-        self._replaying = [
-            ui.HBox(top),
-            self._about,
-            self._controller.main_line,
-            self._scrubber,
-            body,
-        ]
+        self._scrubber = ui.HBox()
+        self._surface.add_class("gemsim-board")
+        side = [self._controller.main_line, self._about, self._chart, self._score_and_moves]
+        body = columns(([self._scrubber, self._surface], "3 1 440px"), (side, "1 1 270px"))
+        self._replaying = [ui.HBox(top), body]
         button("return", "Back to the replay", "arrow-left", self._leave_table)
         self.children = self._replaying
         self._load(first)
@@ -82,22 +98,28 @@ class Replay(Panel):
         ax = images.drawn(lambda: score_by_move(self._full_game, self._names, width=CHART_WIDTH))
         self._axes, self._drawn = ax, images.themed(images.as_svg(ax))
         why = f"<b>{KINDS[which].label}:</b> {escaped(reason)}. " if isinstance(which, str) else ""
+        opening = 0
+        if which == "comeback":
+            opening, story = _comeback(self._full_game, self._names)
+            why += f"{escaped(story)} "
         self._about.value = (
             f"<p>{why}<small>Game {self.game_id} of {escaped(title_of(self._run))}.</small></p>"
         )
         with self._controller.silently():
             self.controls["pick"].value = which if isinstance(which, str) else BY_NUMBER
             self.controls["number"].value = self.game_id
-        self._new_scrubber()
+        self._new_scrubber(opening)
         self._show()
 
-    def _new_scrubber(self) -> None:
+    def _new_scrubber(self, opening: int) -> None:
         """Each game gets its own, since the last one's moves may still be on their way here."""
         if "player" in self.controls:
             self.controls["player"].playing = False
         moves = len(self._full_game.history)
-        slider = ui.IntSlider(max=moves, description="Move", **sized("auto", flex="1 1 240px"))
-        player = ui.Play(max=moves, interval=1000 * PACE, show_repeat=False)
+        slider = ui.IntSlider(
+            opening, max=moves, description="Move", **sized("auto", flex="1 1 240px")
+        )
+        player = ui.Play(value=opening, max=moves, interval=1000 * PACE, show_repeat=False)
         ui.jslink((player, "value"), (slider, "value"))
         self._scrubber.children = [
             self._controller.add("player", player),
@@ -113,8 +135,8 @@ class Replay(Panel):
         moves = self.controls["move"].value
         self.game = rewound(self._full_game, moves)
         reveal = self.controls["reveal"].value
-        self._surface.svg = picture(self.game, reveal=reveal, names=self._names)
-        self._score_and_moves.value = side_panels.move_list(self.game) + side_panels.score_table(
+        self._surface.svg = picture(self.game, reveal=reveal, names=self._names, steady=True)
+        self._score_and_moves.value = side_panels.score_table(self.game) + side_panels.move_list(
             self.game
         )
         self._chart.value = self._drawn.replace("</svg>", f"{self._marker(moves)}</svg>")

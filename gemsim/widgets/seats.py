@@ -39,17 +39,27 @@ class Roster:
 
 
 class SeatedGame:
-    """A game with a bot or a person (None) in each seat, and the moves that were taken back."""
+    """A game with a bot or a person in each seat, and the moves that were taken back.
 
-    def __init__(self, game: Game, bots: Sequence[Bot | None], seed: int) -> None:
-        self.game, self.seed = game, seed
+    Attributes:
+        names: Who sits in each seat, as `roster` names them.
+        bots: The same as bots, with None for a person.
+        seed: Decides the bots' luck.
+        is_dealt: Whether the game is known to have been dealt from that seed.
+    """
+
+    def __init__(
+        self, game: Game, roster: Roster, names: Sequence[str], seed: int, *, is_dealt: bool
+    ) -> None:
+        self.game, self.roster, self.seed, self.is_dealt = game, roster, seed, is_dealt
         self.undone: list[Move] = []
-        self.seat(bots)
+        self.seat(names)
 
-    def seat(self, bots: Sequence[Bot | None]) -> None:
+    def seat(self, names: Sequence[str]) -> None:
         """Change who plays."""
-        self.bots = list(bots)
-        self._choosers = [None if bot is None else chooser_of(bot) for bot in bots]
+        self.names = list(names)
+        self.bots = [self.roster.bots.get(name) for name in names]
+        self._choosers = [None if bot is None else chooser_of(bot) for bot in self.bots]
 
     @property
     def waits_for_person(self) -> bool:

@@ -104,12 +104,17 @@ def hint(game: Game, bot: Heuristic) -> tuple[str, str]:
         for f in sorted(largest, key=lambda feature: -gaps[feature])
         if abs(gaps[f]) >= SLIGHT
     )
-    said = [f"Just as good: {others.index[0]}."] if len(others) > len(lower) else []
+    said = (
+        [f"The bot rates {others.index[0]} at least as highly."] if len(others) > len(lower) else []
+    )
     if len(lower):
         said.append(f"The bot rates it {sum(gaps.values()):,.2f} above {lower.index[0]}, for:")
+    elif len(table) == 1:
+        said.append("It is the only legal move.")
     elif others.empty:
         said.append(
-            f"It is the only {'legal move' if len(table) == 1 else 'move that leads anywhere'}."
+            f"Of the {len(table):,} legal moves, the bot put only this one on its shortlist. "
+            "Others may be good too."
         )
     return move, (
         f"<h4>Hint from {escaped(bot.name)}</h4><p><b>{escaped(move)}</b></p>"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gemsim.core.board import GOLD, LAST, MARGIN, WIDTH, Board, Look, Scene
+from gemsim.core.board import GOLD, LAST, MARGIN, ROOM, WIDTH, Board, Look, Scene
 from gemsim.core.moves import Move
 from gemsim.games.spider.rules import COLUMNS, SETS
 from gemsim.support.svg import DARK, FAINT, Canvas, ring
@@ -12,7 +12,7 @@ CARD_WIDTH, CARD_HEIGHT = 64, 84
 STEP = (WIDTH - 2 * MARGIN - CARD_WIDTH) / (COLUMNS - 1)
 FACE_UP, TIGHTEST, FACE_DOWN = 22, 17, 8  # How much of a covered card shows.
 TABLEAU = 96
-LEAST_HEIGHT = 330  # So that the table seldom changes size during a game.
+LEAST_HEIGHT = 330  # Of the columns, where the picture grows with them.
 
 # Each suit's colour and shape, within 10 of its centre. Four colours keep four suits apart.
 _SUITS = {
@@ -69,11 +69,17 @@ def _back(canvas: Canvas, outline: Look, *, web: bool = False) -> None:
 def _draw(canvas: Canvas, scene: Scene) -> float:
     view = scene.view
     _stock_and_runs(canvas, scene)
-    heights = []
+    room = ROOM - TABLEAU if scene.is_steady else LEAST_HEIGHT
+    tallest: float = room
     for number, column in enumerate(view.columns, 1):
-        with canvas.group(MARGIN + (number - 1) * STEP, TABLEAU):
-            heights.append(_column(canvas, scene, number, column))
-    y = TABLEAU + max(LEAST_HEIGHT, *heights)
+        height = _spacing(scene, column, room)[1]
+        scale = min(1, room / height) if scene.is_steady else 1
+        x = MARGIN + (number - 1) * STEP + CARD_WIDTH / 2
+        canvas.text(x, TABLEAU - 9, number, 11, FAINT, anchor="middle")
+        with canvas.group(x - scale * CARD_WIDTH / 2, TABLEAU, scale=scale):
+            _column(canvas, scene, number, column, room)
+        tallest = max(tallest, height * scale)
+    y = TABLEAU + tallest
     if scene.reveal and view.stock:
         canvas.text(MARGIN, y + 14, "The stock, next deal first", 12, FAINT)
         for at, name in enumerate(view.stock):
@@ -117,8 +123,15 @@ def _moved_to(scene: Scene, number: int, height: int) -> int:
     return arrived if len(before.down) + len(before.up) + arrived == height else 0
 
 
-def _column(canvas: Canvas, scene: Scene, number: int, column: Any) -> float:
-    canvas.text(CARD_WIDTH / 2, -9, number, 11, FAINT, anchor="middle")
+def _spacing(scene: Scene, column: Any, room: float) -> tuple[float, float]:
+    """How much of a column's face-up cards shows, and the column's height."""
+    fixed = len(column.down) * (TIGHTEST if scene.reveal else FACE_DOWN) + CARD_HEIGHT
+    covered = max(0, len(column.up) - 1)
+    step = max(TIGHTEST, min(FACE_UP, (room - fixed) / max(1, covered)))
+    return step, fixed + covered * step
+
+
+def _column(canvas: Canvas, scene: Scene, number: int, column: Any, room: float) -> None:
     canvas.rect(0, 0, CARD_WIDTH, CARD_HEIGHT, "#000", 6, opacity=0.2)
     if scene.options.empty_column == "king" and not column.up:
         with canvas.group(opacity=0.3):
@@ -131,9 +144,7 @@ def _column(canvas: Canvas, scene: Scene, number: int, column: Any) -> float:
             else:
                 _back(canvas, {})
         y += TIGHTEST if scene.reveal else FACE_DOWN
-    covered = max(0, len(column.up) - 1)
-    step = max(TIGHTEST, min(FACE_UP, (LEAST_HEIGHT - y - CARD_HEIGHT) / max(1, covered)))
-    bottom = y + covered * step + CARD_HEIGHT
+    step, bottom = _spacing(scene, column, room)
     outlines = []
     for at, name in enumerate(column.up):
         key = f"{len(column.up) - at} from {number}"
@@ -147,7 +158,6 @@ def _column(canvas: Canvas, scene: Scene, number: int, column: Any) -> float:
     if scene.is_next(f"to {number}"):
         with scene.target(canvas, f"to {number}", 0, 0) as outline:
             canvas.rect(0, 0, CARD_WIDTH, bottom, GOLD, 6, fill_opacity=0.2, **outline)
-    return bottom
 
 
-BOARD = Board(_draw, _path, lambda move: str(move).capitalize(), _prompt, felt="#175239")
+BOARD = Board(_draw, _path, lambda _, move: str(move).capitalize(), _prompt, felt="#175239")

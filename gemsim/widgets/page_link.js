@@ -1,0 +1,58 @@
+// What a widget needs of its page: keys, one action for a double click, and news of its thread.
+const POLL = 150; // Milliseconds.
+const ONCE = ".gemsim-once";
+
+function render({ model, el }) {
+  // The kernel answers in order, so a reply means that it has dealt with every earlier click.
+  let isAsking = false;
+  const ask = (button) => model.send({ button });
+  const poll = setInterval(() => {
+    if (isAsking || !model.get("busy")) return;
+    isAsking = true;
+    ask(null);
+  }, POLL);
+  const unanswered = new Map();
+  const onReply = ({ button }) => {
+    if (button === null) isAsking = false;
+    unanswered.delete(button);
+  };
+  model.on("msg:custom", onReply);
+
+  const isOwn = ({ target }) => {
+    const panel = el.closest(".gemsim");
+    return panel !== null && target.closest?.(".gemsim") === panel;
+  };
+
+  // A second click would act on something that the user has not seen yet.
+  const onClick = (event) => {
+    const control = isOwn(event) && event.target.closest(`${ONCE}, .gemsim-surface`);
+    if (!control) return;
+    if (event.detail > 1 || [...unanswered.values()].includes(control)) {
+      event.stopPropagation();
+    } else if (control.matches(ONCE)) {
+      const button = Math.random();
+      unanswered.set(button, control);
+      setTimeout(() => ask(button));
+    }
+  };
+
+  // Keys pressed in a control belong to it, and not to the notebook's shortcuts.
+  const onKey = (event) => {
+    if (!isOwn(event) || !event.target.matches("select, button")) return;
+    if (event.ctrlKey || event.metaKey || event.key === "Escape") return;
+    if (event.key === "Enter" && event.shiftKey) return;
+    event.stopPropagation();
+    if (event.key === "Enter" && event.repeat && event.target.matches(ONCE)) event.preventDefault();
+  };
+
+  window.addEventListener("click", onClick, true);
+  window.addEventListener("keydown", onKey, true);
+  return () => {
+    clearInterval(poll);
+    model.off("msg:custom", onReply);
+    window.removeEventListener("click", onClick, true);
+    window.removeEventListener("keydown", onKey, true);
+  };
+}
+
+export default { render };
