@@ -41,6 +41,7 @@ class Scene:
         advised: The move that a hint gives.
         is_steady: Whether the picture is one of a series, as in a widget. Its parts should then
             keep their places from move to move, within the height `ROOM`.
+        reserved: The most height that each part has needed so far in that series.
         anchors: Where each target was drawn.
     """
 
@@ -58,6 +59,7 @@ class Scene:
     picked: tuple[str, ...] = ()
     advised: Move | None = None
     is_steady: bool = False
+    reserved: dict[str, float] = field(default_factory=dict)
     anchors: dict[str, Point] = field(default_factory=dict)
 
     @property
@@ -72,6 +74,11 @@ class Scene:
     def is_next(self, key: str) -> bool:
         """Whether a click on this target goes on from what is picked."""
         return bool(self.moves_from((*self.picked, key)))
+
+    def reserve(self, part: str, height: float) -> float:
+        """The height to give a part that needs so much. It never shrinks within a series."""
+        self.reserved[part] = max(height, self.reserved.get(part, 0))
+        return self.reserved[part] if self.is_steady else height
 
     def just(self, kind: str, seat: int | None = None) -> Any:
         """The last move, if it was of this kind and, if one is given, by this seat."""

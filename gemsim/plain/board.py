@@ -1,5 +1,6 @@
 """The picture of a prototype: its own, a built-in game's, or else its named cards and counters."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
@@ -154,31 +155,38 @@ def _draw_cards(canvas: Canvas, row: Row, y: float, left: float, right: float) -
     return y + height
 
 
-def _draw_rows(canvas: Canvas, rows: list[Row], y: float, left: float, right: float) -> float:
-    """Names, and their values from `left` to `right`. Returns the bottom."""
-    for row in rows:
-        canvas.text(MARGIN + 4, y + LINE / 2, row.label, 13, FAINT, fit=left - MARGIN - 12)
-        if row.is_cards and row.items:
-            y = _draw_cards(canvas, row, y, left, right)
-        else:
-            text = face_of(row.items[0]) if row.items else "none"
-            canvas.text(left, y + LINE / 2, text, 14, bold=True, fit=right - left)
-            y += LINE
-        y += GAP
-    return y
+def _draw_row(canvas: Canvas, row: Row, y: float, left: float, right: float) -> float:
+    """A name, and its values from `left` to `right`. Returns the bottom."""
+    canvas.text(MARGIN + 4, y + LINE / 2, row.label, 13, FAINT, fit=left - MARGIN - 12)
+    if row.is_cards and row.items:
+        return _draw_cards(canvas, row, y, left, right)
+    text = face_of(row.items[0]) if row.items else "none"
+    canvas.text(left, y + LINE / 2, text, 14, bold=True, fit=right - left)
+    return y + LINE
+
+
+def _draw_rows(canvas: Canvas, scene: Scene, rows: list[Row], top: float) -> float:
+    """All players' rows of one name get the same room, since each is face up in its turn."""
+    per_column, left, right = len(rows), LABELS, WIDTH - MARGIN
+    if scene.is_steady and len(rows) > ONE_COLUMN:
+        per_column, left, right = -(-len(rows) // 2), LABELS - 24, WIDTH // 2
+    parts = [re.sub(r"Player \d+", "", row.label) for row in rows]
+    needs = [_draw_row(Canvas(), row, 0, left, right) for row in rows]
+    for part, need in zip(parts, needs, strict=True):
+        scene.reserve(part, need)
+    bottoms = [top, top]
+    for at, row in enumerate(rows):
+        column = at // per_column
+        with canvas.group(column * (right - MARGIN)):
+            _draw_row(canvas, row, bottoms[column], left, right)
+        bottoms[column] += scene.reserve(parts[at], needs[at]) + GAP
+    return max(bottoms)
 
 
 def _draw_state(canvas: Canvas, scene: Scene) -> float:
     game = scene.state if scene.reveal else masked(scene.state, scene.view.seat)
-    rows, top = rows_of(game), draw_scores(canvas, scene) + 4
-    drawn = rows[:MOST_ROWS]
-    if scene.is_steady and len(drawn) > ONE_COLUMN:
-        half, left, right = -(-len(drawn) // 2), LABELS - 24, WIDTH / 2
-        y = _draw_rows(canvas, drawn[:half], top, left, right)
-        with canvas.group(right - MARGIN):
-            y = max(y, _draw_rows(canvas, drawn[half:], top, left, right))
-    else:
-        y = _draw_rows(canvas, drawn, top, LABELS, WIDTH - MARGIN)
+    rows = rows_of(game)
+    y = _draw_rows(canvas, scene, rows[:MOST_ROWS], draw_scores(canvas, scene) + 4)
     notes = []
     if teams := scene.ruleset.teams(game.players):
         sides = (listed([str(seat + 1) for seat in team]) for team in teams)

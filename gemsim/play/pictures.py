@@ -59,12 +59,12 @@ def picture(
     advised: Move | None = None,
     playable: bool = False,
     status: str = "",
-    steady: bool = False,
+    series: dict[str, float] | None = None,
 ) -> str:
     """A `Game` as `viewer` sees it, who is by default the mover.
 
     `playable` adds a bar, which shows `status` unless `picked`, even if empty, offers the mover's
-    choices. A picture that is `playable` or `steady` keeps its layout from move to move.
+    choices. Pictures that are given the same `series`, at first empty, keep their layout.
     """
     ruleset = ruleset_in(game)
     board = ruleset.spec.board
@@ -76,7 +76,9 @@ def picture(
 
     view = seen(state_in(game))
     scene = Scene(view, ruleset, state_in(view), names or seat_names([""] * len(game.scores)))
-    scene.reveal, scene.advised, scene.is_steady = reveal, advised, playable or steady
+    scene.reveal, scene.advised = reveal, advised
+    if series is not None:
+        scene.is_steady, scene.reserved = True, series
     for before, move, _ in steps_in(game)[-1:]:
         scene.before, scene.last = seen(before), move
         scene.state_before, scene.last_seat = state_in(scene.before), scene.before.to_move
@@ -203,7 +205,8 @@ def _body(canvas: Canvas, scene: Scene, board: Board, top: float, buttons: list[
     They go above a board that is too tall for the window. Returns the bottom of the picture.
     """
     drawing, tray = Canvas(), Canvas()
-    height, tray_height = board.draw(drawing, scene), _lines(tray, buttons, MARGIN)
+    height = scene.reserve("the board", board.draw(drawing, scene))
+    tray_height = scene.reserve("the buttons", _lines(tray, buttons, MARGIN))
     fitting = (ROOM - tray_height) / height if scene.is_steady else 1
     scale = max(SMALLEST, min(1, fitting))
     left, board_top, tray_top = WIDTH * (1 - scale) / 2, top, top + height * scale + 4

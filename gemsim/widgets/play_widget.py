@@ -48,6 +48,7 @@ class Play(Panel):
         self._picked: tuple[str, ...] = ()
         self._advised: Move | None = None
         self._earlier: list[SeatedGame] = []  # Games that another one replaced, the latest last.
+        self._series: dict[str, float] = {}
         self._secrecy: side_panels.Secrecy = {}
         self._is_held = False  # The table has paused the bots, until a person is to move.
         self._has_failed = False  # The bot that is to move has raised an error.
@@ -109,7 +110,7 @@ class Play(Panel):
                 add("autoplay", autoplay, self._toggle_autoplay),
                 button("hint", "Hint", "lightbulb-o", self._give_hint),
                 add("pace", slider),
-                add("reveal", reveal, self._redraw),
+                add("reveal", reveal, self._toggle_reveal),
                 button("previous", "Previous game", "history", self._go_back),
             ]
         )
@@ -131,7 +132,7 @@ class Play(Panel):
         )
 
     def _begin(self, seated: SeatedGame, *, hold: bool = False) -> None:
-        self._seated = seated
+        self._seated, self._series = seated, {}
         self._form.show(seated)
         self._set_autoplay(on=None in seated.bots and any(seated.bots))
         self._moved(hold=hold)
@@ -158,6 +159,10 @@ class Play(Panel):
                 self._controller.say(
                     "No bot is seated. Give one a seat under Players and new game."
                 )
+        self._redraw()
+
+    def _toggle_reveal(self) -> None:
+        self._series = {}
         self._redraw()
 
     def _take_chosen_seats(self) -> None:
@@ -290,6 +295,7 @@ class Play(Panel):
             picked=self._picked if seated.waits_for_person else None,
             advised=self._advised,
             playable=True,
+            series=self._series,
             status=self._status(is_thinking=is_thinking),
         )
 

@@ -65,7 +65,7 @@ class Replay(Panel):
         top = [
             add("pick", pick, lambda: self._open(pick.value)),
             add("number", ui.IntText(**sized("90px")), lambda: self._open(BY_NUMBER)),
-            add("reveal", reveal, self._show),
+            add("reveal", reveal, self._show_afresh),
             button(
                 "take over",
                 "Take over",
@@ -109,6 +109,10 @@ class Replay(Panel):
             self.controls["pick"].value = which if isinstance(which, str) else BY_NUMBER
             self.controls["number"].value = self.game_id
         self._new_scrubber(opening)
+        self._show_afresh()
+
+    def _show_afresh(self) -> None:
+        self._series: dict[str, float] = {}
         self._show()
 
     def _new_scrubber(self, opening: int) -> None:
@@ -135,7 +139,9 @@ class Replay(Panel):
         moves = self.controls["move"].value
         self.game = rewound(self._full_game, moves)
         reveal = self.controls["reveal"].value
-        self._surface.svg = picture(self.game, reveal=reveal, names=self._names, steady=True)
+        self._surface.svg = picture(
+            self.game, reveal=reveal, names=self._names, series=self._series
+        )
         self._score_and_moves.value = side_panels.score_table(self.game) + side_panels.move_list(
             self.game
         )

@@ -116,6 +116,8 @@ def hint(game: Game, bot: Heuristic) -> tuple[str, str]:
             f"Of the {len(table):,} legal moves, the bot put only this one on its shortlist. "
             "Others may be good too."
         )
+    if reasons and lower.empty:
+        said.append("The bot values it for:")
     return move, (
         f"<h4>Hint from {escaped(bot.name)}</h4><p><b>{escaped(move)}</b></p>"
         f"<small>{escaped(' '.join(said))}</small><table>{reasons}</table>"

@@ -19,6 +19,12 @@ def targets(widget):
     return targets_in(widget._surface.svg)
 
 
+def words_on(widget):
+    """The lines of text on a widget's board."""
+    root = ElementTree.fromstring(widget._surface.svg)
+    return [element.text for element in root.iterfind(".//{*}text") if element.text]
+
+
 def click(widget, *, move=None, pick="", stamp=None):
     surface = widget._surface
     stamp = surface.stamp if stamp is None else stamp

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 import gemsim
 from gemsim.play.base import headline
 from tests.helpers import GAMES
-from tests.widgets.jupyter import BROWSER, jupyter_lab
+from tests.plain.examples import FOLDER
+from tests.widgets.jupyter import BROWSER, LAPTOP, jupyter_lab
 
 pytestmark = [
     pytest.mark.slow,
@@ -63,6 +64,139 @@ def test_moves_are_made_by_clicking_the_board_and_by_keyboard(lab, name):
     moves.press("ArrowDown")
     moves.press("Enter")
     expect(log.nth(game.ply)).to_contain_text(second)
+
+
+def settle(shown):
+    """The kernel answers in order, so after two round trips it has dealt with every click."""
+    for _ in range(2):
+        was_open = "next card first" in shown.locator(".gemsim-surface").text_content()
+        shown.get_by_label("Show hidden").click()
+        deck = shown.locator(".gemsim-surface text", has_text="next card first")
+        expect(deck).to_have_count(0 if was_open else 1)
+
+
+def test_a_double_click_or_a_held_key_acts_once(lab):
+    file = lab.folder / "gems-game.json"
+    file.write_text("mine")
+    shown = lab.run("import gemsim; gemsim.widgets.play('gems', seats=['human'] * 2, seed=1)")
+    log, mouse = shown.locator(".gemsim-log tr"), lab.page.mouse
+
+    def second_half():
+        """Of a double click. It comes once the first has taken effect, at the worst moment."""
+        mouse.down(click_count=2)
+        mouse.up(click_count=2)
+        settle(shown)
+
+    for moves, name in enumerate(["Bot step", "Play"], 1):
+        shown.get_by_role("button", name=name).last.click()
+        expect(log).to_have_count(moves)
+        second_half()
+        assert log.count() == moves
+    shown.locator("[data-pick]").first.click()
+    expect(shown.locator("[data-move]")).to_have_count(2)
+    second_half()
+    assert shown.locator("[data-move]").count() == 2
+
+    shown.locator(".gemsim-moves select").focus()
+    for _ in range(2):
+        lab.page.keyboard.down("Enter")
+        expect(log).to_have_count(3)
+    lab.page.keyboard.up("Enter")
+    settle(shown)
+    assert log.count() == 3
+
+    shown.get_by_text("Save and load").click()
+    save = shown.locator("button", has_text="Save")
+    save.evaluate("button => { button.click(); button.click() }")  # Before any answer can come.
+    expect(shown).to_contain_text("Click again")
+    settle(shown)
+    assert file.read_text() == "mine"
+    save.click()
+    expect(shown).to_contain_text("Click again")
+    second_half()
+    assert file.read_text() == "mine"
+    for answer in ("Click again", "Saved as"):
+        save.click()
+        expect(shown).to_contain_text(answer)
+    assert gemsim.load_game(file).ply == 3
+
+
+@pytest.fixture
+def window(lab):
+    """Sets the window's height, and returns the part of it that shows the notebook."""
+
+    def resize(height):
+        lab.page.set_viewport_size(LAPTOP | {"height": height})
+        status_bar = lab.page.locator("#jp-main-statusbar")
+        lab.page.wait_for_function(
+            "bar => Math.abs(bar.getBoundingClientRect().bottom - innerHeight) < 2",
+            arg=status_bar.element_handle(),
+        )
+        return lab.page.locator(".jp-WindowedPanel-outer:visible").bounding_box()
+
+    yield resize
+    resize(LAPTOP["height"])
+
+
+def place_of_board(shown):
+    """Its box, with the widget's buttons at the top of the notebook."""
+    return shown.evaluate(
+        """output => {
+            output.scrollIntoView();
+            const board = output.querySelector(".gemsim-board > svg");
+            const { x, y, width, bottom } = board.getBoundingClientRect();
+            const top = output.getBoundingClientRect().y;
+            return { x, y: Math.round(y - top), width, bottom: Math.round(bottom - top) };
+        }"""
+    )
+
+
+@pytest.mark.parametrize(
+    ("game", "counts"),
+    [("'gems'", range(2, 7)), ("'pavilion'", range(2, 5)), ("'spider'", [1]), ("Whist", [4])],
+)
+def test_the_buttons_and_the_whole_board_fit_a_low_window_and_stay_put(lab, window, game, counts):
+    shown = lab.run(
+        f"import sys; sys.path.append({str(FOLDER)!r}); from whist import Whist; import gemsim\n"
+        f"gemsim.widgets.play({game}, seats=['human'] * {max(counts)}, seed=1)"
+    )
+    shown.get_by_text("Players and new game").click()
+    log = shown.locator(".gemsim-log tr")
+    for players in counts:
+        shown.get_by_label("Players", exact=True).select_option(str(players))
+        shown.get_by_role("button", name="Deal a new game").click()
+        expect(log).to_have_count(0)
+        for height in (768, 650):
+            notebook, first = window(height), place_of_board(shown)
+            assert first["bottom"] <= notebook["height"]
+            assert first["width"] >= 600
+        shown.locator(".gemsim-moves button").click()
+        expect(log).to_have_count(1)
+        assert place_of_board(shown) == first
+
+
+def test_bots_are_seen_to_think_and_move_where_a_threads_updates_are_lost(lab):
+    shown = lab.run(
+        """import threading, ipywidgets, gemsim
+send, go, lost = ipywidgets.Widget._send, threading.Event(), []
+def lossy(widget, *message, **more):
+    if type(threading.current_thread()) is threading.Thread:
+        lost.append(message)
+    else:
+        send(widget, *message, **more)
+def slow(view, rng):
+    go.wait(view.seat == 1 and 100)
+    return view.legal_moves()[0]
+ipywidgets.Widget._send = lossy
+gemsim.widgets.play('gems', seats=[slow, slow, 'human'], seed=1)"""
+    )
+    expect(shown).to_contain_text("Player 2 is thinking")
+    lab.run("go.set()")
+    expect(shown).to_contain_text("Take a card from the market.")
+    expect(shown.locator(".gemsim-log tr")).to_have_count(2)
+    shown.locator(".gemsim-moves button").click()
+    expect(shown.locator(".gemsim-log tr")).to_have_count(3)
+    expect(lab.run("ipywidgets.Widget._send = send; len(lost) > 0")).to_contain_text("True")
 
 
 def test_a_replay_is_scrubbed_to_its_end(lab):

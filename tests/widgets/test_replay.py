@@ -108,3 +108,19 @@ def test_what_cannot_be_shown_is_explained(run):
         replay(unlogged, "chain")
     with pytest.raises(gemsim.GemsimError, match="Did you mean 'comeback'"):
         replay(run, "come back")
+
+
+def test_a_comeback_names_its_winner_and_opens_at_the_largest_gap(run):
+    widget = replay(run, "comeback")
+    seats = run.seats[run.seats.game_id == widget.game_id].set_index("seat")
+    events = run.events[run.events.game_id == widget.game_id]
+    scores = events.pivot_table("points", "ply", "seat", "sum", 0).cumsum()
+    winner = seats.score.idxmax()
+    gaps = scores.max(axis=1) - scores[winner]
+    assert widget.game.ply == widget.controls["move"].value == gaps.idxmax() + 1
+    assert widget.controls["player"].value == widget.game.ply
+    assert max(widget.game.scores) - widget.game.scores[winner] == gaps.max()
+    assert f"Player {winner + 1} · {seats.bot[winner]} won." in text_of(widget)
+    assert f"at {gaps.max()} points" in text_of(widget)
+    widget.controls["pick"].value = "highest"
+    assert widget.game.ply == 0

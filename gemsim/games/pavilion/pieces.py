@@ -2,7 +2,7 @@
 
 import math
 
-from gemsim.core.board import Look
+from gemsim.core.board import ADVISED, Look
 from gemsim.games.pavilion.layout import CENTRE, Feature
 from gemsim.support.svg import DARK, LIGHT, Canvas, Point, polar
 
@@ -70,7 +70,9 @@ def tile(canvas: Canvas, colour: str, outline: Look, size: float = 1) -> None:
     """A loose tile round the origin, 26 wide and 36 high, with its colour's initial."""
     fill, _, ink = PAINTS[colour]
     corners = [(0, -18 * size), (13 * size, 0), (0, 18 * size), (-13 * size, 0)]
-    canvas.polygon(corners, fill, **(outline or {"stroke": LIGHT, "stroke_width": 1}))
+    order = "stroke" if outline is ADVISED else None  # So wide a line would hide the colour.
+    look = outline or {"stroke": LIGHT, "stroke_width": 1}
+    canvas.polygon(corners, fill, paint_order=order, **look)
     canvas.text(0, 0, colour[0].upper(), 12 * max(size, 0.8), ink, anchor="middle", bold=True)
 
 
