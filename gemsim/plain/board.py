@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from gemsim.core.board import MARGIN, WIDTH, Board, Scene, draw_own_svg, draw_scores
+from gemsim.core.board import MARGIN, ROOM, WIDTH, Board, Scene, draw_own_svg, draw_scores
 from gemsim.core.moves import Move
 from gemsim.plain.encoding import canonical, fields_of
 from gemsim.plain.hiding import FaceDown, masked
@@ -20,6 +20,7 @@ from gemsim.support.text import counted, listed
 LABELS = 170  # The width of the column of names.
 ONE_COLUMN = 16  # In a widget, more rows than this are set in two columns.
 LINE, GAP = 24, 5
+SQUEEZE = 0.8  # Cards shrink this far to save a line, and a board to keep its rows in place.
 MOST_ITEMS, MOST_ROWS = 60, 60
 MOST_BACKS = 12  # More face-down cards than this are drawn as one, with their number.
 FRAMES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c6d31")
@@ -131,27 +132,34 @@ def _shortened(row: Row) -> list[Any]:
     return row.items
 
 
+def _card_width(item: Any) -> float:
+    words = text_width(face_of(item), 13.5) + 14, text_width(_small_print(item), 9.5) + 12
+    return min(190, max(LINE, *words))
+
+
+def _draw_card(canvas: Canvas, item: Any, height: float, *, is_down: bool) -> None:
+    face, small, width = face_of(item), _small_print(item), _card_width(item)
+    frame = FRAMES[sum(face.encode()) % len(FRAMES)] if isinstance(item, Card) else FAINT
+    fill, ink = ("#4a5f8f", LIGHT) if is_down else (LIGHT, DARK)
+    canvas.rect(0, 0, width, height, fill, 5, stroke=frame, stroke_width=1.5)
+    canvas.text(width / 2, LINE / 2, face, 13, ink, anchor="middle", fit=width - 8)
+    if small:
+        canvas.text(width / 2, LINE + 4, small, 9.5, "#59616d", anchor="middle", fit=width - 6)
+
+
 def _draw_cards(canvas: Canvas, row: Row, y: float, left: float, right: float) -> float:
     """Returns the bottom of the last line."""
     items, is_hidden = _shortened(row), all(map(_is_down, row.items))
     height = LINE + 14 if any(map(_small_print, items)) else LINE
-    x = left
+    fitting = (right - left) / sum(_card_width(item) + GAP for item in items)
+    x, scale = left, fitting if SQUEEZE <= fitting < 1 else 1
     for item in items:
-        face, small = face_of(item), _small_print(item)
-        width = min(190, max(LINE, text_width(face, 13.5) + 14, text_width(small, 9.5) + 12))
+        small, width = _small_print(item), _card_width(item) * scale
         if x + width > right:
             x, y = left, y + height + GAP
-        is_down = is_hidden or _is_down(item)
-        frame = FRAMES[sum(face.encode()) % len(FRAMES)] if isinstance(item, Card) else FAINT
-        with canvas.group(x, y, title=f"{face}: {small}" if small else ""):
-            fill, ink = ("#4a5f8f", LIGHT) if is_down else (LIGHT, DARK)
-            canvas.rect(0, 0, width, height, fill, 5, stroke=frame, stroke_width=1.5)
-            canvas.text(width / 2, LINE / 2, face, 13, ink, anchor="middle", fit=width - 8)
-            if small:
-                canvas.text(
-                    width / 2, LINE + 4, small, 9.5, "#59616d", anchor="middle", fit=width - 6
-                )
-        x += width + GAP
+        with canvas.group(x, y, scale=scale, title=f"{face_of(item)}: {small}" if small else ""):
+            _draw_card(canvas, item, height, is_down=is_hidden or _is_down(item))
+        x += width + GAP * scale
     return y + height
 
 
@@ -174,12 +182,15 @@ def _draw_rows(canvas: Canvas, scene: Scene, rows: list[Row], top: float) -> flo
     needs = [_draw_row(Canvas(), row, 0, left, right) for row in rows]
     for part, need in zip(parts, needs, strict=True):
         scene.reserve(part, need)
+    heights = [scene.reserve(part, need) for part, need in zip(parts, needs, strict=True)]
+    if top + sum(height + GAP for height in heights[:per_column]) > ROOM / SQUEEZE:
+        heights = needs  # To fit the window matters more than to keep still.
     bottoms = [top, top]
     for at, row in enumerate(rows):
         column = at // per_column
         with canvas.group(column * (right - MARGIN)):
             _draw_row(canvas, row, bottoms[column], left, right)
-        bottoms[column] += scene.reserve(parts[at], needs[at]) + GAP
+        bottoms[column] += heights[at] + GAP
     return max(bottoms)
 
 

@@ -94,10 +94,11 @@ class DealForm:
             seat.layout.display = None if at < self._players.value else "none"
         self._reseat.disabled = self.names(players) == seated.names
         try:
-            changed = list(self._rules.options().changes_from(ruleset_in(seated.game).options))
+            rules = self._rules.options().changes_from(ruleset_in(seated.game).options)
         except GemsimError as error:
             self._note.value = note(str(error), is_error=True)
             return
+        changed = [f"the rule {name}" for name in rules]
         if self._players.value != players:
             changed.append("the number of players")
         if seated.is_dealt and self._seed.value != seated.seed:

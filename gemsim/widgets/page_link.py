@@ -69,7 +69,11 @@ class PageLink(anywidget.AnyWidget):  # type: ignore[misc]
                 if task is None:
                     self._thread = None
                     return
-            task()
+            try:
+                task()
+            except BaseException:
+                self._thread = None  # So that later work gets a new one.
+                raise
 
     def _note(self, change: Any) -> None:
         if threading.current_thread() is self._thread and change.name in change.owner.keys:
