@@ -1,11 +1,12 @@
 """The picture of a prototype: its own, a built-in game's, or else its named cards and counters."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from gemsim.core.board import MARGIN, WIDTH, Board, Scene, draw_own_svg, draw_scores
+from gemsim.core.board import MARGIN, ROOM, WIDTH, Board, Scene, draw_own_svg, draw_scores
 from gemsim.core.moves import Move
 from gemsim.plain.encoding import canonical, fields_of
 from gemsim.plain.hiding import FaceDown, masked
@@ -17,7 +18,9 @@ from gemsim.support.svg import DARK, FAINT, LIGHT, Canvas, text_width
 from gemsim.support.text import counted, listed
 
 LABELS = 170  # The width of the column of names.
+ONE_COLUMN = 16  # In a widget, more rows than this are set in two columns.
 LINE, GAP = 24, 5
+SQUEEZE = 0.8  # Cards shrink this far to save a line, and a board to keep its rows in place.
 MOST_ITEMS, MOST_ROWS = 60, 60
 MOST_BACKS = 12  # More face-down cards than this are drawn as one, with their number.
 FRAMES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c6d31")
@@ -129,41 +132,72 @@ def _shortened(row: Row) -> list[Any]:
     return row.items
 
 
-def _draw_cards(canvas: Canvas, row: Row, y: float) -> float:
+def _card_width(item: Any) -> float:
+    words = text_width(face_of(item), 13.5) + 14, text_width(_small_print(item), 9.5) + 12
+    return min(190, max(LINE, *words))
+
+
+def _draw_card(canvas: Canvas, item: Any, height: float, *, is_down: bool) -> None:
+    face, small, width = face_of(item), _small_print(item), _card_width(item)
+    frame = FRAMES[sum(face.encode()) % len(FRAMES)] if isinstance(item, Card) else FAINT
+    fill, ink = ("#4a5f8f", LIGHT) if is_down else (LIGHT, DARK)
+    canvas.rect(0, 0, width, height, fill, 5, stroke=frame, stroke_width=1.5)
+    canvas.text(width / 2, LINE / 2, face, 13, ink, anchor="middle", fit=width - 8)
+    if small:
+        canvas.text(width / 2, LINE + 4, small, 9.5, "#59616d", anchor="middle", fit=width - 6)
+
+
+def _draw_cards(canvas: Canvas, row: Row, y: float, left: float, right: float) -> float:
     """Returns the bottom of the last line."""
     items, is_hidden = _shortened(row), all(map(_is_down, row.items))
     height = LINE + 14 if any(map(_small_print, items)) else LINE
-    x: float = LABELS
+    fitting = (right - left) / sum(_card_width(item) + GAP for item in items)
+    x, scale = left, fitting if SQUEEZE <= fitting < 1 else 1
     for item in items:
-        face, small = face_of(item), _small_print(item)
-        width = min(190, max(LINE, text_width(face, 13.5) + 14, text_width(small, 9.5) + 12))
-        if x + width > WIDTH - MARGIN:
-            x, y = LABELS, y + height + GAP
-        is_down = is_hidden or _is_down(item)
-        frame = FRAMES[sum(face.encode()) % len(FRAMES)] if isinstance(item, Card) else FAINT
-        with canvas.group(x, y, title=f"{face}: {small}" if small else ""):
-            fill, ink = ("#4a5f8f", LIGHT) if is_down else (LIGHT, DARK)
-            canvas.rect(0, 0, width, height, fill, 5, stroke=frame, stroke_width=1.5)
-            canvas.text(width / 2, LINE / 2, face, 13, ink, anchor="middle", fit=width - 8)
-            if small:
-                canvas.text(
-                    width / 2, LINE + 4, small, 9.5, "#59616d", anchor="middle", fit=width - 6
-                )
-        x += width + GAP
+        small, width = _small_print(item), _card_width(item) * scale
+        if x + width > right:
+            x, y = left, y + height + GAP
+        with canvas.group(x, y, scale=scale, title=f"{face_of(item)}: {small}" if small else ""):
+            _draw_card(canvas, item, height, is_down=is_hidden or _is_down(item))
+        x += width + GAP * scale
     return y + height
+
+
+def _draw_row(canvas: Canvas, row: Row, y: float, left: float, right: float) -> float:
+    """A name, and its values from `left` to `right`. Returns the bottom."""
+    canvas.text(MARGIN + 4, y + LINE / 2, row.label, 13, FAINT, fit=left - MARGIN - 12)
+    if row.is_cards and row.items:
+        return _draw_cards(canvas, row, y, left, right)
+    text = face_of(row.items[0]) if row.items else "none"
+    canvas.text(left, y + LINE / 2, text, 14, bold=True, fit=right - left)
+    return y + LINE
+
+
+def _draw_rows(canvas: Canvas, scene: Scene, rows: list[Row], top: float) -> float:
+    """All players' rows of one name get the same room, since each is face up in its turn."""
+    per_column, left, right = len(rows), LABELS, WIDTH - MARGIN
+    if scene.is_steady and len(rows) > ONE_COLUMN:
+        per_column, left, right = -(-len(rows) // 2), LABELS - 24, WIDTH // 2
+    parts = [re.sub(r"Player \d+", "", row.label) for row in rows]
+    needs = [_draw_row(Canvas(), row, 0, left, right) for row in rows]
+    for part, need in zip(parts, needs, strict=True):
+        scene.reserve(part, need)
+    heights = [scene.reserve(part, need) for part, need in zip(parts, needs, strict=True)]
+    if top + sum(height + GAP for height in heights[:per_column]) > ROOM / SQUEEZE:
+        heights = needs  # To fit the window matters more than to keep still.
+    bottoms = [top, top]
+    for at, row in enumerate(rows):
+        column = at // per_column
+        with canvas.group(column * (right - MARGIN)):
+            _draw_row(canvas, row, bottoms[column], left, right)
+        bottoms[column] += heights[at] + GAP
+    return max(bottoms)
 
 
 def _draw_state(canvas: Canvas, scene: Scene) -> float:
     game = scene.state if scene.reveal else masked(scene.state, scene.view.seat)
-    rows, y = rows_of(game), draw_scores(canvas, scene) + 4
-    for row in rows[:MOST_ROWS]:
-        canvas.text(MARGIN + 4, y + LINE / 2, row.label, 13, FAINT, fit=LABELS - MARGIN - 12)
-        if row.is_cards and row.items:
-            y = _draw_cards(canvas, row, y) + GAP + 2
-        else:
-            text = face_of(row.items[0]) if row.items else "none"
-            canvas.text(LABELS, y + LINE / 2, text, 14, bold=True, fit=WIDTH - LABELS - MARGIN)
-            y += LINE + 2
+    rows = rows_of(game)
+    y = _draw_rows(canvas, scene, rows[:MOST_ROWS], draw_scores(canvas, scene) + 4)
     notes = []
     if teams := scene.ruleset.teams(game.players):
         sides = (listed([str(seat + 1) for seat in team]) for team in teams)
@@ -212,6 +246,12 @@ def _draw_built_in(built_in: BuiltIn, canvas: Canvas, scene: Scene) -> float:
     return built_in.board.draw(canvas, _translated(built_in, scene))
 
 
+def _caption(built_in: BuiltIn, scene: Scene, move: Move) -> str:
+    if not _is_usual(built_in, move):
+        return str(move)
+    return built_in.board.caption(_translated(built_in, scene), move)
+
+
 def board_of(kind: type[Prototype]) -> Board:
     """How a prototype is drawn."""
     built_in = built_in_of(kind)
@@ -224,6 +264,7 @@ def board_of(kind: type[Prototype]) -> Board:
         usual,
         draw=partial(_draw_built_in, built_in),
         path=lambda move: usual.path(move) if _is_usual(built_in, move) else (),
-        caption=lambda move: usual.caption(move) if _is_usual(built_in, move) else str(move),
+        caption=partial(_caption, built_in),
         prompt=lambda scene: usual.prompt(_translated(built_in, scene)),
+        remark=lambda scene: usual.remark(_translated(built_in, scene)),
     )
