@@ -17,6 +17,7 @@ dependencies:
   - numpy>=2
   - openpyxl>=3.1
   - pandas>=2.2
+  - platformdirs>=4
   - psutil>=6
   - pyarrow>=18
   - pydantic>=2.9

@@ -34,12 +34,13 @@ def cautions(runs: Iterable[Run]) -> list[str]:
     runs = list(runs)
     if not runs or (name := runs[0].settings["game"]) in BUILT_IN:
         return []
+    is_learnt = any("weights" in store_of(run).manifest for run in runs)
     judged = [
         (run, bot["name"])
         for kind in SHORT_SIGHTED
         for run in runs
         for bot in store_of(run).manifest["bots"]
-        if bot["kind"] == kind
+        if bot["kind"] == kind and not is_learnt  # Beside a learner, it is only a yardstick.
     ]
     spec = store_of(runs[0]).known_game
     if spec is None:
@@ -52,7 +53,22 @@ def cautions(runs: Iterable[Run]) -> list[str]:
     for run, bot in judged[:1]:
         if store_of(run).known_game is spec:
             notes = [*notes, *_of_rules(spec, run, bots_of(run)[bot])]
-    return notes
+    return [*notes, *_of_training(runs)]
+
+
+def _of_training(runs: list[Run]) -> list[str]:
+    """Two models differ a little even where the rules give them no cause to."""
+    models: dict[tuple[str, int], dict[str, str]] = {}
+    for store in map(store_of, runs):
+        for name, digest in store.manifest.get("weights", {}).items():
+            by_rules = models.setdefault((name, store.settings["players"]), {})
+            by_rules[repr((store.settings["game"], store.played_under))] = digest
+    retrained = [name for (name, _), found in models.items() if len(set(found.values())) > 1]
+    return [
+        f"The bot {name} was trained for each set of rules, so a small difference may come from "
+        "its training. Before you rely on one, check it with a learner of another seed."
+        for name in retrained[:1]
+    ]
 
 
 def _of_rules(spec: GameSpec, run: Run, bot: Bot | None) -> list[str]:
@@ -123,6 +139,5 @@ def _in_words(ruleset: Ruleset, bot: Bot, gains: list[Interval]) -> list[str]:
     if not sentences:
         return []
     opening = "is no guide to this game" if worse or blind else "may be the cause of these findings"
-    advice = "Give the game features for the heuristic" if is_featureless else "Mend its features"
-    check = f"{advice}, or check" if ruleset.takes_features else "Check"
-    return [f"The bot {bot.name} {opening}. {' '.join(sentences)} {check} with bots='search'."]
+    advice = "Check" if is_featureless else "Mend its features, or check"
+    return [f"The bot {bot.name} {opening}. {' '.join(sentences)} {advice} with the bot learner."]

@@ -2,7 +2,8 @@
 
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
+from gemsim.bots.learner import Learner
 from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
 
-__all__ = ["Greedy", "Heuristic", "Random", "Search"]
+__all__ = ["Greedy", "Heuristic", "Learner", "Random", "Search"]

@@ -1,21 +1,25 @@
 """What every bot has, and what the compiled ones share."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
+from contextlib import nullcontext
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from gemsim.bots.learning.training import Training
 from gemsim.bots.plain import Policy
 from gemsim.compiled.appraisal import appraise
 from gemsim.compiled.records import struct_of
 from gemsim.compiled.ruleset import CompiledRuleset
+from gemsim.compiled.workspace import do_guess, do_hide, do_list, do_step, do_turn
 from gemsim.core.moves import Move
 from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError
 from gemsim.plain.luck import Luck
 from gemsim.plain.ruleset import PlainRuleset
-from gemsim.play.base import find_move, ruleset_in, state_in
+from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.view import View, stream_from
 from gemsim.support.text import shown
 
@@ -30,11 +34,16 @@ def checked_name(name: object) -> str:
 
 
 class Bot(ABC):
-    """A player in a run. Two bots are equal if they have one name and one specification."""
+    """A player in a run. Two bots are equal if they have one name and one specification.
+
+    Attributes:
+        training: How the bot learns a game, if it does.
+    """
 
     kind: ClassVar[str]
     version: ClassVar[int] = 1  # Raised whenever a built-in bot's moves change.
     name: str
+    training: Training | None = None
 
     @abstractmethod
     def parameters(self) -> dict[str, Any]:
@@ -47,9 +56,27 @@ class Bot(ABC):
     def check(self, ruleset: Ruleset) -> None:  # noqa: B027
         """Raise if the bot cannot play this game."""
 
-    @abstractmethod
+    def for_game(self, ruleset: Ruleset) -> "Bot":
+        """The bot that takes this one's seat in a game. A user's bot never holds a run's model."""
+        self.check(ruleset)
+        return self if self.training is None else self.with_training(self.training.apart())
+
+    def with_training(self, training: Training) -> Self:
+        """A copy that is trained so."""
+        twin = copy.copy(self)
+        twin.training = training
+        return twin
+
+    @property
+    def runs_in_python(self) -> bool:
+        """Whether a compiled game must pause for each of its moves."""
+        return True
+
     def compiled(self, ruleset: CompiledRuleset, players: int) -> Any:
         """The bot's `BotSettings` in a compiled game. This compiles whatever the bot needs."""
+        for function in (do_list, do_step, do_turn, do_hide, do_guess):
+            ruleset.kernels.on_workspace(function)
+        return struct_of(ruleset.kernels.bot)()
 
     def prepare(self, ruleset: Ruleset, players: int) -> None:
         """Do now whatever each worker would otherwise do before the bot plays."""
@@ -70,15 +97,22 @@ class BuiltInBot(Bot):
         """The keyword arguments that make this bot again."""
         return {}
 
+    @property
+    def runs_in_python(self) -> bool:
+        """Only one that learns does."""
+        return self.training is not None
+
     def compiled(self, ruleset: CompiledRuleset, players: int) -> Any:
         """The bot's settings, and where its code lies."""
+        if self.runs_in_python:
+            return super().compiled(ruleset, players)
         settings = self._settings(ruleset, players)
         settings.address = ruleset.kernels.bot_address(type(self).choose, self.kind)
         settings.blind = self.blind
         return settings
 
-    def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
-        """How the bot chooses in a prototype."""
+    def policy(self, ruleset: Any, players: int) -> Policy:
+        """How the bot chooses in a prototype, and wherever else it runs in Python."""
         raise GemsimError(f"The bot {self.name!r} plays only compiled games.")
 
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
@@ -86,6 +120,8 @@ class BuiltInBot(Bot):
 
     def fingerprint(self, ruleset: Ruleset, players: int) -> str:
         """Text that changes whenever the bot's code, its features or its settings do."""
+        if self.training is not None:
+            return repr((self.parameters(), self.training.model(ruleset, players).digest))
         if not isinstance(ruleset, CompiledRuleset):
             return repr((self.kind, self.version, self.parameters()))
         settings, functions = self._settings(ruleset, players), [type(self).choose]
@@ -114,16 +150,20 @@ class BuiltInBot(Bot):
         """
         if view.is_over:
             raise GemsimError("The game is over, so there is no move to choose.")
-        ruleset = ruleset_in(view)
-        if isinstance(ruleset, PlainRuleset):
-            moves, policy = view.legal_moves(), self.policy(ruleset, len(view.scores))
-            with ruleset.explaining(state_in(view)):
-                text = policy(state_in(view), [*map(str, moves)], Luck(stream_from(rng)))
-            return find_move(view, text)
-        assert isinstance(ruleset, CompiledRuleset)
+        ruleset, state = ruleset_in(view), state_in(view)
+        if not isinstance(ruleset, CompiledRuleset) or self.runs_in_python:
+            bot, moves = self.for_game(ruleset), view.legal_moves()
+            assert isinstance(bot, BuiltInBot)
+            policy = bot.policy(ruleset, len(view.scores))
+            with ruleset.explaining(state) if isinstance(ruleset, PlainRuleset) else nullcontext():
+                return (
+                    policy(state, view.seat, moves, Luck(stream_from(rng)))
+                    if moves[1:]
+                    else moves[0]
+                )
         settings = self.compiled(ruleset, len(view.scores))
         settings.stream = stream_from(rng)
-        return ruleset.consult(state_in(view), settings)
+        return ruleset.consult(state, settings)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, BuiltInBot):
@@ -139,6 +179,7 @@ class BuiltInBot(Bot):
 
     def __repr__(self) -> str:
         named = {} if self.name == self.kind else {"name": self.name}
-        given = {key: value for key, value in (self.parameters() | named).items() if value}
+        values = (self.parameters() | named).items()
+        given = {key: value for key, value in values if value or value is False}
         arguments = ", ".join(f"{key}={value!r}" for key, value in given.items())
         return f"{type(self).__name__}({arguments})"

@@ -57,4 +57,4 @@ class Greedy(BuiltInBot):
 
     def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
         """A win at once comes before any score."""
-        return partial(best_at_once, book=ruleset.book, weight=1, noise=0)
+        return partial(best_at_once, book=ruleset.book)

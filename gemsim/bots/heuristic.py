@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Mapping
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gemsim.bots.plain import Policy, best_at_once
+from gemsim.bots.base import Bot
+from gemsim.bots.learner import Learner, view_to_explain
 from gemsim.bots.weighted import WeightedBot
 from gemsim.compiled.bot_settings import Appraisal, BotSettings
 from gemsim.compiled.primitives import blank, call_at
@@ -16,14 +16,10 @@ from gemsim.compiled.state import BaseRules, BaseState, MoveList
 from gemsim.compiled.streams import below
 from gemsim.core.ruleset import Ruleset
 from gemsim.core.strategy import MAX_WEIGHT
-from gemsim.errors import GemsimError
-from gemsim.plain.luck import Luck
-from gemsim.plain.ruleset import PlainRuleset
 from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.game import Game
 from gemsim.play.view import View, stream_from
 from gemsim.support.checks import number
-from gemsim.support.text import shown
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,6 +50,8 @@ def choose(view: BaseState, r: BaseRules, moves: MoveList, bot: BotSettings) -> 
 
 class Heuristic(WeightedBot):
     """Plays the move with the highest weighted sum of the game's features.
+
+    A prototype has no features, so there the `Learner` plays in its place.
 
     Args:
         weights: Weights by feature name. The others stay as the style or the game has them.
@@ -91,10 +89,12 @@ class Heuristic(WeightedBot):
         """What the game says of its features."""
         return ruleset.spec.strategy.seconds_per_move
 
-    def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
-        """A prototype has the one feature `points`."""
-        weight = self._weights_in(ruleset, players)["points"]
-        return partial(best_at_once, book=ruleset.book, weight=weight, noise=self._noise)
+    def for_game(self, ruleset: Ruleset) -> Bot:
+        """In a prototype, which has no features, the learner plays under this name."""
+        self.check(ruleset)
+        if isinstance(ruleset, CompiledRuleset):
+            return self
+        return Learner(name=self.name, noise=self._noise)
 
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
         settings = super()._settings(ruleset, players)
@@ -111,7 +111,8 @@ class Heuristic(WeightedBot):
         Returns:
             A DataFrame with a row for each legal move, the `chosen` one first. Each feature has a
             column with its part in `total`, which is before noise. A move that is not `considered`
-            was left off the bot's shortlist, and its `total` may be incomplete.
+            was left off the bot's shortlist, and its `total` may be incomplete. In a prototype,
+            the table is that of `Learner.explain`.
 
         Examples:
             >>> import gemsim
@@ -122,22 +123,15 @@ class Heuristic(WeightedBot):
         """
         import pandas as pd
 
-        if not isinstance(game, Game | View):
-            raise GemsimError(f"explain takes a Game or a View, not {shown(game)}.")
-        view = game.view(seed=seed) if isinstance(game, Game) else game
+        view = view_to_explain(game, seed)
         ruleset, players, moves = ruleset_in(view), len(view.scores), view.legal_moves()
-        chosen, weights = (
-            self(view, np.random.default_rng(seed)),
-            self._weights_in(ruleset, players),
-        )
-        stream = stream_from(np.random.default_rng(seed))
-        if isinstance(ruleset, CompiledRuleset):
-            settings = self.compiled(ruleset, players)
-            settings.stream = stream
-            features, allowed = ruleset.appraise(state_in(view), settings)
-        else:
-            rows = ruleset.features(ruleset.with_luck(state_in(view), Luck(stream).draw()))
-            features, allowed = pd.DataFrame(rows).to_numpy(), np.ones(len(rows), bool)
+        if isinstance(stand_in := self.for_game(ruleset), Learner):
+            return stand_in.explain(view, seed=seed)
+        assert isinstance(ruleset, CompiledRuleset)
+        chosen = self(view, np.random.default_rng(seed))
+        weights, settings = self._weights_in(ruleset, players), self.compiled(ruleset, players)
+        settings.stream = stream_from(np.random.default_rng(seed))
+        features, allowed = ruleset.appraise(state_in(view), settings)
         parts = features * list(weights.values()) + 0.0  # Adding 0 clears the sign of -0.
         table = pd.DataFrame(parts, pd.Index(map(str, moves), name="move"), list(weights))
         table.insert(0, "total", parts.sum(axis=1))

@@ -1,7 +1,7 @@
 """From the bots that a user names to the bots in the seats."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
@@ -9,21 +9,29 @@ import numpy as np
 from gemsim.bots.base import Bot, BuiltInBot
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
+from gemsim.bots.learner import Learner
+from gemsim.bots.learning.training import Training
 from gemsim.bots.python import Chooser, PythonBot, describe_failure, is_python_bot
 from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
 from gemsim.core.moves import Move
 from gemsim.core.ruleset import Ruleset
 from gemsim.errors import BotError, GemsimError, RulesError
+from gemsim.plain.ruleset import PlainRuleset
 from gemsim.play.base import find_move, ruleset_in
 from gemsim.play.game import Game
 from gemsim.support.checks import MAX_SEED, one_of, one_or_several, whole
 from gemsim.support.text import shown
 
 BUILT_IN: dict[str, type[BuiltInBot]] = {
-    bot.kind: bot for bot in (Random, Greedy, Heuristic, Search)
+    bot.kind: bot for bot in (Random, Greedy, Heuristic, Search, Learner)
 }
 DEFAULT_BOT = "heuristic"
+
+
+def default_bot(ruleset: Ruleset) -> str:
+    """The bot that plays where none is named."""
+    return Learner.kind if isinstance(ruleset, PlainRuleset) else DEFAULT_BOT
 
 
 def bot_names(ruleset: Ruleset) -> list[str]:
@@ -34,15 +42,14 @@ def bot_names(ruleset: Ruleset) -> list[str]:
 def as_bot(bot: object, ruleset: Ruleset) -> Bot:
     """The bot that a name, a built-in bot, a function or an object stands for."""
     if isinstance(bot, Bot):
-        bot.check(ruleset)
-        return bot
+        return bot.for_game(ruleset)
     if isinstance(bot, str):
         if "," in bot:
             raise GemsimError(
                 f"Give several bots as a list: {[n.strip() for n in bot.split(',')]}."
             )
         name = one_of("bot", bot, bot_names(ruleset))
-        return BUILT_IN[name]() if name in BUILT_IN else Heuristic(style=name)
+        return as_bot(BUILT_IN[name]() if name in BUILT_IN else Heuristic(style=name), ruleset)
     if is_python_bot(bot):
         return PythonBot(bot)
     raise GemsimError(
@@ -91,6 +98,24 @@ class Lineup:
         """The bots that are written in Python, by name."""
         named = zip(self.names, self.bots, strict=True)
         return {name: bot for name, bot in named if isinstance(bot, PythonBot)}
+
+    @property
+    def runs_in_python(self) -> bool:
+        """Whether a compiled game must pause for any of the bots."""
+        return any(bot.runs_in_python for bot in self.bots)
+
+    def trainings(self) -> dict[str, Training]:
+        """Those of the bots that learn, by name."""
+        named = zip(self.names, self.bots, strict=True)
+        return {name: bot.training for name, bot in named if bot.training is not None}
+
+    def from_baseline(self, baseline: Ruleset) -> "Lineup":
+        """For a variant: the bots that learn start from what they have learnt of `baseline`."""
+        bots = (
+            bot.with_training(bot.training.from_baseline(baseline)) if bot.training else bot
+            for bot in self.bots
+        )
+        return replace(self, bots=tuple(bots))
 
     def describe(self) -> list[dict[str, Any]]:
         """The bots as `run.json` records them."""

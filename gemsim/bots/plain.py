@@ -1,8 +1,10 @@
 """How the built-in bots choose in a prototype. Each is handed a copy that hides what it must."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from gemsim.core.moves import Move
+from gemsim.core.ruleset import State
 from gemsim.plain.hiding import hidden_from
 from gemsim.plain.looking_ahead import move_values, standing_of
 from gemsim.plain.luck import Luck
@@ -12,32 +14,31 @@ from gemsim.plain.turns import advance, finish_choice, mover_of, sides_of, value
 
 WIN = 1_000  # What a win is worth, in points, where the rules name the winners.
 
-# From a seat's view, the texts of its moves and its luck, to the text of the move that it makes.
-Policy = Callable[[Prototype, list[str], Luck], str]
+# From a seat's view, the seat, its two or more moves and its luck, to the move that it makes.
+Policy = Callable[[State, int, Sequence[Move], Luck], Move]
 
 
 def best_at_once(
-    view: Prototype, moves: list[str], luck: Luck, *, book: Book, weight: float, noise: float
-) -> str:
+    view: Prototype, seat: int, moves: Sequence[Move], luck: Luck, *, book: Book
+) -> Move:
     """The move that wins at once, or else gains the most by the end of its turn."""
-    world = hidden_from(view, mover_of(view), book, guess=True, luck=luck.draw())
-    values = [
-        (result, weight * gain + noise * _gumbel(luck), luck.random())
-        for result, gain in move_values(world, book, moves)
-    ]
+    world = hidden_from(view, seat, book, guess=True, luck=luck.draw())
+    values = [(*standing, luck.random()) for standing in move_values(world, book, map(str, moves))]
     return moves[values.index(max(values))]
 
 
-def _gumbel(luck: Luck) -> float:
-    """Noise that picks each move in proportion to exp(value / noise)."""
-    return -math.log(-math.log(luck.random() or 0.5))
-
-
 def best_played_out(
-    view: Prototype, moves: list[str], luck: Luck, *, book: Book, iterations: int, horizon: int
-) -> str:
+    view: Prototype,
+    seat: int,
+    moves: Sequence[Move],
+    luck: Luck,
+    *,
+    book: Book,
+    iterations: int,
+    horizon: int,
+) -> Move:
     """Sequential halving over all moves, with random play-outs on the same samples for each."""
-    seat, totals = mover_of(view), dict.fromkeys(luck.sample(moves, len(moves)), 0.0)
+    totals = dict.fromkeys(luck.sample(moves, len(moves)), 0.0)
     stages, budget = math.ceil(math.log2(len(moves))), iterations
     for stage in range(stages):
         samples = max(budget // ((stages - stage) * len(totals)), int(budget >= len(totals)))
@@ -46,7 +47,7 @@ def best_played_out(
             world, stream = hidden_from(view, seat, book, guess=True, luck=luck.draw()), luck.draw()
             for move in totals:
                 game = copy_game(world)
-                _play_out(game, book, move, Luck(stream), horizon)
+                _play_out(game, book, str(move), Luck(stream), horizon)
                 totals[move] += _lead(game, seat)
         best = sorted(totals, key=totals.__getitem__, reverse=True)[: (len(totals) + 1) // 2]
         totals = {move: totals[move] for move in best}

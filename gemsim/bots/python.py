@@ -11,9 +11,6 @@ import cloudpickle
 import numpy as np
 
 from gemsim.bots.base import Bot, checked_name
-from gemsim.compiled.records import struct_of
-from gemsim.compiled.ruleset import CompiledRuleset
-from gemsim.compiled.workspace import do_guess, do_hide, do_list, do_step, do_turn
 from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError
 from gemsim.plain.ruleset import PlainRuleset
@@ -65,12 +62,6 @@ class PythonBot(Bot):
     def seconds_per_move(self, ruleset: Ruleset) -> float:
         """A bot that looks one turn ahead takes about this long."""
         return ruleset.spec.strategy.seconds_per_move if isinstance(ruleset, PlainRuleset) else 3e-5
-
-    def compiled(self, ruleset: CompiledRuleset, players: int) -> Any:
-        """Empty settings. What a view's methods need is compiled now, and not by each worker."""
-        for function in (do_list, do_step, do_turn, do_hide, do_guess):
-            ruleset.kernels.on_workspace(function)
-        return struct_of(ruleset.kernels.bot)()
 
     def fresh(self) -> Chooser:
         """A copy of the bot for one game, so that no game learns from another."""

@@ -10,6 +10,10 @@ from functools import partial
 from typing import Annotated, Any
 
 from gemsim.bots import heuristic
+from gemsim.bots.base import Bot
+from gemsim.bots.learner import Learner
+from gemsim.bots.learning import lookahead
+from gemsim.bots.learning.training import Training
 from gemsim.bots.plain import Policy, best_played_out
 from gemsim.bots.weighted import WeightedBot
 from gemsim.compiled import hooks
@@ -23,8 +27,9 @@ from gemsim.compiled.streams import draw, shuffle
 from gemsim.compiled.turns import list_moves, step
 from gemsim.core.ruleset import Ruleset
 from gemsim.core.status import NOTHING, Outcome
+from gemsim.errors import GemsimError
 from gemsim.plain.ruleset import PlainRuleset
-from gemsim.support.checks import whole
+from gemsim.support.checks import flag, whole
 
 MAX_ITERATIONS = 10**6
 
@@ -139,13 +144,18 @@ def lead(s: BaseState, r: BaseRules, seat: int, bot: BotSettings) -> float:
 
 
 class Search(WeightedBot):
-    """Plays the heuristic's best moves out on sampled hidden cards, and takes the best on average.
+    """Plays moves out on sampled hidden cards, and takes the one that does best on average.
+
+    In a built-in game it tries the heuristic's best moves, and in your own game every legal move.
 
     Args:
         iterations: How many play-outs it makes for each move. By default, what suits the game.
         weights: Weights by feature name, for the heuristic that proposes moves and plays them out.
         style: One of the game's named ways of playing, for that heuristic.
         name: What the bot is called in a run.
+        learner: Whether the `Learner` plays the moves out, and has its way unless another move is
+            shown to be better. By default it does in a prototype. Without it, a prototype is
+            played out at random.
 
     Examples:
         >>> import gemsim
@@ -165,29 +175,50 @@ class Search(WeightedBot):
         weights: Mapping[str, float] | None = None,
         style: str | None = None,
         name: str | None = None,
+        learner: bool | None = None,
     ) -> None:
         super().__init__(weights, style, name)
         if iterations is not None:
             iterations = whole("iterations", iterations, 1, MAX_ITERATIONS)
         self._iterations = iterations
+        self._learner = None if learner is None else flag("learner", learner)
+        if self._learner:
+            if weights or style:
+                raise GemsimError("A search that builds on the learner takes no weights or style.")
+            self.training = Training()
 
     def parameters(self) -> dict[str, Any]:
         """The keyword arguments that make this bot again."""
-        return {"iterations": self._iterations} | super().parameters()
+        chosen = {} if self._learner is None else {"learner": self._learner}
+        return {"iterations": self._iterations} | super().parameters() | chosen
+
+    def for_game(self, ruleset: Ruleset) -> Bot:
+        """In a prototype it builds on the learner, unless it is told not to."""
+        if isinstance(ruleset, PlainRuleset) and self._learner is None and self.training is None:
+            return self.with_training(Training()).for_game(ruleset)
+        return super().for_game(ruleset)
 
     def seconds_per_move(self, ruleset: Ruleset) -> float:
         """A play-out is some moves of the heuristic."""
         strategy = ruleset.spec.strategy
         play_outs = self._iterations or strategy.search.iterations
+        if self.for_game(ruleset).training is not None:
+            moves = min(lookahead.HORIZON + 2, strategy.search.typical_moves)
+            return play_outs * moves * Learner().seconds_per_move(ruleset)
         if isinstance(ruleset, PlainRuleset):
             step, copy = ruleset.spec.seconds_per_step, ruleset.spec.seconds_per_copy
             return play_outs * (strategy.search.typical_moves * step + 2 * copy)
         return play_outs * strategy.search.typical_moves * strategy.seconds_per_move
 
-    def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
-        """Every move is a candidate, and the play-outs are random."""
+    def policy(self, ruleset: Ruleset, players: int) -> Policy:
+        """Every move is a candidate."""
         plan = ruleset.spec.strategy.search
         iterations = self._iterations or plan.iterations
+        if self.training is not None:
+            model = self.training.model(ruleset, players)
+            sight = model.sight(ruleset, players)
+            return partial(lookahead.searched, model, sight, iterations=iterations)
+        assert isinstance(ruleset, PlainRuleset)
         return partial(
             best_played_out, book=ruleset.book, iterations=iterations, horizon=plan.horizon_moves
         )

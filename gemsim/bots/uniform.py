@@ -36,4 +36,4 @@ class Random(BuiltInBot):
 
     def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
         """Any move."""
-        return lambda _view, moves, luck: luck.choice(moves)
+        return lambda _view, _seat, moves, luck: luck.choice(moves)

@@ -38,6 +38,8 @@ class WeightedBot(BuiltInBot):
     def check(self, ruleset: Ruleset) -> None:
         """The style and the features must be this game's."""
         spec = ruleset.spec
+        if self._weights or self._style is not None:
+            require_features(ruleset)
         if self._style is not None:
             one_of(f"{spec.name} style", self._style, spec.strategy.styles)
         for name in self._weights:
@@ -54,7 +56,7 @@ class WeightedBot(BuiltInBot):
         """Look up how much this bot cares for each feature of a game.
 
         Args:
-            game: A `Prototype` class, or a game's name, such as `"gems"`.
+            game: The name of a built-in or registered game, such as `"gems"`.
             players: The number of seats. By default, the fewest that the game allows.
             preset: A named set of the game's options.
             rules: Options that override the preset, as a mapping or a TOML or JSON file.
@@ -72,6 +74,7 @@ class WeightedBot(BuiltInBot):
         return self._weights_in(ruleset, ruleset.check_players(players))
 
     def _weights_in(self, ruleset: Ruleset, players: int) -> dict[str, float]:
+        require_features(ruleset)
         self.check(ruleset)
         strategy = ruleset.spec.strategy
         scale = {} if self._style is None else strategy.styles[self._style].scale
@@ -80,6 +83,15 @@ class WeightedBot(BuiltInBot):
 
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
         return ruleset.weighted_settings(self._weights_in(ruleset, players))
+
+
+def require_features(ruleset: Ruleset) -> None:
+    """Refuse a game in which there is nothing to weigh."""
+    if not isinstance(ruleset, CompiledRuleset):
+        raise GemsimError(
+            f"{ruleset.spec.name} is a prototype, so it has no features, weights or styles. Its "
+            "bot teaches itself. For a stronger one, train longer: gemsim.bots.Learner(games=...)."
+        )
 
 
 def weights_of(bot: WeightedBot, ruleset: Ruleset, players: int) -> dict[str, float]:

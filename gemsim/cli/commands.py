@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 import gemsim
+from gemsim.bots.lineup import default_bot
 from gemsim.cli import arguments as given
 from gemsim.cli import tour
 from gemsim.cli.destinations import Destinations
@@ -149,8 +150,8 @@ def sweep(
 
 def _usual_rivals(game: str) -> list[str]:
     spec = registry.spec_of(game)
-    if game not in registry.BUILT_IN:  # A prototype's heuristic plays as greedy does.
-        return ["random", "greedy"]
+    if game not in registry.BUILT_IN:
+        return ["random", "greedy", default_bot(registry.ruleset_of(game))]
     return ["greedy", "heuristic", *spec.strategy.styles]
 
 

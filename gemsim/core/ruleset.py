@@ -218,11 +218,6 @@ class Ruleset(ABC):
     def fingerprint(self) -> str:
         """Text that changes whenever the code or the values that decide a game do."""
 
-    @property
-    def takes_features(self) -> bool:
-        """Whether a designer can give such a game features for the heuristic."""
-        return True
-
     def has_simultaneous_moves(self, players: int) -> bool:
         """Whether players ever choose at the same time."""
         return False

@@ -173,7 +173,7 @@ def recommend(
     if check_with is not None:
         job.with_bots(check_with)  # Refuses a bad bot before any game is played.
     for variant in variants:
-        variant.job.prepare()
+        variant.job.prepare(execution.n_jobs, execution.progress)
 
     with execution.bar(len(variants) * job.games, job.ruleset.spec.name) as bar:
         trial = _Trial(wanted, selection, level, max_games, execution, bar)
@@ -238,7 +238,7 @@ class _Trial:
 
     def _runs(self, jobs: list[Job]) -> Iterable[Run]:
         for job in jobs:
-            job.prepare()
+            job.prepare(self.execution.n_jobs, self.execution.progress)
         runs: Iterable[Run] = (run_job(job, self.execution, self.bar) for job in jobs)
         if self.selection.has_kinds:
             self.selection.meet(runs := list(runs))
@@ -289,7 +289,7 @@ class _Trial:
     def second_opinion(self, main: Job, bots: BotsLike) -> str:
         job = main.with_bots(bots)
         name = job.lineup.names[0]
-        job.prepare()
+        job.prepare(self.execution.n_jobs, self.execution.progress)
         first = {listed(main.lineup.names): self._logged_sample(main)}
         if clause := repetition(name, self._logged_sample(job), first):
             return f"The checking bot {clause}. Name another in check_with."

@@ -11,7 +11,7 @@ from gemsim.analysis.results import Result
 from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import as_bot
-from gemsim.bots.weighted import weights_of
+from gemsim.bots.weighted import require_features, weights_of
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
 from gemsim.core.ruleset import Ruleset
@@ -91,6 +91,7 @@ class Tuned(Result):
 
 def as_heuristic(bot: object, ruleset: Ruleset) -> Heuristic:
     """The heuristic that `bot` names, by default the game's own."""
+    require_features(ruleset)
     found = as_bot("heuristic" if bot is None else bot, ruleset)
     if not isinstance(found, Heuristic):
         raise GemsimError(f"This needs a Heuristic or the name of a style, not {shown(bot)}.")
@@ -185,6 +186,7 @@ def retuned(job: Job, effort: Mapping[str, Any], execution: Execution) -> tuple[
     """`job` with each heuristic tuned to its rules, and whether any weights changed."""
     for name in effort:
         one_of("retune setting", name, ("generations", "games", "fixed"))
+    require_features(job.ruleset)
     if not any(isinstance(bot, Heuristic) for bot in job.lineup.bots):
         raise GemsimError("retune needs a heuristic among the bots.")
     arena, bots, improved = Arena(job, execution), list(job.lineup.bots), False

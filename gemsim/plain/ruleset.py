@@ -238,10 +238,6 @@ class PlainRuleset(Ruleset):
     def fingerprint(self) -> str:
         return f"{self.spec.version}{self.key.hex()}"
 
-    @property
-    def takes_features(self) -> bool:
-        return False
-
     def has_simultaneous_moves(self, players: int) -> bool:
         games = (game for seed in range(3) for game, _ in random_game(self, players, seed))
         return any(game.simultaneous for game in games)

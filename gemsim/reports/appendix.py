@@ -90,14 +90,14 @@ def _bots(spec: GameSpec | None, runs: Sequence[Run]) -> Table:
     bots = {json.dumps(bot): bot for run in runs for bot in store_of(run).manifest["bots"]}
     styles, rows = spec.strategy.styles if spec else {}, []
     for bot in bots.values():
-        settings = {key: value for key, value in bot["parameters"].items() if value}
+        settings = {
+            key: value for key, value in bot["parameters"].items() if value or value is False
+        }
         plays = "A bot written in Python."
         if bot["kind"] in BUILT_IN:
             plays = (inspect.getdoc(BUILT_IN[bot["kind"]]) or "").partition("\n")[0]
             style = styles.get(settings.get("style", bot["name"]))
             plays = style.description if style else plays
-        if bot["kind"] == "heuristic" and store_of(runs[0]).is_of_prototype:
-            plays = "In a prototype, it takes the move that gains the most at once, as greedy does."
         if isinstance(weights := settings.get("weights"), dict):
             settings["weights"] = {name: round(weight, 4) for name, weight in weights.items()}
         rows.append({"bot": bot["name"], "plays": plays, "settings": label_of(settings)})

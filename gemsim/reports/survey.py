@@ -7,7 +7,8 @@ from gemsim.analysis import recipes
 from gemsim.analysis.measure import measure
 from gemsim.bots.base import Bot
 from gemsim.bots.heuristic import Heuristic
-from gemsim.bots.lineup import DEFAULT_BOT, as_bot
+from gemsim.bots.learner import Learner
+from gemsim.bots.lineup import as_bot, default_bot
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import ruleset_of
 from gemsim.errors import GemsimError
@@ -20,7 +21,7 @@ from gemsim.reports.subjects import IN_FORCE
 from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.runs.run import store_of
 from gemsim.runs.simulate import simulate
-from gemsim.studies import luck_and_skill, seat_advantage
+from gemsim.studies import bot_strength, luck_and_skill, seat_advantage
 from gemsim.studies.own import own_study
 from gemsim.studies.plan import QUICK
 from gemsim.studies.sections import agreement, dissent
@@ -47,7 +48,9 @@ class Survey(NamedTuple):
 
 def _rivals(entrants: list[Bot], job: Job) -> list[Any]:
     """The main bot and the game's styles, then plain bots until a table can be filled."""
-    if not job.ruleset.takes_features:  # To beat random play is no sign of a dominant strategy.
+    if (
+        default_bot(job.ruleset) == Learner.kind
+    ):  # To beat random play is no sign of a dominant strategy.
         return [bot for bot in entrants if bot.kind != "random"]
     styles = [Heuristic(style=name) for name in job.ruleset.spec.strategy.styles]
     plain = [] if styles else [as_bot(name, job.ruleset) for name in ("greedy", "random")]
@@ -66,7 +69,7 @@ def of_game(
     """Play a game's self-play run, its studies and a tournament of its styles."""
     bots, players, games, seed, preset, rules, quick = survey
     spelled = recipes.spelled_out(game, preset, ruleset_of(game, preset, rules).options.to_dict())
-    listed = one_or_several(DEFAULT_BOT if bots is None else bots)
+    listed = one_or_several(default_bot(ruleset_of(game, preset, rules)) if bots is None else bots)
     if not listed:
         raise GemsimError("bots is empty. Give the main bot, and others to check it against.")
     job = Job.of(game, bots=listed[0], players=players, games=1, seed=seed, **spelled)
@@ -90,7 +93,12 @@ def of_game(
     if count > 1 and has_rivals and store_of(run).has_equal_sides:
         counts = count if store_of(run).teams else None  # Other counts may have uneven teams.
         seats = seat_advantage(
-            game, players=counts, bots=entrants, games=max(FEWEST_GAMES, size // 2), **shared
+            game,
+            players=counts,
+            bots=entrants,
+            games=max(FEWEST_GAMES, size // 2),
+            check_bot=False,
+            **shared,
         )
         body[0].blocks.extend(
             [Text("At every player count", "heading"), *chapters.study_blocks(seats, "seats")]
@@ -121,10 +129,16 @@ def of_game(
         runs += contest.runs.values()
 
     if has_rivals and store_of(run).teams is None:  # The study sets one player against the rest.
-        luck = luck_and_skill(game, players=count, quick=quick, **shared)
+        luck = luck_and_skill(game, players=count, quick=quick, check_bot=False, **shared)
         findings |= gist_of(luck)
         body.append(Chapter("Luck against skill", chapters.study_blocks(luck, "luck")))
         runs += luck.runs.values()
+    cautions = measured.cautions
+    if job.ruleset.spec.strategy.weights_file is None:
+        strength = bot_strength(game, main, players=count, quick=quick, **shared)
+        findings |= gist_of(strength)
+        body.append(Chapter("How good is the bot?", chapters.study_blocks(strength, "bot")))
+        cautions = list(dict.fromkeys([*cautions, *strength.cautions]))
     body.append(chapters.notable_game(run))
 
     given = {"title": title, **survey._asdict(), "preset": None, "rules": None}  # See `spelled`.
@@ -145,5 +159,5 @@ def of_game(
         body,
         code,
         measured.notes[1:],
-        measured.cautions,
+        cautions,
     )

@@ -37,7 +37,7 @@ def suits_threads(job: Job) -> bool:
     if job.lineup.python_bots():
         return False
     is_short = job.games * job.seconds_per_game() < SECONDS_TO_START_WORKERS
-    return is_short or _player_of(job) is compiled_batch
+    return is_short or (_player_of(job) is compiled_batch and not job.lineup.runs_in_python)
 
 
 def _player_of(job: Job) -> ModuleType:

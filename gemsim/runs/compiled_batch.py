@@ -33,7 +33,7 @@ UNKNOWN = -2  # In a script, a move whose code is not known yet is this less its
 
 def play(job: Job, games: Games, halt: Halt) -> Played:
     """Play some games with the job's bots."""
-    loop, has_python = _Loop(job, games), bool(job.lineup.python_bots())
+    loop, has_python = _Loop(job, games), job.lineup.runs_in_python
     work = partial(_play_with_python if has_python else _play_compiled, loop)
     # Other work returns to Python within a second by itself, and is quicker without a handover.
     is_registered = loop.ruleset.spec.source_map is not None and not has_python
@@ -92,7 +92,7 @@ class _Loop:
             bytes_of(self.batch.empty)[:] = job.start.state(self.ruleset)
             self.batch.start_source = self._sources.index(SOURCE)
         # A Python bot's error must be able to say how its game got there.
-        self.batch.logging = job.log_moves or bool(job.lineup.python_bots())
+        self.batch.logging = job.log_moves or job.lineup.runs_in_python
         bots = b"".join(bytes(bot.compiled(self.ruleset, job.players)) for bot in job.lineup.bots)
         self._bots = np.frombuffer(bytearray(bots), kernels.bot)
         expected = len(games.game_id) * spec.typical_moves * 3 // 2 if self.batch.logging else 0

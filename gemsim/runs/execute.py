@@ -19,6 +19,7 @@ from gemsim.runs.store.manifest import check_same, manifest_of, read_manifest
 from gemsim.runs.store.repair import drop_faulty_parts
 from gemsim.runs.store.store import Store, temporary_store
 from gemsim.runs.store.tables import encode
+from gemsim.runs.store.weights import adopt_weights, write_weights
 from gemsim.support.checks import flag
 from gemsim.support.halt import Halt
 from gemsim.support.notebook import progress_bar, tell
@@ -70,6 +71,7 @@ def check_target(job: Job, target: Target, *, staged: bool = False) -> None:
     stored = read_manifest(folder)
     check_same(folder, stored, job)
     if _has_games(folder):
+        adopt_weights(folder, stored, job)
         check_same_code(Store.open(folder), job, resume=target.resume)
     if job.games < stored["parts"][-1] and not (staged and job.games in stored["parts"]):
         raise _too_few(folder, stored["parts"][-1], job.games)
@@ -106,6 +108,7 @@ def run_job(job: Job, execution: Execution, bar: Any) -> Run:
             store = Store.create(
                 folder, manifest_of(job), overwrite=target.overwrite or holds_run(folder)
             )
+            write_weights(folder, job)
             _fill(store, chain(first, finished), bar)
     return Run(store, job.lineup)
 
@@ -126,7 +129,7 @@ def open_runs(
     places = [(job, execution.inside(name)) for job, name in zip(jobs, folders, strict=True)]
     for job, place in places:
         check_target(job, place.target, staged=staged)
-        job.prepare()
+        job.prepare(execution.n_jobs, execution.progress)
     total = sum(job.games for job in jobs)
     with sole_writer(execution.target.folder), execution.bar(total, title) as bar:
         yield [run_job(job, place, bar) for job, place in places], bar
@@ -161,6 +164,7 @@ def _complete(stored: Store, job: Job, n_jobs: int | None, bar: Any, counted: in
     done = set(store.finished())
     bar.update(sum(map(len, done)) - counted)
     if lacking := [part for part in store.parts if part not in done]:
+        write_weights(store.folder, job)
         folder = None if store.lease else store.folder
         with closing(_finished_parts(job, lacking, folder, n_jobs)) as finished:
             _fill(store, finished, bar)

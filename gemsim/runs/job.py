@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gemsim.bots.base import BuiltInBot
-from gemsim.bots.lineup import DEFAULT_BOT, Lineup
+from gemsim.bots.learning.model import Model
+from gemsim.bots.lineup import Lineup, default_bot
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike, ruleset_of
 from gemsim.core.ruleset import Ruleset
@@ -62,7 +63,7 @@ class Job:
             ruleset = ruleset_of(game, preset, rules)
         else:
             ruleset, players = start.ruleset(game, preset, rules), start.check_players(players)
-        lineup = Lineup.of(DEFAULT_BOT if bots is None else bots, players, ruleset)
+        lineup = Lineup.of(default_bot(ruleset) if bots is None else bots, players, ruleset)
         schedule = Schedule(
             whole("seed", seed, 0, MAX_SEED),
             lineup.seats,
@@ -84,8 +85,13 @@ class Job:
         return self.games // self.schedule.games_per_deal
 
     def with_rules(self, rules: object, *, players: int | None = None) -> "Job":
-        """This job with some options changed, which must suit its players, or else `players`."""
-        changed = replace(self, ruleset=self.ruleset.with_rules(rules))
+        """This job with some options changed, which must suit its players, or else `players`.
+
+        Given any `rules`, a bot that learns goes on from what it has learnt of this job's. It does
+        so even if they change nothing, so that a sweep's baseline is as well trained as the rest.
+        """
+        lineup = self.lineup if rules is None else self.lineup.from_baseline(self.ruleset)
+        changed = replace(self, ruleset=self.ruleset.with_rules(rules), lineup=lineup)
         return changed.with_players(self.players if players is None else players)
 
     def with_bots(self, bots: object, *, players: int | None = None) -> "Job":
@@ -146,11 +152,18 @@ class Job:
             **({} if self.start is None else {"start": self.start.position}),
         }
 
-    def prepare(self) -> None:
-        """Build any compiled code now, so that workers find it in the cache."""
+    def prepare(self, n_jobs: int | None = -1, progress: bool = False) -> None:
+        """Compile and train now, so that no worker has to."""
         self.ruleset.prepare()
         for bot in self.lineup.bots:
             bot.prepare(self.ruleset, self.players)
+        for training in self.lineup.trainings().values():
+            training.model(self.ruleset, self.players, n_jobs, progress=progress)
+
+    def models(self) -> dict[str, Model]:
+        """What each bot that learns plays with, by the bot's name."""
+        trainings = self.lineup.trainings().items()
+        return {name: training.model(self.ruleset, self.players) for name, training in trainings}
 
     def fingerprint(self) -> str:
         """A hash of the code that decides the games, and of the bots' weights."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gemsim.bots.base import BuiltInBot
 from gemsim.bots.lineup import describe_illegal
+from gemsim.bots.plain import Policy
 from gemsim.bots.python import describe_failure
 from gemsim.bots.uniform import Random
 from gemsim.core.chance import Purpose, derive
@@ -104,10 +105,12 @@ class _Batch:
         return hidden_from(game, seat, self._ruleset.book, guess=False, luck=luck.draw())
 
     def _ask_built_in(
-        self, policy: Any, luck: Luck, game: Prototype, seat: int, offer: Offer
+        self, policy: Policy, luck: Luck, game: Prototype, seat: int, offer: Offer
     ) -> str:
-        moves = list(offer)
-        return policy(self._seen(game, seat, luck), moves, luck) if moves[1:] else moves[0]
+        if len(offer) == 1:
+            return next(iter(offer))
+        moves = [*map(self._ruleset.book.move, offer, offer.values())]
+        return str(policy(self._seen(game, seat, luck), seat, moves, luck))
 
     def _ask_python(
         self, at: int, seated: Any, luck: Luck, game: Prototype, seat: int, offer: Offer

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gemsim.bots.python import PythonBot
+from gemsim.bots.lineup import chooser_of
 from gemsim.core.moves import Move
 from gemsim.runs.job import Job
 from gemsim.runs.schedule import Games
@@ -57,8 +57,8 @@ def seat_python_bots(job: Job, games: Games, at: int) -> list[Any]:
     """For each seat of one game, a fresh copy of its Python bot and its generator, or None."""
     seats = zip(games.bots[at].tolist(), games.streams[at].tolist(), strict=True)
     return [
-        (bot.fresh(), np.random.Generator(np.random.PCG64(stream)))
-        if isinstance(bot := job.lineup.bots[index], PythonBot)
+        (chooser_of(bot), np.random.Generator(np.random.PCG64(stream)))
+        if (bot := job.lineup.bots[index]).runs_in_python
         else None
         for index, stream in seats
     ]

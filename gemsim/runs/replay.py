@@ -16,6 +16,7 @@ from gemsim.runs.job import Job
 from gemsim.runs.start import dealt, start_in
 from gemsim.runs.store.manifest import changed_bot
 from gemsim.runs.store.store import Store
+from gemsim.runs.store.weights import adopt_weights
 
 
 def replay(store: Store, part: range, game_id: int, lineup: Lineup | None, bots: Any) -> Game:
@@ -88,6 +89,7 @@ def stored_job(store: Store, lineup: Lineup | None, bots: Any = None) -> Job:
         bots = [by_name[name] for name in store.settings["bots"]]
     keys = ("players", "games", "seed", "rules", "rotate", "repeats", "log_moves")
     job = Job.of(store.settings["game"], bots=bots, **{key: store.settings[key] for key in keys})
+    adopt_weights(store.folder, store.manifest, job)
     return replace(job, start=start_in(store.settings))
 
 

@@ -36,7 +36,7 @@ def simulate(
         game: A `Prototype` class, or a game's name, such as `"gems"`. `start` can give it too.
         bots: One bot for each seat, or one for all of them. A bot is a name such as `"greedy"`, one
             of `gemsim.bots`, a function of `(view, rng)`, or an object with such a `choose` method.
-            By default it is `"heuristic"`.
+            By default it is `"heuristic"`, and in a prototype `"learner"`.
         games: How many games to play.
         players: The number of players. By default it is the number of bots, or the game's smallest.
         seed: The same settings and seed always give the same result.
@@ -85,6 +85,6 @@ def simulate(
     )
     execution = Execution.of(n_jobs, progress, out=out, overwrite=overwrite, resume=resume)
     check_target(job, execution.target)
-    job.prepare()
+    job.prepare(execution.n_jobs, execution.progress)
     with execution.bar(job.games, job.ruleset.spec.name) as bar:
         return run_job(job, execution, bar)

@@ -9,9 +9,11 @@ from gemsim.analysis.compare import Pair
 from gemsim.analysis.metrics import bot_result
 from gemsim.analysis.parts import each_part
 from gemsim.analysis.recipes import recorded
+from gemsim.analysis.samples import FEWEST_DEALS
 from gemsim.bots.base import Bot
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
+from gemsim.bots.lineup import as_bot, default_bot
 from gemsim.bots.search import MAX_ITERATIONS, Search
 from gemsim.bots.uniform import Random
 from gemsim.core.options import RulesLike
@@ -23,7 +25,7 @@ from gemsim.runs.job import Job
 from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Sums, Unit
 from gemsim.stats.verdicts import Judgement, overall
-from gemsim.studies.plan import StudyPlan
+from gemsim.studies.plan import QUICK, StudyPlan
 from gemsim.studies.sections import Section, agreement, dissent, from_fair, judged
 from gemsim.studies.study import Study
 from gemsim.support.checks import whole
@@ -50,6 +52,7 @@ def luck_and_skill(
     level: float = 0.95,
     n_jobs: int | None = -1,
     progress: bool = True,
+    check_bot: bool = True,
 ) -> Study:
     """Measure what more search wins, and how much of the result the deal explains.
 
@@ -59,7 +62,7 @@ def luck_and_skill(
         bots: The bots that replay each deal, whose play must vary. By default a slightly noisy
             heuristic is checked against `greedy`.
         budgets: The iterations of each `search` bot on the ladder of skill. By default there are
-            three, each double the last.
+            three, each double the last, or fewer in a prototype that is slow to search.
         preset: The name of a set of options to start from.
         rules: Options that override the preset, as a mapping or the path of a rules file.
         games: The games for each rung of the ladder, and for each bot that replays deals.
@@ -68,6 +71,7 @@ def luck_and_skill(
         level: The confidence of the intervals, where 0.95 means 95%.
         n_jobs: How many cores to use, where -1 means all. It does not change the result.
         progress: Whether to show a progress bar.
+        check_bot: Whether, in your own game, to measure the main bot as `bot_strength` does.
 
     Returns:
         A `Study`, with its answer in `finding` and each section's figures in `tables`.
@@ -78,8 +82,10 @@ def luck_and_skill(
         >>> study.tables["ladder"].rung.tolist()
         ['greedy over random', 'heuristic over greedy', 'search 4 over heuristic']
     """
-    varied = Heuristic(noise=NOISE, name="noisy heuristic") if bots is None else bots
     job = Job.of(game, seed=seed, preset=preset, rules=rules)
+    varied = (
+        Heuristic(noise=NOISE, name=f"noisy {default_bot(job.ruleset)}") if bots is None else bots
+    )
     plan = StudyPlan(job, varied, level, Execution.of(n_jobs, progress))
     counts = plan.player_counts(job.players if players is None else players)
     lowest = max(4, min(16, plan.ruleset.spec.strategy.search.iterations // 8))
@@ -87,10 +93,16 @@ def luck_and_skill(
     steps = sorted(
         whole("A budget", step, 1, MAX_ITERATIONS) for step in listed_values("budgets", steps)
     )
-    ladder: list[Bot] = [Random(), Greedy()]
-    if plan.ruleset.takes_features:  # Without any, the heuristic plays as greedy does.
-        ladder.append(Heuristic())
-    ladder += [Search(iterations=step, name=f"search {step}") for step in steps]
+    ladder: list[Bot] = [Random(), Greedy(), as_bot(default_bot(job.ruleset), job.ruleset)]
+    searches = [as_bot(Search(iterations=n, name=f"search {n}"), job.ruleset) for n in steps]
+    if budgets is None and searches[0].training is not None:  # It may take minutes for one game.
+        seconds = LADDER_SECONDS / (QUICK if quick else 1) / len(counts) / FEWEST_DEALS
+        searches = [
+            bot
+            for bot in searches
+            if max(counts) * plan.seconds_per_game(bot, max(counts)) < seconds / RUNGS
+        ]
+    ladder += searches
     for count in counts:
         for weaker, stronger in pairwise(ladder):
             cost = plan.seconds_per_game(stronger, count) * len(counts) * len(steps)
@@ -107,7 +119,7 @@ def luck_and_skill(
         )
         for name, bot in plan.bots.items():
             plan.add(("repeated", count, name), bot, count, size, repeats=REPEATS)
-    plan.play("luck and skill")
+    plan.play("luck and skill", check_bot=check_bot)
 
     sections = {
         "ladder": _ladder(plan, counts, [bot.name for bot in ladder]),

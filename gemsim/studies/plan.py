@@ -9,14 +9,14 @@ from gemsim.analysis.second_opinions import repetition
 from gemsim.bots.base import Bot
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
-from gemsim.bots.lineup import as_bot, unique_names
-from gemsim.bots.uniform import Random
+from gemsim.bots.lineup import as_bot, default_bot, unique_names
 from gemsim.bots.weighted import weights_of
 from gemsim.errors import GemsimError
 from gemsim.runs.execute import Execution, run_jobs
 from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.runs.run import Run
 from gemsim.stats.estimates import checked_level
+from gemsim.studies.matches import Strength, strength_of
 from gemsim.support.checks import flag, one_or_several, whole
 from gemsim.support.text import shown
 
@@ -33,7 +33,7 @@ class StudyPlan:
         """`job` has the rules in force and the seed, from which every run starts."""
         self.ruleset, self.level = job.ruleset, checked_level(level)
         self.game, self.rules = self.ruleset.spec.name, self.ruleset.options.to_dict()
-        given = one_or_several(bots)
+        given = [default_bot(self.ruleset), *BOTS[1:]] if bots is BOTS else one_or_several(bots)
         if not given:
             raise GemsimError("bots is empty. Give the main bot, and others to check it against.")
         entrants = list(dict.fromkeys(as_bot(bot, self.ruleset) for bot in given))
@@ -45,11 +45,10 @@ class StudyPlan:
         self._thrifty = False
         self._jobs: dict[Label, Job] = {}
         self.runs: dict[Label, Run] = {}
+        self.strength = Strength({}, [], {})
 
     def _second_opinion(self, main: Bot) -> Bot:
-        if not self.ruleset.takes_features and isinstance(main, Greedy | Heuristic):
-            return Random()  # Without features, those two are one bot.
-        return Heuristic() if isinstance(main, Greedy) else Greedy()
+        return as_bot(default_bot(self.ruleset) if type(main) is Greedy else "greedy", self.ruleset)
 
     def player_counts(self, players: Any) -> list[int]:
         """The counts asked for. None means all that the game and its rules allow."""
@@ -71,7 +70,7 @@ class StudyPlan:
     def seconds_per_game(self, bot: Bot, players: int) -> float:
         """A rough cost, for sizing a study to its time."""
         return (
-            bot.seconds_per_move(self.ruleset)
+            bot.for_game(self.ruleset).seconds_per_move(self.ruleset)
             * self.ruleset.spec.typical_moves
             * max(1, players / 2)
         )
@@ -116,10 +115,20 @@ class StudyPlan:
             games = int(games * min(1, 2 * self.seconds_per_game(Heuristic(), players) / slowest))
         self._jobs[label] = job.with_games(max(1, games)).in_whole_deals(at_least=FEWEST_DEALS)
 
-    def play(self, title: str) -> None:
-        """Play all that is planned."""
+    def play(self, title: str, *, check_bot: bool = False) -> None:
+        """Play all that is planned. A bot is checked only in a game without shipped weights."""
+        check_bot = flag("check_bot", check_bot)
         self.runs = run_jobs(self._jobs, title, self._execution)
         require_rivals(self.runs.values(), "This study")
+        if check_bot and self.ruleset.spec.strategy.weights_file is None:
+            jobs = self._jobs.values()
+            self.check_main(min(job.players for job in jobs), max(job.games for job in jobs))
+
+    def check_main(self, players: int, games: int, *, exactly: bool = False) -> Strength:
+        """Find out how well the main bot plays, for the study to say."""
+        job = self._base.with_bots([self.bots[self.main]], players=players).with_games(games)
+        self.strength = strength_of(job, self._execution, exactly=exactly)
+        return self.strength
 
     def repeats(
         self, counts: Sequence[int], label: Callable[[int, str], Label]

@@ -45,6 +45,7 @@ def seat_advantage(
     level: float = 0.95,
     n_jobs: int | None = -1,
     progress: bool = True,
+    check_bot: bool = True,
 ) -> Study:
     """Measure each seat's win share against the fair one, and whether turns are shared equally.
 
@@ -60,6 +61,7 @@ def seat_advantage(
         level: The confidence of the intervals, where 0.95 means 95%.
         n_jobs: How many cores to use, where -1 means all. It does not change the result.
         progress: Whether to show a progress bar.
+        check_bot: Whether, in your own game, to measure the main bot as `bot_strength` does.
 
     Returns:
         A `Study`, with its answer in `finding` and each section's figures in `tables`.
@@ -80,7 +82,7 @@ def seat_advantage(
     for count in counts:
         for name, bot in plan.bots.items():
             plan.add((name, count), bot, count, size)
-    plan.play("seats")
+    plan.play("seats", check_bot=check_bot)
 
     pairs: dict[tuple[int, str, str], Pair] = {}
     for (bot, count), run in plan.runs.items():

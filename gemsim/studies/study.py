@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 class Study(Result):
     """A question answered in sections. `table` holds them all, with a column `section`.
 
+    A study of your own game also says how well its main bot plays, in the sections `bot` and
+    `learning`, which are not in `table`.
+
     Attributes:
         question: What was asked.
         findings: Each section's finding, by its name.
@@ -44,12 +47,14 @@ class Study(Result):
         self._asks = asks  # What `gist` answers with a yes or a no, to open a report.
         self._gist = gist._replace(text=gist.text + doubt)
         self._ruleset = plan.ruleset
+        has_own, shown = bool(sections), sections or plan.strength.sections
+        sections = sections | plan.strength.sections
         self._sections = {name: part for name, part in sections.items() if len(part.table)}
         self.findings = {name: section.finding for name, section in sections.items()}
         self.tables = {name: section.table for name, section in sections.items()}
         self._detail = f"{plan.game}; {as_percent(plan.level)} intervals"
-        shown = {name: section.table for name, section in self._sections.items()}
-        table = pd.concat(shown, names=["section"]).reset_index(0).reset_index(drop=True)
+        tables = {name: section.table for name, section in shown.items() if len(section.table)}
+        table = pd.concat(tables, names=["section"]).reset_index(0).reset_index(drop=True)
         games = sum(map(len, plan.runs.values()))
         notes = [
             f"From {games:,} games, mainly of {plan.main}. Intervals are "
@@ -62,7 +67,8 @@ class Study(Result):
         )
         if limited:
             notes.append(f"In {counted(limited, 'run')}, some games reached the move limit.")
-        super().__init__(table, finding, notes, plan.runs.values())
+        super().__init__(table, finding, notes, plan.runs.values() if has_own else ())
+        self.cautions += plan.strength.warnings
 
     def plot(self, section: str | None = None, *, ax: "Axes | None" = None) -> "Axes":
         """Draw one section.

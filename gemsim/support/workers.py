@@ -11,7 +11,6 @@ from gemsim.support.shipping import Shipment, ShippingError
 from gemsim.support.text import shown
 
 T = TypeVar("T")
-S = TypeVar("S")
 
 MAX_JOBS = 1024
 UNCOLLECTED_PER_WORKER = 6  # Tasks under way, and results that wait to be collected.
@@ -43,7 +42,7 @@ class WorkerError(GemsimError):
 
 def as_finished(
     function: Callable[..., T],
-    shared: S | Shipment[S],
+    shared: object,
     tasks: Sequence[tuple[Any, ...]],
     n_jobs: int | None,
     *,
@@ -53,7 +52,7 @@ def as_finished(
 
     Compiled code releases the interpreter lock, so it does best on threads, and Python bots need
     processes. Either is only a preference, which `joblib.parallel_config` overrides. Closing the
-    generator stops the workers.
+    generator stops the workers. What is shared between many calls can be given as a `Shipment`.
     """
     shipment = shared if isinstance(shared, Shipment) else Shipment(shared)
     left = dict(enumerate(tasks))

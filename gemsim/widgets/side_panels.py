@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import Any
 
 from gemsim.bots.heuristic import Heuristic
 from gemsim.play.base import Step, is_kept_from, ruleset_in, state_in, steps_in
@@ -93,6 +94,9 @@ def hint(game: Game, bot: Heuristic) -> tuple[str, str]:
     """A bot's move, and the features that set it above the best move that it rates lower."""
     table = bot.explain(game)
     move, best = str(table.index[0]), table.iloc[0]
+    heading = f"<h4>Hint from {escaped(bot.name)}</h4><p><b>{escaped(move)}</b></p>"
+    if "chance" in table:
+        return move, f"{heading}<small>{escaped(_habits(table.chance))}</small>"
     others = table.iloc[1:][table.considered.iloc[1:]]
     lower = others[others.total < best.total - SLIGHT]
     features = ruleset_in(game).spec.strategy.features
@@ -118,7 +122,16 @@ def hint(game: Game, bot: Heuristic) -> tuple[str, str]:
         )
     if reasons and lower.empty:
         said.append("The bot values it for:")
-    return move, (
-        f"<h4>Hint from {escaped(bot.name)}</h4><p><b>{escaped(move)}</b></p>"
-        f"<small>{escaped(' '.join(said))}</small><table>{reasons}</table>"
+    return move, f"{heading}<small>{escaped(' '.join(said))}</small><table>{reasons}</table>"
+
+
+def _habits(chances: Any) -> str:
+    """How often a learner makes the first of some moves, and its likeliest other."""
+    if len(chances) == 1:
+        return "It is the only legal move."
+    if chances.iloc[0] >= 0.95:
+        return "The bot has learnt to make this move here, nearly every time."
+    return (
+        f"The bot makes this move {chances.iloc[0]:.0%} of the time here, and "
+        f"{chances.index[1]} {chances.iloc[1]:.0%} of the time."
     )

@@ -21,7 +21,8 @@ def _load(module, name):
 
 Picnic, Whist, Levee = (_load(name.lower(), name) for name in ("Picnic", "Whist", "Levee"))
 LiarsDice, ShutTheBox = _load("liars_dice", "LiarsDice"), _load("shut_the_box", "ShutTheBox")
-EXAMPLES = [Picnic, Whist, LiarsDice, Levee, ShutTheBox]
+KuhnPoker = _load("kuhn_poker", "KuhnPoker")
+EXAMPLES = [Picnic, Whist, LiarsDice, Levee, ShutTheBox, KuhnPoker]
 SIGNS = ("rock", "paper", "scissors")
 
 

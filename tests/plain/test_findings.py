@@ -113,9 +113,9 @@ def test_the_chart_of_a_co_operative_run_shows_how_its_games_end():
 
 def test_nobody_starts_a_round_of_simultaneous_moves():
     settings = {"bots": "greedy", "players": 2, "games": 60, "progress": False, "n_jobs": 1}
-    study = gemsim.studies.seat_advantage(Picnic, **settings)
+    study = gemsim.studies.seat_advantage(Picnic, check_bot=False, **settings)
     assert (study.tables["turns"].estimate == 0).all()
-    assert set(study.tables["strengths"].bot) == {"greedy", "random"}
+    assert set(study.tables["strengths"].bot) == {"greedy", "learner"}
 
 
 def test_a_finished_game_names_a_winner_whom_the_scores_do_not_show():

@@ -16,7 +16,7 @@ from gemsim.compiled.registered import adapters, display, fields
 from gemsim.compiled.registered.snapshots import Snapshot
 from gemsim.compiled.source_map import SourceMap
 from gemsim.compiled.spec import CompiledSpec
-from gemsim.compiled.state import MAX_EVENTS, MAX_SOURCES
+from gemsim.compiled.state import MAX_CHOICES, MAX_EVENTS, MAX_SOURCES
 from gemsim.core import registry
 from gemsim.core.spec import checked_name, checked_player_counts
 from gemsim.core.strategy import MAX_WEIGHT, Feature, SearchPlan, Strategy
@@ -271,7 +271,7 @@ def _tried(spec: CompiledSpec) -> CompiledSpec:
         lengths.append(game.ply if game.is_over else spec.move_limit)
     typical = max(1, round(np.mean(lengths)))
     horizon = min(typical, SearchPlan.horizon_moves)
-    plan = SearchPlan(typical_moves=max(1, horizon // 2))
+    plan = SearchPlan(candidates=MAX_CHOICES, typical_moves=max(1, horizon // 2))
     seconds = SECONDS_PER_FEATURE * float(np.mean(choices)) * len(spec.strategy.features)
     strategy = replace(spec.strategy, search=plan, seconds_per_move=seconds)
     tried = replace(spec, typical_moves=typical, strategy=strategy)

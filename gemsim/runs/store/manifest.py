@@ -37,6 +37,8 @@ def manifest_of(job: Job) -> Manifest:
         optional["cooperative"] = True
     if ruleset.spec.family is not None:
         optional["family"] = ruleset.spec.family
+    if models := job.models():
+        optional["weights"] = {name: model.digest for name, model in models.items()}
     return {
         "gemsim": "run",
         "format": RUN_FORMAT,
@@ -95,6 +97,9 @@ def _check(manifest: Entry) -> None:
         raise GemsimError("Its mark is not 16 hexadecimal digits.")
     manifest.get("code", {}).get("python", {}).mapping()
     manifest.get("family", "").text()
+    for learner in manifest.get("weights", {}).mapping():
+        if not re.fullmatch("[0-9a-f]{16}", manifest["weights"][learner].text()):
+            raise GemsimError(f"The weights of {shown(learner)} are not 16 hexadecimal digits.")
     if "sources" in manifest:
         sources = [source.text() for source in manifest["sources"].items(0, 10**4)]
         manifest["declared_sources"].whole(0, len(sources))
@@ -172,4 +177,7 @@ def changed_bot(stored: Manifest, job: Job) -> str:
             return f"the bot {name!r} plays differently in this release of gemsim"
         if isinstance(bot, WeightedBot) and code.get("features", features) != features:
             return f"the features of the bot {name!r} have changed since"
+    for name, model in job.models().items():
+        if stored.get("weights", {}).get(name) != model.digest:
+            return f"what the bot {name!r} had learnt is lost, and training it again gives another"
     return ""

@@ -22,7 +22,8 @@ from gemsim.runs.store.manifest import Manifest, read_manifest
 from gemsim.runs.store.ownership import TELLING, mark_of, misfit
 from gemsim.runs.store.tables import sources_in, with_sources
 from gemsim.runs.store.temporary import Claim, Lease, claim_on
-from gemsim.support.files import read_json, reporting, write_json, write_together
+from gemsim.runs.store.weights import weights_in
+from gemsim.support.files import read_json, reporting, write_file, write_json, write_together
 
 CURE = "Repeat the call that made the run, and it plays what is lacking."
 
@@ -62,6 +63,8 @@ class Store:
                     file.unlink()
                 if table.is_dir() and not any(table.iterdir()):
                     table.rmdir()
+            for file in weights_in(self.folder):
+                file.unlink()
         return self._announced()
 
     def _announced(self) -> "Store":
@@ -355,6 +358,9 @@ class Store:
             raise PartError(f"The run's part {file} is missing.")
         with sole_writer(folder):
             copy = Store(folder, self.manifest)._begun(overwrite=overwrite)
+            for file in weights_in(self.folder):
+                with reporting(f"read {file}"):
+                    write_file(folder / file.name, file.read_bytes())
             for part in parts:
                 with reporting(f"read {self.folder}"):
                     files = {name: self.file(name, part).read_bytes() for name in self.tables}

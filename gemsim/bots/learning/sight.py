@@ -1,0 +1,200 @@
+"""What the learner sees of a decision: the position, each move, and what each move would change."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel, PositiveFloat, field_serializer
+
+from gemsim.bots.learning.advice import Advice, adviser_for
+from gemsim.bots.learning.facts import (
+    Facts,
+    Row,
+    changed_fields,
+    facts_of,
+    fields_seen,
+    parts_of_move,
+)
+from gemsim.bots.learning.tokens import (
+    TOKENS,
+    Reading,
+    item_tokens,
+    number_tokens,
+    reading_of,
+    relation_tokens,
+    token,
+)
+from gemsim.core.moves import Move
+from gemsim.core.ruleset import Ruleset, State
+from gemsim.plain.prototype import Prototype
+
+# The facts that every game has. No attribute's name begins so.
+OURS, THEIRS, LEAD, RESULT = "#ours", "#theirs", "#lead", "#result"
+GAINS = OURS, THEIRS, RESULT
+MOST_ADVISED = 6
+LARGEST_FIGURE = 30
+
+
+class Layout(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
+    """What some random games have shown of how a game's state is to be read.
+
+    Attributes:
+        by_seat: The fields that have an entry for each seat.
+        boards: The rows whose length never changes.
+        unsure: For each kind of move, the facts that it leaves to luck or to unseen cards.
+        is_cooperative: Whether all win or lose together.
+        gain: The points by which the moves of one decision usually differ.
+        advice: The same for the values of a built-in game's heuristic, where it gives advice.
+    """
+
+    by_seat: frozenset[str] = frozenset()
+    boards: frozenset[str] = frozenset()
+    unsure: dict[str, frozenset[str]] = {}
+    is_cooperative: bool = False
+    gain: PositiveFloat = 1.0
+    advice: PositiveFloat | None = None
+
+    @field_serializer("by_seat", "boards", "unsure")
+    def _in_order(self, paths: Any) -> Any:
+        if isinstance(paths, dict):
+            return {kind: sorted(paths[kind]) for kind in sorted(paths)}
+        return sorted(paths)
+
+
+class Decision(NamedTuple):
+    """The position's tokens, and the place, tokens and figures of each move that was looked at.
+
+    A move's token past `TOKENS` is one of the position's that the move makes untrue.
+    """
+
+    position: list[int]
+    places: list[int]
+    moves: list[list[int]]
+    figures: list[list[float]]
+
+
+class Sight:
+    """Reads the states of one game, for a number of players."""
+
+    def __init__(self, ruleset: Ruleset, players: int, layout: Layout) -> None:
+        self.ruleset, self.players, self.layout = ruleset, players, layout
+        self._alone = [(seat,) for seat in range(players)]
+
+    def sides(self, state: State) -> Sequence[Sequence[int]]:
+        """The seats that win together."""
+        if self.layout.is_cooperative:
+            return [range(self.players)]
+        return (state.teams if isinstance(state, Prototype) else None) or self._alone
+
+    def points(self, state: State, scores: list[int], seat: int) -> tuple[float, float]:
+        """The score of a seat's side, and the mean score of the other sides."""
+        sides, ours = self.sides(state), scores[seat]
+        if sides is not self._alone:
+            ours = sum(scores[at] for side in sides if seat in side for at in side)
+        return ours, (sum(scores) - ours) / max(1, len(sides) - 1)
+
+    def result(self, state: State, seat: int) -> float:
+        """How a seat has fared in a finished game: from 1 for a win to -1 for a loss of two."""
+        winners, sides = self.ruleset.winners(state), self.sides(state)
+        if len(sides) == 1:
+            return 1.0 if winners else -1.0
+        if not winners:
+            return -1.0
+        sharers = sum(side[0] in winners for side in sides)
+        return 2 * ((seat in winners) / sharers - 1 / len(sides))
+
+    def facts(self, state: State, seat: int, known: Mapping[str, Any] | None = None) -> Facts:
+        """The game's own facts, but for fields that are as `known`, and those of every game."""
+        players, status = self.players, self.ruleset.status(state)
+        fields = fields_seen(self.ruleset, state, seat)
+        if known is not None:
+            fields = changed_fields(known, fields)
+        facts = facts_of(fields, seat, players, self.layout.by_seat)
+        facts[OURS], facts[THEIRS] = ours, theirs = self.points(state, status.scores, seat)
+        facts[LEAD], facts["#round"], facts["#seat"] = ours - theirs, status.round, str(seat)
+        if status.to_move is None:
+            facts[RESULT], facts["#mover"] = self.result(state, seat), None
+        else:
+            facts[RESULT], facts["#mover"] = 0, str((status.to_move - seat) % players)
+        return facts
+
+    def position(self, facts: Facts, seat: int) -> tuple[list[int], dict[str, Reading]]:
+        """The tokens of a position, and its readings of the game's own facts."""
+        boards, tokens, own = self.layout.boards, list[int](), {}
+        for path, fact in facts.items():
+            reading = reading_of(path, fact, path in boards)
+            tokens += reading.tokens
+            if not path.startswith("#"):
+                own[path] = reading
+        rows = {path: own[path] for path in own if type(facts[path]) is Row}
+        for path in [path for path in own if path not in rows]:
+            if type(fact := facts[path]) is not int:
+                tokens += relation_tokens(path, fact, rows)
+            elif 0 <= fact < self.players:  # It may be a seat.
+                tokens.append(token(path, "sits", (fact - seat) % self.players))
+        return tokens, own
+
+    def decision(self, view: State, seat: int, moves: Sequence[Move]) -> Decision:
+        """Read a state in which all that `seat` cannot see has been replaced."""
+        ruleset, facts = self.ruleset, self.facts(view, seat)
+        position, readings = self.position(facts, seat)
+        world = ruleset.guess(view, seat) if ruleset.unresolved_moves(view) else view
+        advice = None if self.layout.advice is None else self._advice(world, moves)
+        known, of_part = fields_seen(ruleset, world, seat), dict[tuple[int, Any], list[int]]()
+        places = list(range(len(moves))) if advice is None else _worth_a_look(advice, len(moves))
+        decision = Decision(position, places, [], [])
+        for at in places:
+            move = moves[at]
+            tokens = [token("#move", str(move))]
+            for part in enumerate(parts_of_move(vars(move).get("value"), str(move), seat)):
+                if part not in of_part:
+                    name = f"#part{part[0]}"
+                    of_part[part] = relation_tokens(name, part[1], readings)
+                    of_part[part] += item_tokens(name, part[1])
+                tokens += of_part[part]
+            state = ruleset.after(world, move, whole_turn=True)
+            after = self.facts(state, seat, known)
+            for path in self.layout.unsure.get(move.kind, ()):
+                after.pop(path, None)
+            ours, theirs, result = (after.get(path, facts[path]) - facts[path] for path in GAINS)
+            tokens += number_tokens("#gain", ours - theirs)
+            figures = [ours / self.layout.gain, theirs / self.layout.gain, result]
+            if advice is not None:
+                figures += self._weighed(advice, at, state.scores[seat] - world.scores[seat])
+            decision.moves.append(tokens + self._changes(facts, after))
+            decision.figures.append(figures)
+        return decision
+
+    def _advice(self, world: State, moves: Sequence[Move]) -> dict[int, Advice]:
+        return adviser_for(self.ruleset, self.players).advice(self.ruleset, world, moves)
+
+    def _weighed(self, advice: dict[int, Advice], at: int, points: int) -> list[float]:
+        """What a house rule adds to a move's points, whether it leads nowhere, and its features.
+
+        A move that the heuristic does not know is taken to be like its best, but for the points.
+        """
+        assert self.layout.advice is not None
+        if not advice:
+            count = len(adviser_for(self.ruleset, self.players).weights)
+            return [points / self.layout.gain, 0.0, *[0.0] * count]
+        best = max(advice.values(), key=Advice.rank)
+        given = advice.get(at, best)
+        parts = np.array([points - given.points, *(given.parts - best.parts)]) / self.layout.advice
+        surprise, *features = parts.clip(-LARGEST_FIGURE, LARGEST_FIGURE).tolist()
+        return [surprise, float(not given.is_allowed), *features]
+
+    def _changes(self, before: Facts, after: Facts) -> list[int]:
+        boards, tokens = self.layout.boards, list[int]()
+        for path, fact in after.items() - before.items():
+            new = reading_of(path, fact, path in boards).tokens
+            old = reading_of(path, before[path], path in boards).tokens if path in before else set()
+            tokens += new - old
+            tokens += [lost + TOKENS for lost in old - new]
+        tokens.sort()  # A set's order differs between processes, and so would a sum's rounding.
+        return tokens
+
+
+def _worth_a_look(advice: dict[int, Advice], moves: int) -> list[int]:
+    """The heuristic's best moves, and all that it does not know."""
+    unpromising = sorted(advice, key=lambda at: advice[at].rank(), reverse=True)[MOST_ADVISED:]
+    return [at for at in range(moves) if at not in unpromising]
