@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gemsim.analysis.definitions import Key
 from gemsim.analysis.metrics import Selection, sample_metrics
-from gemsim.analysis.samples import FEWEST_DEALS
+from gemsim.analysis.samples import FEWEST_DEALS, Key
 from gemsim.bots.base import Bot
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.learner import Learner

@@ -42,7 +42,7 @@ class Adviser:
 
     def __init__(self, built_in: BuiltIn, options: dict[str, Any], players: int) -> None:
         known = spec_of(built_in.family).options.model_fields
-        parent = ruleset_of(built_in.family, rules={name: options[name] for name in known})
+        parent = ruleset_of(built_in.family, rules={k: v for k, v in options.items() if k in known})
         assert isinstance(parent, CompiledRuleset)
         self._built_in, self._parent = built_in, parent
         self.weights = parent.spec.strategy.weights(parent.options, players)
