@@ -23,6 +23,7 @@ Picnic, Whist, Levee = (_load(name.lower(), name) for name in ("Picnic", "Whist"
 LiarsDice, ShutTheBox = _load("liars_dice", "LiarsDice"), _load("shut_the_box", "ShutTheBox")
 KuhnPoker = _load("kuhn_poker", "KuhnPoker")
 EXAMPLES = [Picnic, Whist, LiarsDice, Levee, ShutTheBox, KuhnPoker]
+COURSES = _load("picnic", "COURSES")
 SIGNS = ("rock", "paper", "scissors")
 
 

@@ -1,8 +1,5 @@
 """Answers that are known exactly, and results that depend on nothing but the seed."""
 
-from fractions import Fraction
-from functools import cache
-from itertools import product
 
 import joblib
 import numpy as np
@@ -11,6 +8,7 @@ import pytest
 import gemsim
 from gemsim.bots import Heuristic, Search
 from gemsim.runs import batch
+from tests.bots.yardsticks import chance_to_shut
 from tests.helpers import ROOT, assert_same_tables, figure, python, simulate
 from tests.plain.examples import CallTheDie, LiarsDice, Picnic, Roshambo, ShutTheBox
 
@@ -51,30 +49,10 @@ def test_neither_a_hidden_die_nor_a_face_down_card_can_be_called(bot):
     )
 
 
-def chance_to_shut(choose):
-    """By the game's own moves, over every roll of two dice. `choose` combines their chances."""
-    position = gemsim.new_game(ShutTheBox).to_dict()
-
-    @cache
-    def after_roll(tiles, total):
-        state = {"open": list(tiles), "dice": [total - 1, 1]}
-        try:
-            moves = gemsim.from_dict(position | {"state": state}).legal_moves()
-        except gemsim.GemsimError:  # No tiles fit.
-            return Fraction(0)
-        return choose([before_roll(tuple(t for t in tiles if t not in m.value)) for m in moves])
-
-    @cache
-    def before_roll(tiles):
-        rolls = product(range(1, 7), repeat=2)
-        return sum(after_roll(tiles, a + b) for a, b in rolls) / 36 if tiles else Fraction(1)
-
-    return float(before_roll(tuple(range(1, 10))))
-
-
 def test_shut_the_box_is_won_as_often_as_is_known():
-    at_random = chance_to_shut(lambda chances: sum(chances) / len(chances))
-    assert (round(100 * at_random, 3), round(100 * chance_to_shut(max), 3)) == (2.039, 7.143)
+    at_random = chance_to_shut(lambda _, chances: sum(chances.values()) / len(chances))
+    at_best = chance_to_shut(lambda _, chances: max(chances.values()))
+    assert (round(100 * at_random, 3), round(100 * at_best, 3)) == (2.039, 7.143)
     run = simulate(ShutTheBox, "random", games=30_000, log_moves=False)
     found = figure(gemsim.measure(run, level=0.999), "win_share.bot")
     assert found.low < at_random < found.high < found.low + 0.006

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import combinations
 
 from gemsim.errors import GemsimError, warn
@@ -20,6 +21,11 @@ def colour_name(text: object) -> str:
     """A colour's name without stray spaces. A standard colour is in lower case."""
     if not isinstance(text, str):
         raise GemsimError(f"a colour must be text, not {shown(text)}")
+    return _tidied(text)
+
+
+@lru_cache(maxsize=MAX_CARDS)  # A subclass's bot has a whole position read for each of its moves.
+def _tidied(text: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
     if not name:
         raise GemsimError("a colour has no name")
