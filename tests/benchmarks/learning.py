@@ -14,6 +14,7 @@ import pandas as pd
 
 import gemsim
 from gemsim.bots import Learner, Search
+from gemsim.play.base import state_in
 from tests.benchmarks.report import Report
 from tests.benchmarks.strength import SEED, check, play
 from tests.bots import yardsticks
@@ -102,12 +103,12 @@ def pig(report):
 def best_possible_in_picnic(seed):
     """The win share against greedy of a player who sees all cards and knows how ties will fall."""
     game, rng = gemsim.new_game(examples.Picnic, seed=seed), random.Random(seed)
-    hands = [tuple(game.view(seat).hands[seat]) for seat in (0, 1)]
+    hands = [tuple(hand) for hand in state_in(game).hands]
     favour = [{card: rng.random() for card in sorted({*sum(hands, ())}, key=str)} for _ in hands[0]]
 
     def score(cards):
         meals = min(sum(card.course == name for card in cards) for name in examples.COURSES)
-        return sum(card.points for card in cards) + game.view().meal_points * meals
+        return sum(card.points for card in cards) + state_in(game).meal_points * meals
 
     def without(hand, card):
         return hand[: hand.index(card)] + hand[hand.index(card) + 1 :]

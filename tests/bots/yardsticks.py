@@ -6,6 +6,7 @@ from itertools import permutations, product
 
 import gemsim
 from gemsim.kit import Pile
+from gemsim.play.base import state_in
 from tests.plain.examples import KuhnPoker, ShutTheBox
 
 
@@ -92,7 +93,7 @@ def kuhn_value(bot):
     deals = {}
     for seed in range(100):
         game = gemsim.new_game(KuhnPoker, seed=seed)
-        deals[tuple(game.view(seat).hands[seat][0] for seat in (0, 1))] = game
+        deals[tuple(hand[0] for hand in state_in(game).hands)] = game
 
     def value(game):
         if game.is_over:

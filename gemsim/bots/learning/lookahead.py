@@ -38,7 +38,8 @@ def searched(
     logits = model.network.logits(decision)
     chosen = pick(logits, model.notes.temperature, rng)
     own = moves[decision.places[chosen]]
-    if model.notes.mixes_exactly:  # Play-outs never bluff, and read nothing into a rival's bet.
+    has_unseen = sight.ruleset.count_hidden(view, seat) > sight.ruleset.unresolved_moves(view)
+    if model.notes.mixes_exactly and has_unseen:  # A guess reads nothing into a rival's bet.
         return own
     gaps = dict.fromkeys(moves, float(LARGEST_GAP))
     for at, logit in zip(decision.places, logits.tolist(), strict=True):
