@@ -168,15 +168,22 @@ def compare(
         *tolerances.notes(),
         *selection.notes(),
         *notes,
-        *(
-            f"Run {n}: {note}"
-            for n, run, sums in (("a", a, sums_a), ("b", b, sums_b))
-            for note in (*caveats(run), *cut_short(sums), *poor_shares(sums, selection))
-        ),
+        *_run_notes(a, b, sums_a, sums_b, selection),
     ]
     result = Comparison(a, b, table, finding(table), notes, paired=deals is not None)
     keep_call(result, call("compare", Name("a"), Name("b"), **chosen(metrics, tolerance, level)))
     return result
+
+
+def _run_notes(
+    a: Run, b: Run, sums_a: Mapping[Key, Sums], sums_b: Mapping[Key, Sums], selection: Selection
+) -> list[str]:
+    of_a, of_b = (
+        [*caveats(run), *cut_short(sums), *poor_shares(sums, selection)]
+        for run, sums in ((a, sums_a), (b, sums_b))
+    )
+    notes = [f"{'Both runs' if note in of_b else 'Run a'}: {note}" for note in of_a]
+    return notes + [f"Run b: {note}" for note in of_b if note not in of_a]
 
 
 VERSION = "the rules version"

@@ -58,10 +58,12 @@ def _score(part: Part, store: Store) -> Iterator[Row]:
     yield "game", store.settings["game"], part.scores.mean(axis=0), 1
 
 
-def _points_share(part: Part, _store: Store) -> Iterator[Row]:
+def points_share(part: Part, _store: Store, also: Iterable[str] = ()) -> Iterator[Row]:
+    """A row for each source. Those in `also` have one even if the run lacks them."""
     points = {
         source: part.seats(f"points_{source}") for source in part.sources if source != "start"
     }
+    points |= {source: np.zeros_like(part.scores) for source in also if source not in points}
     gained = sum(np.maximum(values, 0).sum(axis=0) for values in points.values())
     for source, values in points.items():
         yield "source", source, values.sum(axis=0), gained
@@ -137,7 +139,7 @@ USUAL = {
         "win share", Unit.RATE, lambda part, store: by_seat_and_bot(part.win_shares, part, store)
     ),
     "score": Metric("mean score", Unit.AMOUNT, _score),
-    "points_share": Metric("share of points", Unit.SHARE, _points_share),
+    "points_share": Metric("share of points", Unit.SHARE, points_share),
     "tie_rate": Metric("tie rate", Unit.RATE, _of_game(_tie), True),
     "margin": Metric("winning margin", Unit.AMOUNT, _of_game(_margin), True),
     "length": Metric("moves a game", Unit.AMOUNT, _of_game(lambda p: (p.lengths, 1))),

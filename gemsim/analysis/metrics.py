@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from gemsim.analysis.definitions import (
     Metric,
     Row,
     by_seat_and_bot,
+    points_share,
 )
 from gemsim.analysis.occurrences import in_reading_order
 from gemsim.analysis.own_metrics import OwnMetric, RateName
@@ -29,14 +31,15 @@ from gemsim.support.text import shown
 
 MOST_KINDS = 300  # The sums of each take up to a megabyte.
 MOST_OFFERED = 60
+SHARE = "points_share"
 
 
 @dataclass(frozen=True)
 class Selection:
     """The metrics that a user asked for, for the length of one analysis.
 
-    It remembers the kinds of event and ending in the runs that it has met, so that one which
-    another run lacks is 0 there.
+    It remembers the kinds of event and ending in the runs that it has met, and the sources of
+    points that their house rules bring, so that one which another run lacks is 0 there.
 
     Attributes:
         names: Such as `win_share` or `win_share.seat.0`. None is the usual metrics.
@@ -127,6 +130,16 @@ class Selection:
             for name in self.applicable(len(store.sides), store.settings["log_moves"]):
                 if isinstance(kinds := self.definition(name).rows, Kinds):
                     self._learn(name, kinds, run)
+                elif name == SHARE:
+                    self._learn_sources(run)
+
+    def _learn_sources(self, run: Run) -> None:
+        for part in islice(each_part(run), 1):
+            for source in part.house_sources:
+                key = Key(SHARE, "source", source)
+                is_named = f"{SHARE}.{source}" in self.asked or ".".join(key) in self.asked
+                if is_named or part.has_column("seats", f"points_{source}"):
+                    self._possible.add(key)
 
     def _learn(self, name: str, kinds: Kinds, run: Run) -> None:
         if (mark := (name, store_of(run).folder, len(run))) in self._met:
@@ -243,6 +256,8 @@ def sample_metrics(
             )
 
     def rows(name: str, part: Part) -> Iterable[Row]:
+        if name == SHARE:
+            return points_share(part, store, kinds[name])
         if not isinstance(made := metrics[name].rows, Kinds):
             return made(part, store)
         happened = made.occurrences(part)

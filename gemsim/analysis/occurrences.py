@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gemsim.analysis.parts import Array, Part
+from gemsim.analysis.parts import NOBODY, Array, Part
+
+LOST = "_lost"
 
 
 class Occurrences(NamedTuple):
@@ -32,16 +34,37 @@ class Occurrences(NamedTuple):
         return np.bincount(self.games[is_named[self.kinds]], minlength=games) / self.players
 
 
+def trophies_lost(part: Part) -> Array:
+    """Whether each event is the loss of a trophy, such as a figurine, to another player."""
+    trophies = list(part.built_in.trophies) if part.built_in else []
+    source = part.names("events", "source", trophies)
+    is_lost = source != NOBODY
+    if is_lost.any():
+        detail = part.names("events", "detail", part.labels("events", "detail"))
+        game, ply, seat = (part.column("events", name) for name in ("game_id", "ply", "seat"))
+        is_lost &= np.append(seat[1:] != seat[:-1], False)
+        for same in (game, ply, source, detail):
+            is_lost[:-1] &= same[1:] == same[:-1]
+    return np.asarray(is_lost)
+
+
 def score_events(part: Part) -> Occurrences:
-    """Score events, each named `source.detail`, or `source` if it has no detail."""
-    sources, details = part.labels("events", "source"), part.labels("events", "detail")
+    """Score events, each named `source.detail`, or `source` if it has no detail.
+
+    Losing a trophy is not winning one, so its source is such as `figurine_lost`.
+    """
+    logged, details = part.labels("events", "source"), part.labels("events", "detail")
+    sources = [*logged, *(f"{source}{LOST}" for source in logged)]
     suffixes = ["", *(f".{detail}" for detail in details)]
-    pairs = part.names("events", "source", sources) * len(suffixes)
+    pairs = part.names("events", "source", logged) + trophies_lost(part) * len(logged)
+    pairs *= len(suffixes)
     pairs += part.names("events", "detail", details) + 1
     found, kinds = np.unique(pairs, return_inverse=True)
     names = [sources[pair // len(suffixes)] + suffixes[pair % len(suffixes)] for pair in found]
     games = part.column("events", "game_id") - part.ids.start
-    possible = {s + suffix: [s + suffix] for s in part.sources for suffix in suffixes}
+    known = [*part.sources, *part.house_sources]
+    known += [f"{source}{LOST}" for source in part.built_in.trophies] if part.built_in else []
+    possible = {s + suffix: [s + suffix] for s in known for suffix in suffixes}
     for source, declared in part.built_in.details_of.items() if part.built_in else ():
         possible[source] = [f"{source}.{detail}" for detail in declared]
         possible |= {name: [name] for name in possible[source]}

@@ -83,6 +83,11 @@ class Part:
         names = self._seats.column_names
         return [name.removeprefix("points_") for name in names if name.startswith("points_")]
 
+    @property
+    def house_sources(self) -> list[str]:
+        """The sources that the game's house rules can bring, whether or not they are on."""
+        return list(self.built_in.house_sources) if self.built_in else []
+
     @cached_property
     def lengths(self) -> Array:
         """The moves of each game."""

@@ -31,6 +31,7 @@ from gemsim.core.events import Event
 from gemsim.core.moves import Move, MoveBook, code_of
 from gemsim.core.options import Options
 from gemsim.core.ruleset import Ruleset
+from gemsim.core.spec import sources_brought
 from gemsim.core.status import NOTHING, OUTCOMES, Outcome, Status
 from gemsim.errors import RulesError
 from gemsim.support.checks import is_whole
@@ -58,7 +59,7 @@ class CompiledRuleset(Ruleset):
         super().__init__(spec, options)
         self.kernels = kernels_of(spec)
         self.moves = MoveBook(self._describe)
-        self.sources = (*spec.sources, *spec.house_sources(options))
+        self.sources = (*spec.sources, *sources_brought(spec.house_sources, options))
         self.details = list(spec.details(options)) if spec.details else []
         self.position_keys, self.move_forms = tuple(spec.notation.fields), spec.notation.forms
         self._readers = {**spec.notation.fields, **spec.notation.derived}

@@ -70,7 +70,6 @@ class CompiledSpec(GameSpec):
             or None if none does. The text is folded and has one of the notation's forms. The
             sentence must tell nothing that the mover cannot see.
         sources: The names of score events, by number. `details` names their details.
-        house_sources: From the options to the further sources that their house rules bring.
         components: `(state, options)` to counts that no move may change.
         source_map: A designer's own functions. Their game is compiled with every check on.
     """
@@ -91,7 +90,6 @@ class CompiledSpec(GameSpec):
     board: Board = DEFAULT_BOARD
     why_illegal: Callable[[Mapping[str, Any], Any, str], str | None] | None = None
     sources: tuple[str, ...]
-    house_sources: Labels = no_labels
     details: Labels | None = None
     columns: tuple[Column, ...] = ()
     components: Callable[[Any, Any], Mapping[str, int]] | None = None

@@ -33,6 +33,9 @@ class GameSpec(ABC):
         turn_kind: The kind of move by which turns are counted, where the game has one.
         turn_ways: How many moves of that kind there are for each thing that can be chosen.
         details_of: All the details that some sources' events can have.
+        house_sources: The sources of points that house rules bring, each with its option.
+        trophies: The sources of things that can change hands. The holder's loss is an event that
+            comes just before the taker's gain.
         assumptions: What the source of the rules left open, and how it is settled here. Each
             has the options that, once changed, overrule it.
         typical_moves: A rough length of a game, for sizing batches.
@@ -51,6 +54,8 @@ class GameSpec(ABC):
     turn_kind: str | None = None
     turn_ways: int = 1
     details_of: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    house_sources: Mapping[str, str] = field(default_factory=dict)
+    trophies: tuple[str, ...] = ()
     board: Board
     assumptions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     strategy: Strategy = field(default_factory=Strategy)
@@ -66,6 +71,11 @@ class GameSpec(ABC):
     def has_version(self, stored: object) -> bool:
         """Whether a stored rules version stands for these rules."""
         return stored is not None and stored in (self.version, self.bytecode_version)
+
+
+def sources_brought(house_sources: Mapping[str, str], options: Options) -> list[str]:
+    """Those of a game's `house_sources` whose rules are on."""
+    return [source for source, option in house_sources.items() if getattr(options, option)]
 
 
 def checked_name(name: object) -> str:

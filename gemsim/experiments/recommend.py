@@ -201,7 +201,9 @@ def recommend(
         best = min(fresh, key=lambda at: (_overall(fresh[at][0]) != "met", fresh[at][0].miss.sum()))
         table, run = fresh[best]
         notes = [_how_chosen(len(variants), search, run), *selection.notes()]
-        if selection.has_kinds and any(goal.origin is Origin.MEAN for goal in wanted):
+        equal = {goal.name for goal in wanted if goal.origin is Origin.MEAN}
+        declared = {f"event_rate.{source}" for source in job.ruleset.spec.details_of}
+        if selection.has_kinds and equal - declared:
             notes.append("What never happened in any game has no figure, and was not judged.")
         if check_with is not None and not any(row.by == "bot" for row in rows_of(table)):
             notes.append(trial.second_opinion(variants[best].job, check_with))

@@ -8,10 +8,11 @@ from typing import Any, TypeGuard
 
 from gemsim.analysis.words import in_order, label_of, setting
 from gemsim.core.options import all_values, plain
+from gemsim.core.seat_rules import SeatRules
 from gemsim.errors import GemsimError
 from gemsim.runs.job import Job
 from gemsim.support.checks import is_whole
-from gemsim.support.text import shown
+from gemsim.support.text import counted, shown
 
 MAX_VARIANTS = 1_000
 PLAYERS = "players"
@@ -99,7 +100,21 @@ def _refuse_preset(names: Collection[str]) -> None:
 def _job_with(base: Job, values: Mapping[str, Any]) -> Job:
     rules = dict(values)
     players = plain(rules.pop(PLAYERS, base.players))
-    return base.with_rules(rules, players=players)
+    job = base.with_rules(rules, players=players)
+    if PLAYERS not in values:
+        _check_head_start(base, job)
+    return job
+
+
+def _check_head_start(base: Job, job: Job) -> None:
+    """One that changes only for empty seats would seem to have been tried, and to do nothing."""
+    old, new = (SeatRules.of(each.ruleset.options).head_start for each in (base, job))
+    seats = [seat for seat, (a, b) in enumerate(zip(old, new, strict=True), 1) if a != b]
+    if seats and seats[0] > job.players:
+        raise GemsimError(
+            f"This changes the head start of Player {seats[0]}, but the games have "
+            f"{counted(job.players, 'player')}. Set players to the count that you want to try."
+        )
 
 
 def combined(base: Job, values: Mapping[str, Any]) -> Variant:

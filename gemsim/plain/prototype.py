@@ -94,7 +94,7 @@ class BuiltIn:
     options: type[Options]
     presets: Mapping[str, Mapping[str, Any]]
     sources: tuple[str, ...]
-    house_sources: Callable[[Any], Sequence[str]]
+    house_sources: Mapping[str, str]
     feats: tuple[str, ...] = ()
     turn_kind: str | None = None
     board: Board

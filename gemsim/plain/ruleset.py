@@ -12,6 +12,7 @@ from gemsim.core.events import Event
 from gemsim.core.moves import Move
 from gemsim.core.options import Options
 from gemsim.core.ruleset import Ruleset
+from gemsim.core.spec import sources_brought
 from gemsim.core.status import Status, Teams
 from gemsim.errors import GemsimError, RulesError
 from gemsim.plain import hiding, positions, turns
@@ -58,7 +59,7 @@ class PlainRuleset(Ruleset):
         self.move_forms = {"any text": r"(?s).+"}
         self.sources = ("start",)
         if built_in:
-            self.sources = (*built_in.sources, *built_in.house_sources(options))
+            self.sources = (*built_in.sources, *sources_brought(built_in.house_sources, options))
         self.feats = built_in.feats if built_in else ()
         self.book = Book(built_in.move_fields if built_in else lambda _move: None)
         self.values = values_of(options)

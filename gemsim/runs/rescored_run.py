@@ -11,6 +11,7 @@ from gemsim.bots.uniform import Random
 from gemsim.core.options import all_values, changed
 from gemsim.core.registry import ruleset_of
 from gemsim.core.ruleset import Ruleset
+from gemsim.core.seat_rules import SeatRules
 from gemsim.errors import GemsimError
 from gemsim.play.saved import version_note
 from gemsim.runs.batch import follow
@@ -51,6 +52,12 @@ def _check(run: Run, old: Ruleset, new: Ruleset) -> None:
     note = version_note(store_of(run).manifest["rules_version"], old.spec)
     if note:
         raise GemsimError(f"This run cannot be rescored.{note}")
+    head_starts = {SeatRules.of(ruleset.options).head_start for ruleset in (old, new)}
+    if store_of(run).start and len(head_starts) > 1:
+        raise GemsimError(
+            "A head start is given at the set-up, and these games start from a position. Edit the "
+            "position's 'scores', and simulate again."
+        )
     before, after, allowed = all_values(old.options), all_values(new.options), old.options.scoring()
     for name in before:
         cells = [cell for cell, *_ in changed({name: before[name]}, after)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gemsim.core.events import Event
-from gemsim.core.options import RulesLike, changed
+from gemsim.core.options import RulesLike, all_values, changed
 from gemsim.core.registry import GameLike, spec_of
 from gemsim.core.rule_files import is_rules_file, read_rules
 from gemsim.core.ruleset import Ruleset, State
@@ -59,13 +59,16 @@ class Start:
         name = self.position["game"]
         spec = spec_of(name if game is None else game)
         if spec.name != name:
-            raise GemsimError(f"start is a position of {name}, not of {spec.name}.")
+            raise GemsimError(
+                f"start is a position of {name}, not of {spec.name}. Set one up with new_game, "
+                "for the game that you want to play."
+            )
         own = spec.under(spec.options.resolve({}, self.position["rules"]))
         if is_rules_file(rules):
             preset, rules = read_rules(spec, preset, rules)
         values = spec.presets[one_of(f"{name} preset", preset, spec.presets)]
         asked = own.with_rules(values).with_rules(rules)
-        if changes := list(changed(own.options.to_dict(), asked.options.to_dict())):
+        if changes := list(changed(all_values(own.options), all_values(asked.options))):
             conflicts = listed([f"{option} is {a} there and {b} here" for option, a, b in changes])
             raise GemsimError(
                 f"The rules come from start, and {conflicts}. Set up the position under the rules "

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gemsim.analysis.occurrences import trophies_lost
 from gemsim.analysis.parts import Array, Part
 from gemsim.analysis.samples import Key, PerGame, winners_changed
 from gemsim.core.seat_rules import top_scorers
@@ -12,22 +13,16 @@ from gemsim.stats.estimates import Unit
 LONGEST_CHAIN = 4  # Longer ones are counted with these.
 
 
-def _figurine_events(part: Part, *, last: bool = False) -> tuple[Array, Array, Array]:
-    """The game, seat and round in which each figurine is first won, or `last` won, in order."""
-    won = np.flatnonzero(part.names("events", "source", ["figurine"]) == 0)
-    if part.rules.get("figurine_goes_to") == "latest":
-        won = won[::-1] if last else won
-        colours = part.column("events", "detail")[won].astype(str)
-        which = np.rec.fromarrays([part.column("events", "game_id")[won], colours])
-        won = np.sort(won[np.unique(which, return_index=True)[1]])
-    game, seat, round_ = (part.column("events", name)[won] for name in ("game_id", "seat", "round"))
-    return game - part.ids.start, seat, round_
+def _won_and_lost(part: Part) -> tuple[Array, Array]:
+    """Whether each event is a figurine won, and whether it is one lost."""
+    is_lost = trophies_lost(part)
+    return (part.names("events", "source", ["figurine"]) == 0) & ~is_lost, is_lost
 
 
 def held(part: Part) -> Array:
     """The figurines of each seat in each game, at its end."""
-    game, seat, _ = _figurine_events(part, last=True)
-    return part.count((seat, game), (part.players, len(part.ids)))
+    is_won, is_lost = _won_and_lost(part)
+    return np.asarray(part.per_seat("events", is_won) - part.per_seat("events", is_lost))
 
 
 def owners(part: Part) -> Iterator[tuple[Key, PerGame]]:
@@ -52,7 +47,10 @@ def falls(part: Part) -> Iterator[tuple[Key, PerGame]]:
     figurines = held(part)
     for seat in range(part.players):
         yield Key("seat", "", str(seat)), PerGame(figurines[seat], figurines.sum(axis=0), Unit.RATE)
-    game, _, round_ = _figurine_events(part)
+    is_won, is_lost = _won_and_lost(part)
+    is_first = is_won & ~np.roll(is_lost, 1)
+    game = part.column("events", "game_id")[is_first] - part.ids.start
+    round_ = part.column("events", "round")[is_first]
     nth = np.arange(len(game)) - np.searchsorted(game, game)
     for place in range(int(nth.max(initial=-1)) + 1):
         games, shape = (game[nth == place],), (len(part.ids),)

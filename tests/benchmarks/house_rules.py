@@ -1,11 +1,12 @@
 """What the heuristic gains by knowing a house rule: `python -m tests.benchmarks.house_rules`.
 
 It plays against itself as it would play if the rule were off. A target is met if the whole interval
-lies above the fair share of wins.
+lies above the fair share of wins. It then shows what a head start does for the last of four seats.
 """
 
 import gemsim
 from gemsim.analysis import words
+from gemsim.analysis.results import rows_of
 from gemsim.core.registry import ruleset_of
 from tests.benchmarks.report import Report
 from tests.benchmarks.strength import play
@@ -40,6 +41,12 @@ def main():
                 at_least=100 / players,
                 note=f"{words.figure(row)}, {len(run):,} games",
             )
+    for points in (0, 1):
+        rules = {"head_start.4": points}
+        run = play("gems", "heuristic", 40_000, players=4, rules=rules, log_moves=False, n_jobs=1)
+        for row in rows_of(gemsim.measure(run, metrics="win_share").table):
+            what = f"head_start.4={points}: {words.figure_name(row)}"
+            report.figure(what, 100 * row.estimate, "%", note=words.figure(row))
     report.finish()
 
 

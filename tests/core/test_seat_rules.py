@@ -184,6 +184,17 @@ def test_a_sweep_takes_the_rules_that_are_off_as_its_baseline():
     assert "head_start from none to [0, 1]; tie_break from 'shared' to 'later_seat'" in said
 
 
+@pytest.mark.parametrize("options", [{"head_start.4": [0, 1]}, [{"head_start": [0, 0, 0, 1]}]])
+def test_a_head_start_for_an_empty_seat_is_not_passed_off_as_tried(options):
+    same = {"bots": "random", "games": 20, "n_jobs": 1, "progress": False}
+    with pytest.raises(GemsimError, match="Player 4, but the games have 2 players"):
+        gemsim.sweep(Coins, options, players=2, **same)
+    with pytest.raises(GemsimError, match="Player 4, but the games have 2 players"):
+        gemsim.recommend(Coins, options, {"win_share": 0.4}, players=2, **same)
+    counts = gemsim.sweep(Coins, {"head_start.4": [0, 1], "players": [2, 4]}, **same)
+    assert counts.run({"head_start.4": 1, "players": 4}).seats.points_start.sum() == 20
+
+
 def test_a_stored_run_is_not_resumed_under_another_tie_break(tmp_path):
     simulate(Coins, "random", games=2, out=tmp_path / "run")
     with pytest.raises(GemsimError, match="tie_break is 'shared' there and 'later_seat' here"):

@@ -7,6 +7,7 @@ import pytest
 
 import gemsim
 from gemsim.analysis.parts import each_part
+from gemsim.analysis.samples import sample
 from gemsim.bots import Heuristic
 from gemsim.core.registry import ruleset_of
 from gemsim.errors import GemsimError, IllegalMoveError
@@ -152,6 +153,47 @@ def test_the_figurine_study_counts_a_figurine_that_moves_for_its_last_holder():
     held = [game for part in each_part(run) for game in figurine_figures.held(part).T.tolist()]
     ends = (run.replay(game).view().players for game in range(10))
     assert held == [[len(player.figurines) for player in end] for end in ends]
+
+
+@pytest.mark.parametrize("game", ["gems", gemsim.games.Gems])
+@pytest.mark.parametrize("points", [5, 0, -5])
+def test_losing_a_figurine_is_not_counted_as_winning_it(game, points):
+    rules = LATEST | {"colours": 3, "figurine_points": points}
+    run = simulate(game, "random", games=20, rules=rules)
+    red = run.events.query("detail == 'red' and source == 'figurine'")
+    first_wins = red.game_id.nunique()
+    steals = (len(red) - first_wins) / 2
+    result = gemsim.measure(run, metrics="event_rate")
+    assert steals > 0
+    assert figure(result, "event_rate.figurine_lost.red").estimate == pytest.approx(steals / 40)
+    won = figure(result, "event_rate.figurine.red").estimate
+    assert won == pytest.approx((first_wins + steals) / 40)
+
+
+def test_the_study_dates_a_figurine_that_moves_by_its_first_win():
+    run = simulate("gems", "greedy", games=20, rules=LATEST)
+    firsts = run.events.query("source == 'figurine'").drop_duplicates(["game_id", "detail"])
+    expected = firsts.groupby(firsts.groupby("game_id").cumcount())["round"].mean().tolist()
+    sums = sample(run, figurine_figures.falls)
+    assert [s.value for key, s in sums.items() if key.metric == "round"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("metrics", [None, "points_share", "points_share.chain"])
+def test_chains_have_a_share_of_0_where_they_are_not_paid(metrics):
+    unpaid, paid = (simulate("gems", "greedy", rules={"chain_points": n}) for n in (0, 3))
+    gained = figure(gemsim.compare(unpaid, paid, metrics=metrics), "points_share.chain")
+    lost = figure(gemsim.compare(paid, unpaid, metrics=metrics), "points_share.chain")
+    assert gained.a == lost.b == 0 < gained.b == lost.a
+    assert "chain" not in set(gemsim.measure(unpaid).table.of)
+
+
+@pytest.mark.parametrize("generations", [None, 2])
+@pytest.mark.parametrize("name", ["points_share.chain", "event_rate.chain"])
+def test_a_goal_can_be_about_chains_while_they_are_not_yet_paid(name, generations):
+    same = {"games": 40, "max_games": 200, "check_with": None, "n_jobs": 1, "progress": False}
+    values, goals = {"chain_points": [0, 9]}, {name: (0.05, None)}
+    result = gemsim.recommend("gems", values, goals, generations=generations, **same)
+    assert result.rules == {"chain_points": 9}
 
 
 def test_the_board_shows_the_whole_market_and_names_the_rules():

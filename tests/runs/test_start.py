@@ -118,6 +118,8 @@ def test_a_game_a_position_their_files_and_the_stored_settings_give_the_same_run
         ({"players": 3}, "position of 2 players, not of 3"),
         ({"bots": ["random"] * 3}, "does not fit 3 bots"),
         ({"rules": {"rounds": 5}}, "rounds is 6 there and 5 here"),
+        ({"rules": {"head_start": [0, 1]}}, r"head_start is none there and \[0, 1\] here"),
+        ({"rules": {"tie_break": "later_seat"}}, "tie_break is 'shared' there"),
         ({"start": 7}, "start must be a Game"),
         ({"start": "nowhere.json"}, "nowhere.json"),
         ({"start": {"game": "draw"}}, "scores"),
@@ -172,6 +174,18 @@ def test_rescoring_changes_the_points_gained_and_keeps_those_of_the_position(gam
     assert after.points_start.tolist() == before.points_start.tolist()
     assert "start position were left" in result.summary
     assert result.run.replay(4).scores == after.query("game_id == 4").score.tolist()
+
+
+def test_a_head_start_cannot_be_rescored_into_a_position():
+    run = simulate(Draw, "random", start=midway(Draw), games=20)
+    with pytest.raises(gemsim.GemsimError, match="these games start from a position"):
+        gemsim.rescore(run, {"head_start.2": 5}, progress=False)
+
+
+def test_a_comparison_says_once_what_holds_for_both_runs():
+    run = simulate(Draw, "random", start=midway(Draw), games=20)
+    summary = gemsim.compare(run, run).summary
+    assert summary.count("Every game starts") == summary.count("Both runs: Every game starts") == 1
 
 
 def test_round_figures_count_from_the_position_on():

@@ -25,10 +25,6 @@ def _colours(options: GemsOptions) -> tuple[str, ...]:
     return options.colour_names
 
 
-def _house_sources(options: GemsOptions) -> tuple[str, ...]:
-    return ("chain",) if options.chain_points else ()
-
-
 SPEC = CompiledSpec(
     name="gems",
     summary="Draft two-gem cards and line up three equal gems.",
@@ -48,7 +44,8 @@ SPEC = CompiledSpec(
     notation=notation.NOTATION,
     why_illegal=refusals.why_illegal,
     sources=tuple(source.name.lower() for source in rules.Source if source < rules.Source.CHAIN),
-    house_sources=_house_sources,
+    house_sources={"chain": "chain_points"},
+    trophies=("figurine",),
     details=_colours,
     columns=(Column("colour", _colours), Column("cards"), Column("chain")),
     components=notation.components,
