@@ -158,7 +158,7 @@ def test_the_figurine_study_counts_a_figurine_that_moves_for_its_last_holder():
 @pytest.mark.parametrize("game", ["gems", gemsim.games.Gems])
 @pytest.mark.parametrize("points", [5, 0, -5])
 def test_losing_a_figurine_is_not_counted_as_winning_it(game, points):
-    rules = LATEST | {"colours": 3, "figurine_points": points}
+    rules = LATEST | {"colours": 3, "copies": 6, "figurine_points": points}
     run = simulate(game, "random", games=20, rules=rules)
     red = run.events.query("detail == 'red' and source == 'figurine'")
     first_wins = red.game_id.nunique()
