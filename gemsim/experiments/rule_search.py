@@ -28,7 +28,9 @@ from gemsim.runs.job import Job
 from gemsim.support.checks import whole
 
 GENERATIONS = 30
-FIRST_SPREAD = 0.15  # Of an option's values, and at least half of the way to the next value.
+# Of an option's values, and at least half of the way to the next value. The search widens its steps
+# as it needs to, whereas wide first steps can pass over an answer that lies near the present rules.
+FIRST_SPREAD = 0.05
 DISTANCE_WEIGHT = 0.1  # Moving an option across its range costs this much of a goal's width.
 NO_WORSE = 0.05  # An option goes back to its present value if that misses by no more than this.
 SHORTLIST = 6

@@ -13,24 +13,23 @@ from tests.benchmarks.strength import play
 from tests.games.unaware import unaware
 from tests.helpers import figure
 
-GAMES = 12_000
-RULES = [
-    {"market_extra": 1},
-    {"market_extra": 3},
-    {"joker": "purple"},
-    {"chain_points": 3},
-    {"chain_points": 10},
-    {"figurine_goes_to": "latest"},
+RULES = [  # With the games to play. A mild rule needs more.
+    ({"market_extra": 1}, 12_000),
+    ({"market_extra": 3}, 4_000),
+    ({"joker": "purple"}, 4_000),
+    ({"figurine_goes_to": "latest"}, 4_000),
+    ({"chain_points": 10}, 4_000),
+    ({"chain_points": 3}, 12_000),
 ]
 
 
 def main():
     report = Report()
-    for rules in RULES:
+    for rules, games in RULES:
         for players in (2, 4):
             rivals = [unaware(ruleset_of("gems", rules=rules), players)] * (players - 1)
             run = play(
-                "gems", ["heuristic", *rivals], GAMES, rules=rules, log_moves=False, n_jobs=1
+                "gems", ["heuristic", *rivals], games, rules=rules, log_moves=False, n_jobs=1
             )
             metric = "win_share.heuristic"
             row = figure(gemsim.measure(run, metrics=metric), metric)
