@@ -4,7 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import nullcontext
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -22,6 +22,8 @@ from gemsim.plain.ruleset import PlainRuleset
 from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.view import View, stream_from
 from gemsim.support.text import shown
+
+B = TypeVar("B", bound="Bot")
 
 MAX_NAME = 100
 
@@ -59,13 +61,7 @@ class Bot(ABC):
     def for_game(self, ruleset: Ruleset) -> "Bot":
         """The bot that takes this one's seat in a game. A user's bot never holds a run's model."""
         self.check(ruleset)
-        return self if self.training is None else self.with_training(self.training.apart())
-
-    def with_training(self, training: Training) -> Self:
-        """A copy that is trained so."""
-        twin = copy.copy(self)
-        twin.training = training
-        return twin
+        return self if self.training is None else with_training(self, self.training.apart())
 
     @property
     def runs_in_python(self) -> bool:
@@ -82,6 +78,13 @@ class Bot(ABC):
         """Do now whatever each worker would otherwise do before the bot plays."""
         if isinstance(ruleset, CompiledRuleset):
             self.compiled(ruleset, players)
+
+
+def with_training(bot: B, training: Training) -> B:
+    """A copy of a bot that is trained so."""
+    twin = copy.copy(bot)
+    twin.training = training
+    return twin
 
 
 class BuiltInBot(Bot):
@@ -111,7 +114,7 @@ class BuiltInBot(Bot):
         settings.blind = self.blind
         return settings
 
-    def policy(self, ruleset: Any, players: int) -> Policy:
+    def policy(self, ruleset: Ruleset, players: int) -> Policy:
         """How the bot chooses in a prototype, and wherever else it runs in Python."""
         raise GemsimError(f"The bot {self.name!r} plays only compiled games.")
 

@@ -55,6 +55,7 @@ class Greedy(BuiltInBot):
         """It plays out each legal move once."""
         return ruleset.spec.strategy.seconds_per_move if isinstance(ruleset, PlainRuleset) else 1e-6
 
-    def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
+    def policy(self, ruleset: Ruleset, players: int) -> Policy:
         """A win at once comes before any score."""
+        assert isinstance(ruleset, PlainRuleset)
         return partial(best_at_once, book=ruleset.book)

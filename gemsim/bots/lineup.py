@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from gemsim.bots.base import Bot, BuiltInBot
+from gemsim.bots.base import Bot, BuiltInBot, with_training
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.learner import Learner
@@ -112,7 +112,7 @@ class Lineup:
     def from_baseline(self, baseline: Ruleset) -> "Lineup":
         """For a variant: the bots that learn start from what they have learnt of `baseline`."""
         bots = (
-            bot.with_training(bot.training.from_baseline(baseline)) if bot.training else bot
+            with_training(bot, bot.training.from_baseline(baseline)) if bot.training else bot
             for bot in self.bots
         )
         return replace(self, bots=tuple(bots))

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from gemsim.bots import heuristic
-from gemsim.bots.base import Bot
+from gemsim.bots.base import Bot, with_training
 from gemsim.bots.learner import Learner
 from gemsim.bots.learning import lookahead
 from gemsim.bots.learning.training import Training
@@ -195,7 +195,7 @@ class Search(WeightedBot):
     def for_game(self, ruleset: Ruleset) -> Bot:
         """In a prototype it builds on the learner, unless it is told not to."""
         if isinstance(ruleset, PlainRuleset) and self._learner is None and self.training is None:
-            return self.with_training(Training()).for_game(ruleset)
+            return with_training(self, Training()).for_game(ruleset)
         return super().for_game(ruleset)
 
     def seconds_per_move(self, ruleset: Ruleset) -> float:

@@ -34,6 +34,6 @@ class Random(BuiltInBot):
         """About what the rules themselves cost."""
         return ruleset.spec.seconds_per_step if isinstance(ruleset, PlainRuleset) else 1e-7
 
-    def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
+    def policy(self, ruleset: Ruleset, players: int) -> Policy:
         """Any move."""
         return lambda _view, _seat, moves, luck: luck.choice(moves)

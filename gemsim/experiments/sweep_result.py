@@ -49,7 +49,12 @@ class Sweep(Result):
         self._baseline = next(variant.labels for variant in variants if variant.is_baseline)
         self.runs = {self._key(labels): run for labels, run in self._runs.items()}
         self.baseline = self._runs[self._baseline]
-        super().__init__(table, self._finding(table) + self._scope(table), notes, [self.baseline])
+        super().__init__(
+            table,
+            self._finding(table) + self._scope(table),
+            notes,
+            [self.baseline, *self.runs.values()],
+        )
 
     def _key(self, labels: tuple[Any, ...]) -> Any:
         if self._is_listed:

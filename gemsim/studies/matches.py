@@ -7,7 +7,7 @@ import numpy as np
 
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.samples import FEWEST_DEALS, Key
-from gemsim.bots.base import Bot
+from gemsim.bots.base import Bot, with_training
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.learner import Learner
 from gemsim.bots.lineup import as_bot
@@ -102,7 +102,7 @@ def _stages(job: Job, execution: Execution) -> dict[int, Bot]:
         game = job.ruleset, job.players
         *earlier, last = main.training.stages(*game, execution.n_jobs, progress=False)
         for model in earlier:
-            bot = main.with_training(main.training.apart())
+            bot = with_training(main, main.training.apart())
             bot.name = f"{main.name[:50]} after {model.notes.games} games"
             bot.training.hold(*game, model)
             bots[model.notes.games] = bot
