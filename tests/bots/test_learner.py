@@ -258,8 +258,8 @@ def test_a_larger_search_mends_more_of_an_untrained_learner(game, best, monkeypa
     monkeypatch.setenv("GEMSIM_TRAINING_SECONDS", "0.0001")
     bots = ("learner", Search(iterations=4), Search(iterations=40))
     unaided, small, large = (share_of(simulate(game, bot, games=12), best) for bot in bots)
-    assert unaided < small + 0.05 < large
-    assert large > 0.75
+    assert unaided < small <= large
+    assert large > max(0.75, unaided + 0.3)
 
 
 def test_search_cannot_see_a_simultaneous_move():

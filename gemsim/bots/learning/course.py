@@ -12,7 +12,7 @@ import numpy as np
 from gemsim.bots.learning import self_play
 from gemsim.bots.learning.advice import adviser_for
 from gemsim.bots.learning.model import Model, Notes
-from gemsim.bots.learning.network import UNITS, Weights
+from gemsim.bots.learning.network import UNITS, Weights, softened
 from gemsim.bots.learning.ppo import Aim, Pupil, aim_of
 from gemsim.bots.learning.self_play import Experience, Table
 from gemsim.bots.learning.survey import Survey, survey
@@ -29,7 +29,9 @@ from gemsim.support.workers import allowed_jobs, as_finished
 USUAL_EFFORT, LEAST_EFFORT, MOST_EFFORT = 60, 2, 100_000
 EFFORT_PER_POSITION = {True: 1.6, False: 0.25}  # In a small game, with secrets and without.
 EFFORT_FOR_WORKERS = 4.0
-GOING_ON = 0.2  # The share of a whole course in which a variant is learnt.
+# A variant gets this share of a large game's training. It begins less sure of its moves, or it
+# would never try those that the baseline has taught it to avoid, and as if half way through.
+GOING_ON, SOFTENING, RESTART = 0.2, 0.5, 0.5
 ROUNDS, FEWEST_GAMES = 100, 4
 STAGES = (1 / 8, 1 / 4, 1 / 2)  # The shares of a course after which the weights are kept.
 TRUST = 3  # The logit of a usual step in the heuristic's advice.
@@ -109,10 +111,11 @@ class Course:
     ) -> None:
         self._table = Table(ruleset, players, start.notes.layout, start.notes.longest)
         self._start, self._games = start, games
-        self._begun = 1 - GOING_ON if start.notes.games else 0.0
+        self._begun = RESTART if start.notes.games else 0.0
         self._rng = np.random.default_rng([seed, start.notes.games])
         self._is_advised = start.notes.layout.advice is not None
-        self._pupil = Pupil(start.weights, self._rng, advised=self._is_advised)
+        weights = softened(start.weights, SOFTENING) if self._begun else start.weights
+        self._pupil = Pupil(weights, self._rng, advised=self._is_advised)
         self._played, self._effort = 0, 0.0
 
     def stages(self, n_jobs: int | None, *, progress: bool) -> list[Model]:
@@ -152,7 +155,10 @@ class Course:
 
     def _rounds(self, n_jobs: int | None) -> Iterator[tuple[Experience, float]]:
         """Each round's games, with the share of the course that has then been played."""
-        part, size, shipment = 1 - self._begun, FEWEST_GAMES, Shipment(self._table)
+        part, size, shipment = 1.0, FEWEST_GAMES, Shipment(self._table)
+        if self._begun:
+            is_small = self._games is None and self._start.notes.effort > 0
+            part = min(1, GOING_ON * (full_effort() / self._start.notes.effort if is_small else 1))
         rounds = ROUNDS * part**0.5
         effort = part * self._start.notes.effort
         total = None if self._games is None else max(1, round(part * self._games))

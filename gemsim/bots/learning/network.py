@@ -1,6 +1,6 @@
 """The model: tokens' vectors are summed, and one hidden layer makes a number of the sum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, chain
 from typing import Any
 
@@ -32,6 +32,14 @@ class Weights:
     judging: Floats
     outputs: Floats
     figures: Floats
+
+
+def softened(weights: Weights, share: float) -> Weights:
+    """Weights with only that share of what the tokens add to each logit."""
+    choosing, outputs = weights.choosing.copy(), weights.outputs.copy()
+    choosing[:, UNITS] *= share
+    outputs[0] *= share
+    return replace(weights, choosing=choosing, outputs=outputs)
 
 
 class Network:

@@ -17,7 +17,7 @@ from gemsim.bots.learning.facts import Row
 from gemsim.plain.values import Card
 
 TOKENS = 2**16
-CACHED = 50_000
+CACHED, CACHED_READINGS = 50_000, 8_000  # A reading of a hand of cards takes some kilobytes.
 MOST_COUNTED = 6
 LARGEST_EXACT = 30
 # A number has a token for each step that it reaches, so that near numbers share most tokens.
@@ -117,7 +117,7 @@ def _order_tokens(path: str, row: Row) -> Iterable[int]:
             yield from _likeness(f"{end}{depth}", items[depth], items[depth + 1])
 
 
-@lru_cache(maxsize=CACHED, typed=True)
+@lru_cache(maxsize=CACHED_READINGS, typed=True)
 def reading_of(path: str, fact: Any, is_board: bool) -> Reading:
     """All that is read in one fact. A row that `is_board` never changes its length."""
     if type(fact) is not Row:
