@@ -46,10 +46,10 @@ def test_it_warns_where_search_is_far_better():
 
 def test_it_warns_where_training_was_still_improving():
     study = gemsim.studies.bot_strength(
-        Harvest, Learner(games=40), quick=True, **SETTINGS | {"games": None}
+        Harvest, Learner(games=80), quick=True, **SETTINGS | {"games": None}
     )
     assert any("still improving" in caution for caution in study.cautions)
-    assert "Learner(games=200)" in study.summary
+    assert "Learner(games=300)" in study.summary
 
 
 def test_in_a_solitaire_each_bot_plays_the_same_deals():
