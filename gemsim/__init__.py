@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from gemsim.analysis.compare import compare
     from gemsim.analysis.measure import measure
     from gemsim.analysis.rescore import rescore
+    from gemsim.analysis.review import review
     from gemsim.experiments.ablate import ablate
     from gemsim.experiments.recommend import recommend
     from gemsim.experiments.sweep import sweep
@@ -35,6 +36,7 @@ _ON_DEMAND = {
     "recommend": "experiments.recommend",
     "report": "reports.report",
     "rescore": "analysis.rescore",
+    "review": "analysis.review",
     "sweep": "experiments.sweep",
     "tournament": "experiments.tournament",
     "tune_bot": "experiments.tune",
@@ -79,6 +81,7 @@ __all__ = [
     "register",
     "report",
     "rescore",
+    "review",
     "simulate",
     "studies",
     "sweep",

@@ -58,8 +58,19 @@ def cautions(runs: Iterable[Run]) -> list[str]:
 def _of_rules(spec: GameSpec, run: Run, bot: Bot | None) -> list[str]:
     """What is wrong with a bot under a run's rules, or without one, with what those rules hide."""
     ruleset = ruleset_under(spec, "default", store_of(run).played_under)
-    players = run.settings["players"]
-    key = spec.identity, ruleset.key, repr(bot), players
+    return _remembered(ruleset, run.settings["players"], bot)
+
+
+def cautions_of(job: Job) -> list[str]:
+    """The same as `cautions`, for games of one bot that are kept in no run."""
+    if job.ruleset.spec.name in BUILT_IN:
+        return []
+    judged = [bot for bot in job.lineup.bots if bot.kind in SHORT_SIGHTED]
+    return [text for bot in (None, *judged) for text in _remembered(job.ruleset, job.players, bot)]
+
+
+def _remembered(ruleset: Ruleset, players: int, bot: Bot | None) -> list[str]:
+    key = ruleset.spec.identity, ruleset.key, repr(bot), players
     if key not in _found:
         _found[key] = (
             ruleset.leaks(players)

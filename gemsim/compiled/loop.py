@@ -46,6 +46,7 @@ class Fixture(Record):
     chance: Annotated[Any, "u8"]
     bots: Annotated[Ints, "i4", (MAX_SEATS,)]
     streams: Annotated[Ints, "u8", (MAX_SEATS,)]
+    opening: int  # The code of its first move from a position, or NOTHING if a bot chooses.
     moves: int
     outcome: int
     scores: Annotated[Ints, "i4", (MAX_SEATS,)]
@@ -93,6 +94,7 @@ def play_games(
                 start(s, workspace.rules, workspace.log)
             else:
                 _redeal(s, workspace.log, batch.start_source)
+                batch.answer = _opening(workspace, fixture.opening)
             _record_events(batch, fixture, event_rows, -1, 0)
             batch.started = True
         elif s.outcome != Outcome.PLAYING:
@@ -126,6 +128,13 @@ def _redeal(s: BaseState, log: Log, source: int) -> None:
         s.scores[seat] = 0
         award(s, log, seat, points, source, NOTHING)
     hide(s, s.to_move, True)
+
+
+def _opening(workspace: Workspace, move: int) -> int:
+    list_moves(workspace.state, workspace.rules, workspace.moves)
+    if move != NOTHING and not is_listed(workspace.moves, move):
+        raise RuntimeError("a move is legal or not by how the hidden cards lie")
+    return move
 
 
 def _ask(workspace: Workspace, fixture: Fixture, bot: BotSettings) -> int:

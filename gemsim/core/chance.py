@@ -19,6 +19,7 @@ class Purpose(IntEnum):
     BOT = 3
     SEATING = 4
     SIDE = 5  # Deals for tuning and for confirming, apart from those of a run.
+    FUTURE = 6  # Samples of what is unseen in a position.
 
 
 def mix(bits: Any) -> Any:

@@ -170,8 +170,11 @@ class Ruleset(ABC):
     def guess(self, state: State, seat: int) -> State:
         """`state` with what `seat` cannot see dealt afresh, by the state's own luck."""
 
-    def redeal(self, state: State, seed: int) -> State:
-        """`state` with the luck of the deal `seed`, and what the mover cannot see dealt by it."""
+    def redeal(self, state: State, seed: int, viewer: int | None = None) -> State:
+        """`state` with the luck of the deal `seed`, and what the mover cannot see dealt by it.
+
+        A ruleset that can take another seat's view, or the `ONLOOKER`'s, takes that of `viewer`.
+        """
         return self.guess(self.with_luck(state, chance_of(seed)), self.status(state).to_move or 0)
 
     @abstractmethod

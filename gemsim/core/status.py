@@ -6,6 +6,7 @@ from typing import NamedTuple
 MAX_SEATS = 8
 MAX_SCORE = 10**9  # Leaves room in 32 bits for the longest game at the highest points.
 NOTHING = -1  # No seat, colour, card or detail.
+ONLOOKER = -2  # In place of a seat: someone who sees all that any seat sees.
 
 
 class Outcome(IntEnum):

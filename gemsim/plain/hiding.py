@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import Any
 
+from gemsim.core.status import ONLOOKER
 from gemsim.plain.copying import Memo, clone
 from gemsim.plain.encoding import canonical
 from gemsim.plain.notation import Book
@@ -19,11 +20,15 @@ def copy_with_hidden(game: Prototype) -> tuple[Prototype, list[Hidden]]:
     return twin, [value for value in memo.values() if isinstance(value, Pile | Secret)]
 
 
+def _is_unseen(thing: Hidden, seat: int) -> bool:
+    return not thing.seen_by if seat == ONLOOKER else seat not in thing.seen_by
+
+
 def pools_of(things: list[Hidden], seat: int) -> dict[str, list[Pile[Any]]]:
     """The piles that a seat cannot see, by their deck."""
     pools = defaultdict(list)
     for thing in things:
-        if isinstance(thing, Pile) and seat not in thing.seen_by:
+        if isinstance(thing, Pile) and _is_unseen(thing, seat):
             pools[thing.deck].append(thing)
     return pools
 
@@ -46,7 +51,7 @@ def hidden_from(
         for pile in piles:
             pile[:] = [cards.pop() for _ in pile]
     for thing in things:
-        if isinstance(thing, Secret) and seat not in thing.seen_by:
+        if isinstance(thing, Secret) and _is_unseen(thing, seat):
             thing.value = clone(twin.rng.choice(thing.among) if guess else thing.among[0], {})
     referee = referee_of(twin)
     referee.seed, referee.recent = None, ()

@@ -171,9 +171,10 @@ class PlainRuleset(Ruleset):
         with self.explaining(state):
             return hiding.hidden_from(state, seat, self.book, guess=True)
 
-    def redeal(self, state: Prototype, seed: int) -> Prototype:
+    def redeal(self, state: Prototype, seed: int, viewer: int | None = None) -> Prototype:
         """With other cards, other seats may have a part in a simultaneous move."""
-        game: Prototype = super().redeal(state, seed)
+        seat = turns.mover_of(state) if viewer is None else viewer
+        game = self.guess(self.with_luck(state, chance_of(seed)), seat)
         with self.explaining(game):
             turns.open_choice(game, self.book)
         return game

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gemsim.core.chance import Purpose, derive
 from gemsim.core.events import Event
@@ -26,6 +26,9 @@ from gemsim.support.files import (
     write_json,
 )
 from gemsim.version import __version__
+
+if TYPE_CHECKING:
+    from gemsim.analysis.ranking import Ranking
 
 SAVED_GAME_FORMAT = 1
 
@@ -131,6 +134,41 @@ class Game(BasePosition):
         from gemsim.bots.lineup import suggest
 
         return suggest(self, bot, seed)
+
+    def rank_moves(
+        self,
+        *,
+        games: int | None = None,
+        bot: BotLike | None = None,
+        seed: int = 0,
+        metric: str | None = None,
+        n_jobs: int | None = -1,
+        progress: bool = True,
+    ) -> "Ranking":
+        """Find each legal move's win chance, from what the mover can see.
+
+        Args:
+            games: How often the game is played out after each move. By default 500, or as few as
+                100 where that would take much more than a second.
+            bot: Who plays on, in every seat. By default, the game's usual bot.
+            seed: The same settings and seed always give the same result.
+            metric: `"win_share"` or `"score"`. By default it is the score only in a solitaire
+                that is seldom won from here, or always.
+            n_jobs: How many cores to use, where -1 means all. It does not change the result.
+            progress: Whether to show a progress bar.
+
+        Returns:
+            A `Ranking`, whose `table` has the best move first.
+
+        Examples:
+            >>> import gemsim
+            >>> ranking = gemsim.new_game("gems", seed=1).rank_moves(progress=False)
+            >>> list(ranking.table)
+            ['move', 'estimate', 'low', 'high', 'loss', 'verdict']
+        """
+        from gemsim.analysis.ranking import rank_moves
+
+        return rank_moves(self, games, bot, seed, metric, n_jobs, progress)
 
     def copy(self) -> "Game":
         """An independent game with the same history and the same luck to come."""

@@ -91,6 +91,12 @@ class _Loop:
             self._sources = list(dict.fromkeys([*self._sources, SOURCE]))
             bytes_of(self.batch.empty)[:] = job.start.state(self.ruleset)
             self.batch.start_source = self._sources.index(SOURCE)
+        self._fixtures["opening"] = NOTHING
+        if job.start is not None and job.start.openings:
+            legal = self.ruleset.legal_moves(bytes(self.batch.empty))
+            code_for = {str(move): code_of(move) for move in legal}
+            codes = [code_for[text] for text in job.start.openings]
+            self._fixtures["opening"] = np.take(codes, games.game_id % len(codes))
         # A Python bot's error must be able to say how its game got there.
         self.batch.logging = job.log_moves or bool(job.lineup.python_bots())
         bots = b"".join(bytes(bot.compiled(self.ruleset, job.players)) for bot in job.lineup.bots)

@@ -44,7 +44,7 @@ def play(job: Job, games: Games, halt: Halt) -> Played:
     """Play some games with the job's bots."""
     batch = _Batch(job, games)
     with halt.watching(batch.halt):
-        return batch.played(batch.seat_bots)
+        return batch.played(batch.seat_bots if not batch.openings else batch.seat_with_opening)
 
 
 def follow(job: Job, games: Games, texts: Sequence[str], script: NDArray[Any]) -> Played:
@@ -66,6 +66,8 @@ class _Batch:
         assert isinstance(job.ruleset, PlainRuleset)
         self._job, self._games, self._ruleset = job, games, job.ruleset
         self._start: Any = None if job.start is None else job.start.state(job.ruleset)
+        self._viewer = None if job.start is None else job.start.viewer
+        self.openings = () if job.start is None else job.start.openings
         self._first_ply = 0 if self._start is None else referee_of(self._start).ply
         self._is_halted = False
         self._rows: list[int] = []
@@ -96,6 +98,21 @@ class _Batch:
                 )
             else:
                 seating.append(partial(self._ask_python, at, python_bots[seat], luck))
+        return seating
+
+    def seat_with_opening(self, at: int) -> Seating:
+        """The same, where one seat's first move is given."""
+        bots, text = self.seat_bots(at), self.openings[self._games.game_id[at] % len(self.openings)]
+
+        def open_with(_game: Prototype, seat: int, offer: Offer) -> str:
+            seating[seat] = bots[seat]
+            if text not in offer:
+                raise ValueError(f"the move {text!r} is legal or not by how the hidden cards lie")
+            return text
+
+        assert self._job.start is not None
+        seating = list(bots)
+        seating[self._job.start.opener] = open_with
         return seating
 
     def _seen(self, game: Prototype, seat: int, luck: Luck) -> Prototype:
@@ -160,7 +177,7 @@ class _Batch:
         return self._tables(*zip(*results, strict=True))
 
     def _redealt(self, seed: int) -> Prototype:
-        game = self._ruleset.redeal(self._start, seed)
+        game = self._ruleset.redeal(self._start, seed, self._viewer)
         referee_of(game).events = [(at, game.scores[at], SOURCE, None) for at in game.seats]
         return game
 

@@ -25,9 +25,19 @@ SOURCE = "start"  # Of the points that the position already has.
 
 @dataclass(frozen=True)
 class Start:
-    """A position without its luck to come, as `run.json` records it."""
+    """A position without its luck to come, as `run.json` records it.
+
+    Only `runs.futures` sets the other attributes, and its games are never stored.
+
+    Attributes:
+        viewer: Whose view is kept when the rest is dealt afresh. By default, the mover's.
+        openings: Moves that the games take in turn, as the first move of the seat `opener`.
+    """
 
     position: dict[str, Any]
+    viewer: int | None = None
+    opener: int = 0
+    openings: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, start: object) -> "Start":
@@ -108,7 +118,7 @@ def dealt(ruleset: Ruleset, players: int, start: Start | None, seed: int) -> Gam
     """One deal of a run, before its first move."""
     if start is None:
         return deal(ruleset, players, seed)
-    state = ruleset.redeal(start.state(ruleset), seed)
+    state = ruleset.redeal(start.state(ruleset), seed, start.viewer)
     scores = enumerate(ruleset.scores(state))
     return Game(ruleset, state, [Event(-1, 0, at, SOURCE, None, n) for at, n in scores if n])
 
