@@ -100,3 +100,38 @@ def steps(table: pd.DataFrame, labels: style.Labels, *, width: float = style.WID
         style.legend(ax, entries, below=is_narrow)
     style.name(ax, labels)
     return ax
+
+
+def course(
+    table: pd.DataFrame,
+    labels: style.Labels,
+    mark: str,
+    *,
+    reference: float | None = None,
+    is_narrow: bool = False,
+    ax: Axes | None = None,
+) -> Axes:
+    """Lines with bands through one game, with a cross for each `mark`.
+
+    `table` is as for `lines`, and also says which points have a cross, in `is_marked`.
+    """
+    groups, entries = table.groupby("name", sort=False), []
+    size = (style.NARROW, 2.9 + 0.15 * len(groups)) if is_narrow else (style.WIDTH, style.HEIGHT)
+    ax = style.axes(ax, width=size[0], height=size[1])
+    for at, (name, points) in enumerate(groups):
+        colour = style.series(at)["color"]
+        ax.fill_between(points.x, points.low, points.high, color=colour, alpha=0.15, linewidth=0)
+        look = {"color": colour, "linestyle": DASHES[at % len(DASHES)], "linewidth": 1.6}
+        entries.append((ax.plot(points.x, points.estimate, **look)[0], str(name)))
+    entries = entries if len(entries) > 1 else []
+    if len(marked := table[table.is_marked]):
+        look = {"color": style.INK, "markersize": 8, "markeredgecolor": "white"}
+        entries.append((ax.plot(marked.x, marked.estimate, "X", **look)[0], mark))
+    if reference is not None:
+        style.reference(ax, reference)
+        ax.set_ylim(-0.03, 1.03)
+    if entries:
+        style.legend(ax, entries, below=is_narrow)
+    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    style.name(ax, labels)
+    return ax

@@ -40,6 +40,7 @@ VERDICT_COLOURS = {
     "undecided": MUTED,
 }
 WIDTH, HEIGHT = 7.2, 4.0
+NARROW = 3.5  # The width of a chart beside a board.
 
 _off_screen: ContextVar[bool] = ContextVar("off_screen", default=False)
 

@@ -1,0 +1,139 @@
+"""The figures of a game's review: its chances, what each move lost, and where it turned."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gemsim.analysis.choices import LEVEL, Yardstick, best_moves
+from gemsim.play.base import ruleset_in, state_in
+from gemsim.play.game import Game
+from gemsim.runs.futures import Branch, Endings, Futures, win_chances
+from gemsim.stats.estimates import Interval, bonferroni, difference
+
+# These are in standard deviations of a result, so they are 2 and 10 points of win chance.
+SLIP, SWING = 0.04, 0.2
+SUSPECTS, TURNING_POINTS = 6, 3
+CLOSER = 4  # A closer look has this many times the samples.
+
+
+class Judged(NamedTuple):
+    """One move against the best that was found."""
+
+    best: str
+    loss: float
+    low: float
+    high: float
+    verdict: str
+
+
+class Turn(NamedTuple):
+    """A move, by its place in the history, at which a seat's chances changed."""
+
+    at: int
+    seat: int
+    before: float
+    after: float
+    cause: str
+
+
+def positions_of(game: Game) -> list[Game]:
+    """The game before each of its moves, and last as it stands."""
+    positions = [game.copy()]
+    for _ in game.history:
+        positions.append(positions[-1].copy())
+        positions[-1].undo()
+    return positions[::-1]
+
+
+def _result(game: Game, samples: int) -> Endings:
+    ruleset, players = ruleset_in(game), len(game.scores)
+    shares = np.isin([range(players)], ruleset.winners(state_in(game))).astype(float)
+    is_won = np.array([game.outcome == "won"])
+    chances = win_chances(shares / max(1, shares.sum()), is_won, ruleset.teams(players))
+    return Endings(*(np.tile(row, (1, samples, 1)) for row in (chances, np.array(game.scores, float))))
+
+
+def _open_picks(game: Game) -> int:
+    return ruleset_in(game).unresolved_moves(state_in(game))
+
+
+def outlooks(futures: Futures, positions: Sequence[Game], samples: int) -> list[Endings]:
+    """Each position's futures for an onlooker. A secret pick changes nothing until it is shown."""
+    is_new = [at == 0 or not _open_picks(game) for at, game in enumerate(positions)]
+    open_ = [game for game, new in zip(positions, is_new, strict=True) if new and not game.is_over]
+    played = iter(futures.play([Branch.of(game, (), samples, onlooker=True) for game in open_]))
+    found: list[Endings] = []
+    for game, new in zip(positions, is_new, strict=True):
+        found.append(_result(game, samples) if game.is_over else next(played) if new else found[-1])
+    return found
+
+
+def judged_moves(
+    futures: Futures, positions: Sequence[Game], yardstick: Yardstick, samples: int
+) -> list[Judged]:
+    """Each move from its mover's view, against a best move that was chosen on other samples.
+
+    The likeliest mistakes that stay unclear get a closer look, on fresh samples alone. The two
+    looks share the risk of a false accusation in the whole game.
+    """
+    made = [str(move) for move in positions[-1].history]
+    judged = [Judged(move, 0.0, 0.0, 0.0, "forced") for move in made]
+    free = [at for at in range(len(made)) if len(positions[at].legal_moves()) > 1]
+    best = best_moves(futures, [positions[at] for at in free], yardstick, samples)
+    for at, move in zip(free, best, strict=True):
+        judged[at] = Judged(move, 0.0, 0.0, 0.0, "best")
+    slip = SLIP * yardstick.spread
+
+    def look(places: list[int], samples: int) -> None:
+        branches = [Branch.of(positions[at], [judged[at].best, made[at]], samples) for at in places]
+        level = bonferroni(LEVEL, len(places))
+        for at, endings in zip(places, futures.play(branches), strict=True):
+            better, worse = yardstick.values(endings, positions[at].to_move or 0)
+            loss, low, high, _ = yardstick.gap(better, worse, level)
+            verdict = "mistake" if low > slip else "negligible" if high <= slip else "undecided"
+            judged[at] = Judged(judged[at].best, round(loss, 12), low, high, verdict)
+
+    look([at for at in free if judged[at].best != made[at]], samples)
+    unclear = [at for at in free if judged[at].verdict == "undecided" and judged[at].loss > slip]
+    look(sorted(unclear, key=lambda at: -judged[at].low)[:SUSPECTS], CLOSER * samples)
+    return judged
+
+
+def turning_points(
+    futures: Futures,
+    positions: Sequence[Game],
+    curve: Sequence[Endings],
+    judged: Sequence[Judged],
+    yardstick: Yardstick,
+) -> list[Turn]:
+    """The largest swings of the curve that hold on fresh samples, in order of play.
+
+    A swing has two parts: what the move changed on average, and what the luck after it did.
+    """
+    seats, history = range(len(positions[0].scores)), positions[-1].history
+    means = np.array([[yardstick.values(each, seat).mean() for seat in seats] for each in curve])
+    swings, least = np.abs(np.diff(means, axis=0)), SWING * yardstick.spread
+    largest = np.argsort(-swings.max(axis=1), kind="stable")[:TURNING_POINTS]
+    places = sorted(at for at in largest.tolist() if swings[at].max() >= least)
+    samples, turns = 2 * curve[0].scores.shape[1], []
+    for at in places:
+        game, mover = positions[at], positions[at].to_move or 0
+        seat = mover if swings[at, mover] >= 0.75 * swings[at].max() else int(swings[at].argmax())
+        (chosen,) = futures.play([Branch.of(game, [history[at]], samples, onlooker=True)])
+        sides = outlooks(futures, positions[at : at + 2], samples)
+        before, after, expected = (yardstick.values(each, seat)[0] for each in (*sides, chosen))
+        level = bonferroni(LEVEL, len(places))
+        swing = difference(yardstick.sums(before), yardstick.sums(after), level, paired=False)
+        if (swing.low > 0 or swing.high < 0) and abs(swing.estimate) >= least:
+            cause = _cause(game, swing, float(expected.mean() - before.mean()), judged[at])
+            turns.append(Turn(at, seat, float(before.mean()), float(after.mean()), cause))
+    return turns
+
+
+def _cause(game: Game, swing: Interval, by_choice: float, judged: Judged) -> str:
+    if _open_picks(game):
+        return "picks"
+    if by_choice / swing.estimate < 0.5:
+        return "luck"
+    return "mistake" if judged.verdict == "mistake" else "move"
