@@ -46,12 +46,15 @@ def positions_of(game: Game) -> list[Game]:
     return positions[::-1]
 
 
-def _result(game: Game, samples: int) -> Endings:
+def result_of(game: Game, samples: int) -> Endings:
+    """The ending of a game that is over, as if it had been sampled so often."""
     ruleset, players = ruleset_in(game), len(game.scores)
     shares = np.isin([range(players)], ruleset.winners(state_in(game))).astype(float)
     is_won = np.array([game.outcome == "won"])
     chances = win_chances(shares / max(1, shares.sum()), is_won, ruleset.teams(players))
-    return Endings(*(np.tile(row, (1, samples, 1)) for row in (chances, np.array(game.scores, float))))
+    return Endings(
+        *(np.tile(row, (1, samples, 1)) for row in (chances, np.array(game.scores, float)))
+    )
 
 
 def _open_picks(game: Game) -> int:
@@ -65,7 +68,9 @@ def outlooks(futures: Futures, positions: Sequence[Game], samples: int) -> list[
     played = iter(futures.play([Branch.of(game, (), samples, onlooker=True) for game in open_]))
     found: list[Endings] = []
     for game, new in zip(positions, is_new, strict=True):
-        found.append(_result(game, samples) if game.is_over else next(played) if new else found[-1])
+        found.append(
+            result_of(game, samples) if game.is_over else next(played) if new else found[-1]
+        )
     return found
 
 

@@ -43,7 +43,9 @@ class Ranking(Result):
         self.metric = "score" if yardstick.is_score else "win_share"
         self._yardstick, self._bot = yardstick, futures.job.lineup.names[0]
         table = _ranked(game, yardstick, found)
-        super().__init__(table, _finding(table, yardstick), choices.method_notes(futures, yardstick))
+        super().__init__(
+            table, _finding(table, yardstick), choices.method_notes(futures, yardstick)
+        )
         self.cautions = choices.bot_cautions(futures)
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
@@ -67,11 +69,15 @@ class Ranking(Result):
         colours = {"best": style.GREEN, "worse": style.RED}
         table = table.assign(
             name=table.move,
-            note=[f"{yardstick.rounded(r.estimate)}  {_REMARKS[r.verdict]}" for r in rows_of(table)],
+            note=[
+                f"{yardstick.rounded(r.estimate)}  {_REMARKS[r.verdict]}" for r in rows_of(table)
+            ],
             colour=[colours.get(each, style.BLUE) for each in table.verdict],
         )
         who = f" for Player {(self.game.to_move or 0) + 1}" if len(self.game.scores) > 1 else ""
-        detail = f"{self.game.name}; {self._bot} plays {counted(self.games, 'game')} after each move"
+        detail = (
+            f"{self.game.name}; {self._bot} plays {counted(self.games, 'game')} after each move"
+        )
         if len(self.table) > len(table):
             detail += f"; the best {len(table)} of {len(self.table)} moves"
         axis = style.Axis(capital(yardstick.name), yardstick.format)

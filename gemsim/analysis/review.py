@@ -244,7 +244,9 @@ def review(
         )
     moves = len(game.history)
     if not moves:
-        raise GemsimError("This game has no moves to review. For a position, use game.rank_moves().")
+        raise GemsimError(
+            "This game has no moves to review. For a position, use game.rank_moves()."
+        )
     if moves > MOST_MOVES:
         raise GemsimError(f"A review takes at most {MOST_MOVES:,} moves, and this has {moves:,}.")
     futures = Futures.of(game, bot, seed, execution)

@@ -59,7 +59,9 @@ class Stakes(Result):
         self.decisions = decisions.drop(columns=["deal", "weight"])
         limit = MATTERS * yardstick.spread
         parts = {"whole game": decisions} | {at: decisions[decisions.stage == at] for at in STAGES}
-        rows = [(stage, *_share(part, limit), len(part)) for stage, part in parts.items() if len(part)]
+        rows = [
+            (stage, *_share(part, limit), len(part)) for stage, part in parts.items() if len(part)
+        ]
         table = pd.DataFrame(rows, columns=["stage", "estimate", "low", "high", "decisions"])
         _, share, low, high, _ = rows[0]
         self._meaning = (
@@ -99,7 +101,9 @@ class Stakes(Result):
         notes = [f"{share:.0%}" for share in self.table.estimate]
         detail = f"{self.run.settings['game']}; a decision matters if {self._meaning}"
         labels = Labels("How many decisions matter?", detail, Axis("Share of decisions", PERCENT))
-        return intervals(self.table.assign(name=self.table.stage, note=notes), labels, bars=True, ax=ax)
+        return intervals(
+            self.table.assign(name=self.table.stage, note=notes), labels, bars=True, ax=ax
+        )
 
     def _readable(self) -> pd.DataFrame:
         shares = [PERCENT.with_interval(r.estimate, r.low, r.high) for r in rows_of(self.table)]

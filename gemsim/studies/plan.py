@@ -116,10 +116,11 @@ class StudyPlan:
             games = int(games * min(1, 2 * self.seconds_per_game(Heuristic(), players) / slowest))
         self._jobs[label] = job.with_games(max(1, games)).in_whole_deals(at_least=FEWEST_DEALS)
 
-    def play(self, title: str) -> None:
+    def play(self, title: str, *, needs_rivals: bool = True) -> None:
         """Play all that is planned."""
         self.runs = run_jobs(self._jobs, title, self._execution)
-        require_rivals(self.runs.values(), "This study")
+        if needs_rivals:
+            require_rivals(self.runs.values(), "This study")
 
     def repeats(
         self, counts: Sequence[int], label: Callable[[int, str], Label]

@@ -1,6 +1,6 @@
 """A section of a study: one question, its figures, and how to draw them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -35,6 +35,7 @@ class Section:
         focus: The values of the rows to draw, if not all.
         repeats: For each player count and bot that only repeated another's games, a clause that
             says so.
+        chart: Draws the section, with its small print, where the usual chart will not do.
     """
 
     question: str
@@ -47,6 +48,7 @@ class Section:
     fair: float | None = None
     focus: Mapping[str, Any] = field(default_factory=dict)
     repeats: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    chart: Callable[["Section", str, Any], Any] | None = None
 
     @classmethod
     def of_levels(

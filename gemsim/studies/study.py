@@ -84,7 +84,8 @@ class Study(Result):
         name = one_of("section", section or next(iter(self._sections)), self.findings)
         if name not in self._sections:
             raise GemsimError(f"The section {name} has nothing to draw. {self.findings[name]}")
-        return section_chart(self._sections[name], self._detail, ax)
+        section_drawn = self._sections[name]
+        return (section_drawn.chart or section_chart)(section_drawn, self._detail, ax)
 
     def _readable(self) -> pd.DataFrame:
         return next(iter(self._sections.values())).readable()

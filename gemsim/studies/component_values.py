@@ -1,0 +1,239 @@
+"""The figures of the components study, without its words and charts.
+
+`tally` goes through a run and gives sums by deal. Tallies of runs with other seeds can be put
+together with `pandas.concat`, and `component_table` turns them into figures.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gemsim.analysis.choices import FOLDS, Yardstick, fairly_best, merits_by_fold
+from gemsim.analysis.hindsight import result_of
+from gemsim.core.moves import Move
+from gemsim.play.game import Game, rewound
+from gemsim.runs.execute import Execution
+from gemsim.runs.futures import Branch, Endings, Floats, Futures
+from gemsim.runs.job import Job
+from gemsim.runs.run import Run
+from gemsim.runs.start import dealt
+from gemsim.stats.estimates import Sums, Unit, bonferroni, estimate
+from gemsim.stats.verdicts import verdict
+from gemsim.studies.component_uses import Component, Uses
+
+FUTURES_PER_GAME = 300  # The games played out for each game of the run.
+BLOCK = 100  # Games that are held in memory together.
+FEWEST_SAMPLES, MOST_SAMPLES = 2 * FOLDS, 8 * FOLDS  # For each move of a decision.
+SECONDS_PER_MOVE = 0.002  # A move's samples take about this long, or a decision's set-up dominates.
+NEGLIGIBLE = 0.02  # In standard deviations of a result, which makes it a point of win chance.
+COUNTS = ["offered", "picked", "users", "wins", "value", "weight"]
+OFFERED, PICKED, USERS, WINS, VALUE, WEIGHT = range(len(COUNTS))
+
+Rows = defaultdict[tuple[int, Component], list[float]]  # By the deal's seed.
+
+
+class Tally(NamedTuple):
+    """What one run shows of its components.
+
+    Attributes:
+        rows: The `COUNTS` for each `deal_seed`, `kind` and `component`.
+        yardstick: What a value is measured in.
+        futures: The games that were played out for the values.
+    """
+
+    rows: pd.DataFrame
+    yardstick: Yardstick
+    futures: int
+
+
+class _Replay(NamedTuple):
+    """One game of the run, with each move's seat and legal moves."""
+
+    deal_seed: int
+    game: Game
+    turns: list[tuple[int, list[Move]]]
+
+
+class _Decision(NamedTuple):
+    """A move of a game at which the `offered` components were among several of their kinds."""
+
+    replay: _Replay
+    at: int
+    offered: list[Component]
+    moves: list[Move]  # Those that use any of them.
+
+
+def seconds_per_game(job: Job) -> float:
+    """The rough cost of `tally` for each game of a job's run, on one core."""
+    return job.seconds_per_game() * (1 + FUTURES_PER_GAME / 2)
+
+
+def tally(
+    run: Run,
+    job: Job,
+    execution: Execution,
+    *,
+    only: Collection[str] | None = None,
+    yardstick: Yardstick | None = None,
+) -> Tally:
+    """Count every offer in the run that `job` made, and play out a sample of its decisions.
+
+    Args:
+        run: It must have its move log.
+        job: Its bots play on from each decision.
+        execution: How those games are played.
+        only: The names of the components to spend the play-outs on, if not all.
+        yardstick: That of an earlier tally, to which this one is to be added.
+    """
+    futures, rng = Futures(job, execution), np.random.default_rng(job.schedule.seed)
+    replays, offers, frames = _replays(run, job), Counter[Component](), []
+    uses: Uses | None = None
+    with futures.progress(FUTURES_PER_GAME * len(run), "components"):
+        while block := list(islice(replays, BLOCK)):
+            if uses is None:
+                legal = (move for each in block for _, moves in each.turns for move in moves)
+                uses = Uses(job.ruleset.spec, legal)
+            yardstick = yardstick or _yardstick(run, job)
+            rows: Rows = defaultdict(lambda: [0.0] * len(COUNTS))
+            decisions = [found for each in block for found in _count(each, uses, rows)]
+            offers.update(component for each in decisions for component in each.offered)
+            rarity = {c: (only is None or c.name in only) / n for c, n in offers.items()}
+            samples = _samples(job)
+            chances = _chances(decisions, rarity, FUTURES_PER_GAME * len(block) / samples)
+            drawn = np.flatnonzero(rng.random(len(decisions)) < chances).tolist()
+            branches = [_branch(decisions[at], samples) for at in drawn]
+            for at, endings in zip(drawn, futures.play(branches), strict=True):
+                for component, value in _values(decisions[at], uses, endings, yardstick):
+                    row = rows[decisions[at].replay.deal_seed, component]
+                    row[VALUE] += value / chances[at]
+                    row[WEIGHT] += 1 / chances[at]
+            lines = [(seed, *component, *row) for (seed, component), row in rows.items()]
+            frames.append(pd.DataFrame(lines, columns=["deal_seed", "kind", "component", *COUNTS]))
+    return Tally(pd.concat(frames, ignore_index=True), yardstick or Yardstick(), futures.played)
+
+
+def _yardstick(run: Run, job: Job) -> Yardstick:
+    seats = run.read("seats", columns=["win_share", "score"])
+    both = (seats[name].to_numpy(float).reshape(1, -1, job.players) for name in seats)
+    return Yardstick.of(None, Endings(*both))
+
+
+def _samples(job: Job) -> int:
+    folds = round(SECONDS_PER_MOVE / (job.seconds_per_game() / 2) / FOLDS)
+    return max(FEWEST_SAMPLES, min(MOST_SAMPLES, FOLDS * folds))
+
+
+def _replays(run: Run, job: Job) -> Iterator[_Replay]:
+    seeds = run.read("games", columns=["game_id", "deal_seed"]).set_index("game_id").deal_seed
+    for part in run.parts("moves", columns=["game_id", "seat", "move"]):
+        seats, texts = part.seat.tolist(), part.move.tolist()
+        for game_id, places in part.groupby("game_id").indices.items():
+            seed, turns = int(seeds.loc[game_id]), []
+            game = dealt(job.ruleset, job.players, job.start, seed)
+            for at in places.tolist():
+                turns.append((seats[at], legal := game.legal_moves()))
+                game.play(legal[legal.index(texts[at])])
+            yield _Replay(seed, game, turns)
+
+
+def _count(replay: _Replay, uses: Uses, rows: Rows) -> Iterator[_Decision]:
+    """Add one game's offers, picks and users to `rows`, and give its decisions."""
+    used: dict[tuple[int, Component], None] = {}
+    for at, ((seat, legal), made) in enumerate(zip(replay.turns, replay.game.history, strict=True)):
+        used |= dict.fromkeys((seat, component) for component in sorted(uses[made]))
+        if offered := _offered([uses[move] for move in legal]):
+            for component in offered:
+                row = rows[replay.deal_seed, component]
+                row[OFFERED] += 1
+                row[PICKED] += component in uses[made]
+            moves = [move for move in legal if not uses[move].isdisjoint(offered)]
+            yield _Decision(replay, at, offered, moves)
+    chances = result_of(replay.game, 1).chances[0, 0].tolist()
+    for seat, component in used:
+        row = rows[replay.deal_seed, component]
+        row[USERS] += 1
+        row[WINS] += chances[seat]
+
+
+def _offered(by_move: list[frozenset[Component]]) -> list[Component]:
+    """The components that a player can take or leave, where another of their kind is one too."""
+    if len(using := {each for each in by_move if each}) < 2:
+        return []
+    optional = sorted(frozenset.union(*using) - frozenset.intersection(*using))
+    kinds = Counter(component.kind for component in optional)
+    return [component for component in optional if kinds[component.kind] > 1]
+
+
+def _chances(decisions: list[_Decision], rarity: dict[Component, float], moves: float) -> Floats:
+    """Each decision's chance of being played out, so that about so many moves are in all.
+
+    A decision with a rare component is likelier. Its values then weigh less, in proportion.
+    """
+    wanted = np.array([max(map(rarity.__getitem__, each.offered)) for each in decisions])
+    sizes = np.array([len(each.moves) for each in decisions])
+    return np.minimum(1, wanted * moves / max(wanted @ sizes, 1e-12))  # type: ignore[no-any-return]
+
+
+def _branch(decision: _Decision, samples: int) -> Branch:
+    return Branch.of(rewound(decision.replay.game, decision.at), decision.moves, samples)
+
+
+def _values(
+    decision: _Decision, uses: Uses, endings: Endings, yardstick: Yardstick
+) -> Iterator[tuple[Component, float]]:
+    """The result of the best move with each component, less the mean of the same for its rivals."""
+    seat = decision.replay.turns[decision.at][0]
+    values, merits = yardstick.values(endings, seat), merits_by_fold(yardstick, endings, seat)
+    ways = defaultdict(list)
+    for at, move in enumerate(decision.moves):
+        for component in uses[move]:
+            ways[component].append(at)
+    best: dict[str, dict[Component, float]] = defaultdict(dict)
+    for component in decision.offered:
+        best[component.kind][component] = fairly_best(values, merits, ways[component])
+    for rivals in best.values():
+        total = sum(rivals.values())
+        for component, value in rivals.items():
+            yield component, value - (total - value) / (len(rivals) - 1)
+
+
+def sums_of(rows: pd.DataFrame, yardstick: Yardstick) -> dict[Component, dict[str, Sums]]:
+    """Each offered component's `pick_rate`, `win_share` and `value`, where it has them."""
+    ratios = {
+        "pick_rate": ("picked", "offered", 1.0, Unit.RATE),
+        "win_share": ("wins", "users", 1.0, Unit.RATE),
+        "value": ("value", "weight", 2 * yardstick.spread, Unit.AMOUNT),
+    }
+    found: dict[Component, dict[str, Sums]] = {}
+    by_deal = rows.groupby(["kind", "component", "deal_seed"]).sum()
+    for (kind, name), own in by_deal.groupby(level=["kind", "component"]):
+        figures = {}
+        for figure, (numerator, denominator, span, unit) in ratios.items():
+            if len(counted := own.loc[own[denominator] > 0, [numerator, denominator]]):
+                tops, bottoms = counted.to_numpy().T
+                figures[figure] = Sums(tops, bottoms, len(counted), span, unit)
+        if "pick_rate" in figures:
+            found[Component(str(kind), str(name))] = figures
+    return found
+
+
+def component_table(rows: pd.DataFrame, yardstick: Yardstick, level: float) -> pd.DataFrame:
+    """A row for each component, the most valuable first. The values' intervals hold together."""
+    found, lines = sums_of(rows, yardstick), []
+    level = bonferroni(level, len(found))
+    for (kind, name), figures in found.items():
+        value, judged = (math.nan, math.nan, math.nan, 0), "undecided"
+        if "value" in figures:
+            value = estimate(figures["value"], level)
+            judged = verdict(value[1], value[2], NEGLIGIBLE * yardstick.spread)
+        picks = figures["pick_rate"]
+        wins = figures["win_share"].value if "win_share" in figures else math.nan
+        lines.append((name, int(picks.denominator.sum()), picks.value, wins, *value, judged, kind))
+    columns = ["component", "offered", "pick_rate", "win_share", "estimate", "low", "high"]
+    table = pd.DataFrame(lines, columns=[*columns, "deals", "verdict", "kind"])
+    return table.sort_values("estimate", ascending=False, kind="stable", ignore_index=True)
