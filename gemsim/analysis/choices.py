@@ -14,7 +14,7 @@ from gemsim.play.game import Game
 from gemsim.runs.futures import Branch, Endings, Floats, Futures
 from gemsim.stats.estimates import Interval, Sums, Unit, difference, estimate
 from gemsim.support.checks import one_of, whole
-from gemsim.support.numbers import NumberFormat
+from gemsim.support.numbers import NumberFormat, rough_share
 from gemsim.support.text import counted
 
 LEVEL = 0.95
@@ -70,7 +70,7 @@ class Yardstick:
 
     def rounded(self, value: float) -> str:
         """A value, for a sentence."""
-        return self._plain(value) if self.is_score else f"{value:.0%}"
+        return self._plain(value) if self.is_score else rough_share(value)
 
     def points(self, gap: float) -> str:
         """A difference, for a sentence."""

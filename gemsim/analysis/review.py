@@ -27,9 +27,9 @@ SECONDS = 16  # Of one core, by the bot's rough cost.
 BRANCHES_PER_MOVE = 5  # One for the curve, about two to find the best, and two to measure a loss.
 MOST_MOVES = 2_000
 _CAUSES = {
-    "luck": "by the luck that followed it",
-    "mistake": "by that mistake",
-    "move": "by the move itself",
+    "luck": "by luck",
+    "mistake": "through a mistake",
+    "move": "through the move that was chosen",
     "picks": "when all the picks were shown",
 }
 

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from gemsim.bots.lineup import DEFAULT_BOT, Lineup
 from gemsim.core.chance import Purpose, derive
+from gemsim.core.ruleset import Ruleset, State
 from gemsim.core.status import ONLOOKER, Outcome, Teams
-from gemsim.play.base import ruleset_in
+from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.game import Game
 from gemsim.runs.batch import play, suits_threads
 from gemsim.runs.bot_errors import bot_failures
@@ -29,6 +30,20 @@ FEWEST_TASKS = 8
 MOST_GAMES_PER_TASK = 20_000
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Fork(Start):
+    """A start whose position is written out only to travel, since reading one is slow."""
+
+    game: Game
+
+    def state(self, ruleset: Ruleset) -> State:
+        state = state_in(self.game)
+        return Start.of(self.game).state(ruleset) if ruleset.unresolved_moves(state) else state
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Start, (Start.of(self.game).position, self.viewer, self.opener, self.openings)
+
+
 class Branch(NamedTuple):
     """The futures of one position: `width` candidates, each on the same `samples`."""
 
@@ -42,7 +57,7 @@ class Branch(NamedTuple):
     ) -> "Branch":
         """Each move as its mover sees it, or as an onlooker does. With no moves, the bot chooses."""
         seat, texts = game.to_move or 0, tuple(map(str, moves))
-        start = Start(Start.of(game).position, ONLOOKER if onlooker else seat, seat, texts)
+        start = _Fork({}, ONLOOKER if onlooker else seat, seat, texts, game=game.copy())
         return cls(start, samples, max(1, len(texts)))
 
 

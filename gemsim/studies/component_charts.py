@@ -4,14 +4,17 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from gemsim.analysis.results import rows_of
 from gemsim.games.pavilion import pieces
 from gemsim.games.pavilion.layout import SPACES, STARS
 from gemsim.studies.sections import Section
+from gemsim.support.numbers import rough_share
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_ROWS = 24
+FEWEST_USES = 30  # The win share of fewer users would only mislead.
 
 
 def values(section: Section, detail: str, ax: "Axes | None") -> "Axes":
@@ -30,8 +33,9 @@ def values(section: Section, detail: str, ax: "Axes | None") -> "Axes":
     table = pd.concat(parts)
     rows = section.rows()
     notes = [
-        f"picked {picks:.0%}" + ("" if pd.isna(wins) else f", users win {wins:.0%}")
-        for picks, wins in zip(table.pick_rate, table.win_share, strict=True)
+        f"picked {rough_share(row.pick_rate)}"
+        + (f", users win {row.win_share:.0%}" if row.offered * row.pick_rate >= FEWEST_USES else "")
+        for row in rows_of(table)
     ]
     colours = [
         style.BLUE if low > 0 else style.RED if high < 0 else style.MUTED

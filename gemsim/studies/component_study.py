@@ -27,9 +27,10 @@ from gemsim.studies.component_values import (
 from gemsim.studies.plan import BOTS, StudyPlan
 from gemsim.studies.sections import COLUMNS, Section, agreement
 from gemsim.studies.study import Study
+from gemsim.support.numbers import rough_share
 from gemsim.support.text import counted, listed
 
-SECONDS = 40  # Of one core, by the main bot's rough cost.
+SECONDS = 60  # Of one core, by the main bot's rough cost.
 MOST_GAMES, FEWEST_GAMES = 3_000, 30
 SECOND_OPINIONS = 0.25  # The other bots together take this share of the main one's time.
 MOST_CHECKED = 4  # Components at each end, in the section on other bots.
@@ -192,7 +193,7 @@ def _headline(rows: list[Any], yardstick: Yardstick) -> Judgement:
             sentences.append(
                 f"The {word} {name} is {row.component}: using it {verb} "
                 f"{yardstick.points(abs(row.estimate))}{against}. It is picked "
-                f"{row.pick_rate:.0%} of the times that it is offered."
+                f"{rough_share(row.pick_rate)} of the times that it is offered."
             )
     if judged == "negligible":
         limit = yardstick.points(NEGLIGIBLE * yardstick.spread)

@@ -28,8 +28,9 @@ from gemsim.studies.component_uses import Component, Uses
 
 FUTURES_PER_GAME = 300  # The games played out for each game of the run.
 BLOCK = 100  # Games that are held in memory together.
-FEWEST_SAMPLES, MOST_SAMPLES = 2 * FOLDS, 8 * FOLDS  # For each move of a decision.
-SECONDS_PER_MOVE = 0.002  # A move's samples take about this long, or a decision's set-up dominates.
+# Samples for each move of a decision in which a component can be used in several ways.
+FEWEST_TO_CHOOSE = 3 * FOLDS
+SECONDS_PER_MOVE = 0.0005  # Quicker samples are multiplied, or a decision's set-up would dominate.
 NEGLIGIBLE = 0.02  # In standard deviations of a result, which makes it a point of win chance.
 COUNTS = ["offered", "picked", "users", "wins", "value", "weight"]
 OFFERED, PICKED, USERS, WINS, VALUE, WEIGHT = range(len(COUNTS))
@@ -66,6 +67,7 @@ class _Decision(NamedTuple):
     at: int
     offered: list[Component]
     moves: list[Move]  # Those that use any of them.
+    has_ways: bool  # Whether several of them use the same one.
 
 
 def seconds_per_game(job: Job) -> float:
@@ -93,6 +95,7 @@ def tally(
     futures, rng = Futures(job, execution), np.random.default_rng(job.schedule.seed)
     replays, offers, frames = _replays(run, job), Counter[Component](), []
     uses: Uses | None = None
+    quick = _quick_samples(job)
     with futures.progress(FUTURES_PER_GAME * len(run), "components"):
         while block := list(islice(replays, BLOCK)):
             if uses is None:
@@ -102,11 +105,11 @@ def tally(
             rows: Rows = defaultdict(lambda: [0.0] * len(COUNTS))
             decisions = [found for each in block for found in _count(each, uses, rows)]
             offers.update(component for each in decisions for component in each.offered)
-            rarity = {c: (only is None or c.name in only) / n for c, n in offers.items()}
-            samples = _samples(job)
-            chances = _chances(decisions, rarity, FUTURES_PER_GAME * len(block) / samples)
+            samples = [max(quick, FEWEST_TO_CHOOSE * each.has_ways) for each in decisions]
+            wanted = {c: n for c, n in offers.items() if only is None or c.name in only}
+            chances = _chances(decisions, samples, wanted, FUTURES_PER_GAME * len(block))
             drawn = np.flatnonzero(rng.random(len(decisions)) < chances).tolist()
-            branches = [_branch(decisions[at], samples) for at in drawn]
+            branches = [_branch(decisions[at], samples[at]) for at in drawn]
             for at, endings in zip(drawn, futures.play(branches), strict=True):
                 for component, value in _values(decisions[at], uses, endings, yardstick):
                     row = rows[decisions[at].replay.deal_seed, component]
@@ -123,9 +126,9 @@ def _yardstick(run: Run, job: Job) -> Yardstick:
     return Yardstick.of(None, Endings(*both))
 
 
-def _samples(job: Job) -> int:
+def _quick_samples(job: Job) -> int:
     folds = round(SECONDS_PER_MOVE / (job.seconds_per_game() / 2) / FOLDS)
-    return max(FEWEST_SAMPLES, min(MOST_SAMPLES, FOLDS * folds))
+    return FOLDS * max(1, min(8, folds))
 
 
 def _replays(run: Run, job: Job) -> Iterator[_Replay]:
@@ -152,7 +155,8 @@ def _count(replay: _Replay, uses: Uses, rows: Rows) -> Iterator[_Decision]:
                 row[OFFERED] += 1
                 row[PICKED] += component in uses[made]
             moves = [move for move in legal if not uses[move].isdisjoint(offered)]
-            yield _Decision(replay, at, offered, moves)
+            ways = sum(len(uses[move].intersection(offered)) for move in moves)
+            yield _Decision(replay, at, offered, moves, ways > len(offered))
     chances = result_of(replay.game, 1).chances[0, 0].tolist()
     for seat, component in used:
         row = rows[replay.deal_seed, component]
@@ -169,14 +173,20 @@ def _offered(by_move: list[frozenset[Component]]) -> list[Component]:
     return [component for component in optional if kinds[component.kind] > 1]
 
 
-def _chances(decisions: list[_Decision], rarity: dict[Component, float], moves: float) -> Floats:
-    """Each decision's chance of being played out, so that about so many moves are in all.
+def _chances(
+    decisions: list[_Decision], samples: list[int], offers: dict[Component, int], games: int
+) -> Floats:
+    """Each decision's chance of being played out, so that about so many games are in all.
 
-    A decision with a rare component is likelier. Its values then weigh less, in proportion.
+    This is Neyman's allocation, in which every kind counts alike. A decision that is cheap or has
+    a rare component is likelier, and its values then weigh less in proportion.
     """
-    wanted = np.array([max(map(rarity.__getitem__, each.offered)) for each in decisions])
-    sizes = np.array([len(each.moves) for each in decisions])
-    return np.minimum(1, wanted * moves / max(wanted @ sizes, 1e-12))  # type: ignore[no-any-return]
+    kinds = Counter(component.kind for component in offers)
+    needs = {each: 1 / (count**2 * kinds[each.kind]) for each, count in offers.items()}
+    need = np.array([sum(needs.get(c, 0) for c in each.offered) for each in decisions])
+    costs = np.array([len(each.moves) for each in decisions]) * samples
+    shares = np.sqrt(need / costs)
+    return np.asarray(np.minimum(1, shares * games / max(shares @ costs, 1e-12)))
 
 
 def _branch(decision: _Decision, samples: int) -> Branch:
@@ -205,18 +215,18 @@ def _values(
 def sums_of(rows: pd.DataFrame, yardstick: Yardstick) -> dict[Component, dict[str, Sums]]:
     """Each offered component's `pick_rate`, `win_share` and `value`, where it has them."""
     ratios = {
-        "pick_rate": ("picked", "offered", 1.0, Unit.RATE),
-        "win_share": ("wins", "users", 1.0, Unit.RATE),
-        "value": ("value", "weight", 2 * yardstick.spread, Unit.AMOUNT),
+        "pick_rate": (PICKED, OFFERED, 1.0, Unit.RATE),
+        "win_share": (WINS, USERS, 1.0, Unit.RATE),
+        "value": (VALUE, WEIGHT, 2 * yardstick.spread, Unit.AMOUNT),
     }
     found: dict[Component, dict[str, Sums]] = {}
     by_deal = rows.groupby(["kind", "component", "deal_seed"]).sum()
     for (kind, name), own in by_deal.groupby(level=["kind", "component"]):
-        figures = {}
+        figures, counts = {}, own[COUNTS].to_numpy()
         for figure, (numerator, denominator, span, unit) in ratios.items():
-            if len(counted := own.loc[own[denominator] > 0, [numerator, denominator]]):
-                tops, bottoms = counted.to_numpy().T
-                figures[figure] = Sums(tops, bottoms, len(counted), span, unit)
+            if len(deals := counts[counts[:, denominator] > 0]):
+                tops, bottoms = deals[:, numerator], deals[:, denominator]
+                figures[figure] = Sums(tops, bottoms, len(deals), span, unit)
         if "pick_rate" in figures:
             found[Component(str(kind), str(name))] = figures
     return found

@@ -101,3 +101,10 @@ def places_apart(limits: Sequence[float], marks: Sequence[float], places: int) -
 def fair_share(fair: float, *limits: float) -> str:
     """A fair share, as exactly as it takes to show on which side of it some limits lie."""
     return f"{fair:.{places_apart([100 * limit for limit in limits], [100 * fair], 1)}%}"
+
+
+def rough_share(share: float) -> str:
+    """A whole percentage, which says 0% or 100% only where that is so."""
+    if 0 < share < 0.01 or 0.99 < share < 1:
+        return "under 1%" if share < 0.5 else "over 99%"
+    return f"{share:.0%}"
