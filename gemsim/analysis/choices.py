@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemsim.analysis.cautions import cautions_of
+from gemsim.analysis.recipes import source
 from gemsim.bots.lineup import suggest
 from gemsim.play.game import Game
 from gemsim.runs.futures import Branch, Endings, Floats, Futures
@@ -176,6 +177,20 @@ def method_notes(futures: Futures, yardstick: Yardstick) -> list[str]:
     if futures.cut_short:
         notes.append(f"{futures.cut_short:,} of those games reached the move limit.")
     return [note for note in notes if note]
+
+
+def settings_code(futures: Futures, samples: int, metric: str | None) -> str:
+    """The keyword arguments that give the same figures again, as Python."""
+    job = futures.job
+    given = {
+        "games": samples,
+        "bot": job.lineup.bots[0],
+        "seed": job.schedule.seed,
+        "metric": metric,
+    }
+    return ", ".join(
+        f"{name}={source(value)}" for name, value in given.items() if value is not None
+    )
 
 
 def bot_cautions(futures: Futures) -> list[str]:

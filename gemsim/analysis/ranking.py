@@ -8,7 +8,7 @@ import pandas as pd
 
 from gemsim.analysis import choices
 from gemsim.analysis.choices import LEVEL, Yardstick
-from gemsim.analysis.results import Result, rows_of
+from gemsim.analysis.results import Result, keep_call, rows_of
 from gemsim.errors import GemsimError
 from gemsim.play.game import Game
 from gemsim.runs.execute import Execution
@@ -93,6 +93,11 @@ class Ranking(Result):
         ).assign(verdict=self.table.verdict)
 
 
+def yardstick_of(ranking: Ranking) -> Yardstick:
+    """What a ranking's figures are measured in."""
+    return ranking._yardstick
+
+
 def rank_moves(
     game: Game, games: Any, bot: object, seed: int, metric: Any, n_jobs: Any, progress: bool
 ) -> Ranking:
@@ -106,7 +111,9 @@ def rank_moves(
         samples = max(FEWEST_USUAL, min(USUAL_SAMPLES, affordable))
     with futures.progress(samples * len(moves), "moves"):
         (found,) = futures.play([Branch.of(game, moves, samples)])
-    return Ranking(game, futures, Yardstick.of(metric, found), found)
+    ranking = Ranking(game, futures, Yardstick.of(metric, found), found)
+    keep_call(ranking, f"game.rank_moves({choices.settings_code(futures, samples, metric)})")
+    return ranking
 
 
 def _ranked(game: Game, yardstick: Yardstick, found: Endings) -> pd.DataFrame:

@@ -164,16 +164,20 @@ def script(runs: list[Run], *lines: str) -> str:
         for bot in store_of(run).manifest["bots"]
         if bot["kind"] == "python"
     }
-    needs = [f"your bot {_variable(name)}" for name in sorted(own)]
-    game = runs[0].settings["game"]
-    needs += [] if game in BUILT_IN else [f"your game {game!r}"]
-    first = [f"# First define {' and '.join(needs)}."] if needs else []
-    first += [
+    stopped = [
         f"# A run was stopped after {counted(len(run), 'game')}. "
         f"This plays all {run.settings['games']:,}."
         for run in runs
         if not run.is_complete
     ]
+    return script_of(runs[0].settings["game"], own, *stopped, *lines)
+
+
+def script_of(game: str, own_bots: Iterable[str], *lines: str) -> str:
+    """`script` for games that are in no run."""
+    needs = [f"your bot {_variable(name)}" for name in sorted(own_bots)]
+    needs += [] if game in BUILT_IN else [f"your game {game!r}"]
+    first = [f"# First define {' and '.join(needs)}."] if needs else []
     return "\n".join(["import gemsim", "", *first, *lines]) + "\n"
 
 

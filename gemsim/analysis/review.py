@@ -87,6 +87,7 @@ class Review(Result):
         ]
         super().__init__(table, "", notes)
         self.finding = " ".join([*_on_mistakes(self), *_on_the_greatest_turn(self)])
+        self._call = f"gemsim.review(game, {choices.settings_code(futures, samples, metric)})"
         self.cautions = choices.bot_cautions(futures)
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":

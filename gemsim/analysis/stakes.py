@@ -9,7 +9,7 @@ import pandas as pd
 from gemsim.analysis import choices
 from gemsim.analysis.choices import LEVEL, Yardstick
 from gemsim.analysis.hindsight import CLOSER, outlooks, positions_of
-from gemsim.analysis.results import Result, rows_of
+from gemsim.analysis.results import Result, keep_call, rows_of
 from gemsim.errors import GemsimError
 from gemsim.play.game import Game
 from gemsim.runs.execute import Execution
@@ -175,4 +175,6 @@ def stakes(
         for at, each in enumerate(drawn)
     ]
     columns = [*_Decision._fields[:-1], "ply", "seat", "best", "stake", "low", "high"]
-    return Stakes(run, pd.DataFrame(rows, columns=columns), futures, yardstick)
+    result = Stakes(run, pd.DataFrame(rows, columns=columns), futures, yardstick)
+    keep_call(result, f"gemsim.review(run, {choices.settings_code(futures, samples, metric)})")
+    return result

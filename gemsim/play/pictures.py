@@ -64,7 +64,8 @@ def picture(
     """A `Game` as `viewer` sees it, who is by default the mover.
 
     `playable` adds a bar, which shows `status` unless `picked`, even if empty, offers the mover's
-    choices. Pictures that are given the same `series`, at first empty, keep their layout.
+    choices. Without `picked`, an `advised` move is the only one that is marked. Pictures that are
+    given the same `series`, at first empty, keep their layout.
     """
     ruleset = ruleset_in(game)
     board = ruleset.spec.board
@@ -88,10 +89,13 @@ def picture(
     if picked is not None:
         scene.paths = {move: board.path(move) for move in game.legal_moves()}
         scene.picked = picked if scene.moves_from(picked) else ()
+    elif advised is not None:
+        scene.paths, scene.picked = {advised: board.path(advised)}, board.path(advised)[:-1]
 
     front = Canvas()
     _header(front, scene, board)
-    left_over = _bar(front, scene, board, status) if playable else []
+    prompt = board.prompt(scene) if picked is not None and scene.paths else status
+    left_over = _bar(front, scene, board, prompt) if playable else []
     height = _body(front, scene, board, HEADER + (BAR if playable else 0) + 8, left_over)
     height = max(height, _menu(front, scene, board, height))
     canvas = Canvas()
@@ -184,9 +188,9 @@ def _lines(canvas: Canvas, buttons: list[Button], x: float) -> float:
     return y + BAR if buttons else 0
 
 
-def _bar(canvas: Canvas, scene: Scene, board: Board, status: str) -> list[Button]:
+def _bar(canvas: Canvas, scene: Scene, board: Board, prompt: str) -> list[Button]:
     """The prompt, and the moves that have no place on the board. Returns those that do not fit."""
-    buttons, prompt = _buttons(scene, board, ()), board.prompt(scene) if scene.paths else status
+    buttons = _buttons(scene, board, ())
     if len(buttons) > MOST_BUTTONS:
         buttons = [button for button in buttons if button.is_advised]
         prompt = "Choose a move from the list."

@@ -17,6 +17,8 @@ from gemsim.core import registry
 from gemsim.core.options import all_values, changes_in_words
 from gemsim.core.spec import GameSpec
 from gemsim.errors import GemsimError
+from gemsim.play.base import ruleset_in
+from gemsim.play.game import Game
 from gemsim.reports.document import Block, Chapter, Items, Table, Text
 from gemsim.runs.run import Run, store_of
 from gemsim.support.text import counted, listed, plural
@@ -116,6 +118,19 @@ def _versions(runs: Sequence[Run]) -> str:
         f"{all_of('rules_version')} of the rules. The report was made by gemsim {__version__}, "
         f"with Python {platform.python_version()}, {libraries}."
     )
+
+
+def game_appendix(game: Game, rules: dict[str, dict[str, Any]], code: str) -> Chapter:
+    """The same as `appendix` for a single game, which is in no run."""
+    spec = ruleset_in(game).spec
+    blocks: list[Block] = [
+        Text("The rules in force", "heading"),
+        _rules(spec, rules),
+        Text("The code that reproduces it", "heading"),
+        Text(f"This was made by gemsim {__version__}, under version {spec.version} of the rules."),
+        Text(code, "code"),
+    ]
+    return Chapter("How this was made", blocks)
 
 
 def appendix(runs: Sequence[Run], rules: dict[str, dict[str, Any]], code: str) -> Chapter:

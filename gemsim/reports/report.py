@@ -12,15 +12,18 @@ from gemsim.analysis.compare import Comparison
 from gemsim.analysis.measure import Measurement
 from gemsim.analysis.metrics import Selection
 from gemsim.analysis.own_metrics import MetricsLike
+from gemsim.analysis.ranking import Ranking
 from gemsim.analysis.recipes import lasting
 from gemsim.analysis.results import AS_TEXT, html_cautions
+from gemsim.analysis.review import Review
+from gemsim.analysis.stakes import Stakes
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike, spec_of
 from gemsim.errors import GemsimError
 from gemsim.experiments.sweep_result import Sweep
 from gemsim.experiments.tournament import Tournament
 from gemsim.play.view import BotsLike
-from gemsim.reports import subjects
+from gemsim.reports import move_values, subjects
 from gemsim.reports.document import Document
 from gemsim.reports.saving import TABLE_NAMES, checked_path, save
 from gemsim.reports.survey import Survey, of_game
@@ -31,7 +34,18 @@ from gemsim.support.files import PathLike
 from gemsim.support.svg import escaped, printable
 from gemsim.support.text import shown
 
-Subject = GameLike | Run | Measurement | Comparison | Sweep | Tournament | Study
+Subject = (
+    GameLike
+    | Run
+    | Measurement
+    | Comparison
+    | Sweep
+    | Tournament
+    | Study
+    | Ranking
+    | Review
+    | Stakes
+)
 
 MAX_TITLE = 200
 
@@ -42,6 +56,9 @@ _SUBJECTS: dict[type, Callable[[Any, str | None], Document]] = {
     Sweep: subjects.of_sweep,
     Tournament: subjects.of_tournament,
     Study: subjects.of_study,
+    Ranking: move_values.of_ranking,
+    Review: move_values.of_review,
+    Stakes: move_values.of_stakes,
 }
 
 
@@ -140,7 +157,7 @@ def report(
 
     Args:
         subject: A game's name or class for its full report, or a run, a measurement, a comparison,
-            a sweep, a tournament or a study.
+            a sweep, a tournament, a study, a ranking of moves or a review.
         path: A name that ends in `.html`, `.pdf` or `.xlsx`, or a folder for CSV files. Without
             one, nothing is written.
         title: A title in place of the usual one.
@@ -197,8 +214,8 @@ def report(
         is_path = isinstance(subject, str | os.PathLike)
         hint = " Open a run's folder with gemsim.load." if is_path else ""
         raise GemsimError(
-            "report takes a game's name, a run, a comparison, a sweep, a tournament or a study, "
-            f"not {shown(subject)}.{hint}"
+            "report takes a game's name, a run, a comparison, a sweep, a tournament, a study, a "
+            f"ranking of moves or a review, not {shown(subject)}.{hint}"
         )
     if title is not None:
         document.subtitle = f"{document.title}. {document.subtitle}"

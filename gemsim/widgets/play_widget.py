@@ -21,8 +21,9 @@ from gemsim.support.checks import MAX_SEED, number, several, whole
 from gemsim.support.files import as_path
 from gemsim.support.text import counted, listed, shown
 from gemsim.widgets import side_panels
-from gemsim.widgets.controller import ONCE
+from gemsim.widgets.controller import ONCE, note
 from gemsim.widgets.deal_form import DealForm
+from gemsim.widgets.game_viewer import GameViewer, viewer_of
 from gemsim.widgets.page_link import Task
 from gemsim.widgets.panel import Panel, Surface, columns, folded, sized
 from gemsim.widgets.seats import HUMAN, Roster, SeatedGame
@@ -32,7 +33,11 @@ SLOWEST = 3  # Seconds between two moves of bots.
 
 
 class Play(Panel):
-    """A game at a table. `game` is the `Game` as it stands."""
+    """A game at a table.
+
+    Attributes:
+        viewer: The widget that "Review" last opened, or None.
+    """
 
     def __init__(
         self,
@@ -52,6 +57,8 @@ class Play(Panel):
         self._secrecy: side_panels.Secrecy = {}
         self._is_held = False  # The table has paused the bots, until a person is to move.
         self._has_failed = False  # The bot that is to move has raised an error.
+        self._to_rank: int | None = None  # The stamp of a position whose moves are wanted.
+        self.viewer: GameViewer | None = None
         self._redrawn = threading.Event()
         self._surface, self._hint, self._score_and_moves = Surface(), ui.HTML(), ui.HTML()
         self._surface.on_msg(
@@ -70,7 +77,7 @@ class Play(Panel):
             self._hint,
             self._score_and_moves,
         ]
-        self.children = [
+        self.children = self._playing = [
             self._toolbar(pace),
             columns(([self._surface], "6 1 480px"), (side, "1 1 220px")),
             folded(
@@ -80,6 +87,7 @@ class Play(Panel):
                 }
             ),
         ]
+        button("return", "Back to the table", "arrow-left", self._leave_review)
         self._begin(seated)
 
     @property
@@ -109,6 +117,10 @@ class Play(Panel):
                 button("step", "Bot step", "step-forward", self._step, tooltip="One move by a bot"),
                 add("autoplay", autoplay, self._toggle_autoplay),
                 button("hint", "Hint", "lightbulb-o", self._give_hint),
+                button(
+                    "chances", "Chances", "percent", self._ask_chances, tooltip="Rank the moves"
+                ),
+                button("review", "Review", "line-chart", self._review, button_style="primary"),
                 add("pace", slider),
                 add("reveal", reveal, self._toggle_reveal),
                 button("previous", "Previous game", "history", self._go_back),
@@ -225,22 +237,25 @@ class Play(Panel):
             self._seated.redo()
             self._moved(hold=bool(self._seated.undone))
 
-    def _mover_knows_more(self) -> bool:
-        """Whether a bot is to move that sees something which the person at the table does not."""
+    def _check_advice(self) -> bool:
+        """Whether advice may be given. A bot may see something that the person does not."""
         seen = partial(ruleset_in(self.game).in_words, state_in(self.game))
         mover, viewer = self.game.to_move or 0, self._seated.viewer
-        return mover != viewer and seen(mover) != seen(viewer)
+        if self.controls["reveal"].value or mover == viewer or seen(mover) == seen(viewer):
+            return True
+        self._controller.say("A hint would give away what the bot holds. Tick Show hidden first.")
+        return False
 
     def _give_hint(self) -> None:
-        if self._mover_knows_more() and not self.controls["reveal"].value:
-            self._controller.say(
-                "A hint would give away what the bot holds. Tick Show hidden first."
-            )
+        if not self._check_advice():
             return
         own = self._seated.bots[self.game.to_move or 0]
         move, self._hint.value = side_panels.hint(
             self.game, own if isinstance(own, Heuristic) else Heuristic()
         )
+        self._mark(move)
+
+    def _mark(self, move: str) -> None:
         if self._seated.waits_for_person:
             self.controls["moves"].value = move
             path_of = ruleset_in(self.game).spec.board.path
@@ -249,6 +264,32 @@ class Play(Panel):
             has_menu = [*map(path_of, self.game.legal_moves())].count(path) > 1
             self._picked = path if has_menu else path[:-1]
             self._redraw()
+
+    def _ask_chances(self) -> None:
+        if self._check_advice():
+            self._to_rank, self._hint.value = self._surface.stamp, note("Playing out each move…")
+            self._link.work(self._next_task)
+
+    def _rank(self, game: Game, stamp: int) -> None:
+        ranking = None
+        with self._controller.reporting(self._controller.main_line):
+            ranking = game.rank_moves()
+        with self._controller.lock:
+            if stamp == self._surface.stamp:
+                self._hint.value = "" if ranking is None else side_panels.chances(ranking)
+                if ranking is not None:
+                    self._mark(ranking.table.move[0])
+
+    def _review(self) -> None:
+        if self.viewer is None or self._reviewed != self._surface.stamp:
+            self.viewer = viewer_of(self.game, seat_names(self._seated.names))
+            self._reviewed: int = self._surface.stamp
+        if self.viewer.review is None:
+            self.viewer.controls["review"].click()
+        self.children = [ui.HBox([self.controls["return"]]), self.viewer]
+
+    def _leave_review(self) -> None:
+        self.children = self._playing
 
     def _moved(self, *, hold: bool = False) -> None:
         """Show another position. With `hold`, a bot that is to move waits until it is told to."""
@@ -269,7 +310,11 @@ class Play(Panel):
         controls["undo"].disabled = not self.game.history
         controls["previous"].disabled = not self._earlier
         controls["redo"].disabled = not seated.undone
-        controls["hint"].disabled = self.game.is_over
+        controls["hint"].disabled = controls["chances"].disabled = self.game.is_over
+        can_review = self.game.is_over and bool(self.game.history)
+        controls["review"].layout.display = None if can_review else "none"
+        for name in ("hint", "chances"):  # Review takes their place.
+            controls[name].layout.display = "none" if can_review else None
         with self._surface.hold_sync():
             self._surface.stamp += 1
             self._redraw()
@@ -277,7 +322,7 @@ class Play(Panel):
     def _status(self, *, is_thinking: bool) -> str:
         """What the table waits for, when that is not a person's move."""
         if self.game.to_move is None:
-            return "The game is over. You can deal another under Players and new game."
+            return "The game is over. Review it, or deal another under Players and new game."
         mover = f"Player {self.game.to_move + 1}"
         if is_thinking:
             return f"{mover} is thinking…"
@@ -308,12 +353,15 @@ class Play(Panel):
         self._draw(is_thinking=self._is_bots_turn())
         self._redrawn.set()
         if self._is_bots_turn():
-            self._link.work(self._next_bot_move)
+            self._link.work(self._next_task)
 
     def _is_bots_turn(self) -> bool:
         return bool(self.controls["autoplay"].value) and self._seated.waits_for_bot
 
-    def _next_bot_move(self) -> Task | None:
+    def _next_task(self) -> Task | None:
+        stamp, self._to_rank = self._to_rank, None
+        if stamp == self._surface.stamp:
+            return partial(self._rank, self.game.copy(), self._surface.stamp)
         if not self._is_bots_turn():
             return None
         self._redrawn.clear()
@@ -338,7 +386,7 @@ class Play(Panel):
                 self._redraw()
 
     def wait(self, timeout: float = 60) -> Game:
-        """Wait until autoplay has no more moves to make.
+        """Wait until autoplay has no more moves to make, and any chances are worked out.
 
         Args:
             timeout: The most seconds to wait.

@@ -3,25 +3,23 @@
 import ipywidgets as ui
 
 from gemsim.analysis.notable import KINDS, kinds_in, notable
-from gemsim.analysis.run_charts import score_by_move
+from gemsim.analysis.review import Review
 from gemsim.analysis.samples import checked_run
 from gemsim.bots.lineup import DEFAULT_BOT
+from gemsim.errors import GemsimError
 from gemsim.play.base import ruleset_in, state_in
-from gemsim.play.game import Game, rewound, score_track
-from gemsim.play.pictures import picture, seat_names
+from gemsim.play.game import Game, score_track
+from gemsim.play.pictures import seat_names
 from gemsim.play.view import BotsLike
-from gemsim.plots import images, style
 from gemsim.runs.run import Run, bots_of, parts_of, require_table, seated_in, title_of
 from gemsim.support.svg import escaped
 from gemsim.support.text import counted, listed
-from gemsim.widgets import side_panels
-from gemsim.widgets.panel import Panel, Surface, columns, say_in, sized
+from gemsim.widgets.game_viewer import PACE, GameViewer, viewer_of
+from gemsim.widgets.panel import say_in, sized
 from gemsim.widgets.play_widget import Play
 from gemsim.widgets.seats import HUMAN
 
 BY_NUMBER = "number"
-CHART_WIDTH = 3.5  # Inches.
-PACE = 0.6
 
 
 def _comeback(game: Game, names: list[str]) -> tuple[int, str]:
@@ -42,12 +40,11 @@ def _comeback(game: Game, names: list[str]) -> tuple[int, str]:
     )
 
 
-class Replay(Panel):
-    """A run's games.
+class Replay(GameViewer):
+    """A run's games, each of which is shown as in a `GameViewer`.
 
     Attributes:
         game_id: The game shown.
-        game: That game at the move shown.
         table: The `play` widget that "Take over" opened, or None.
     """
 
@@ -57,15 +54,11 @@ class Replay(Panel):
         self._run, self._bots = run, bots
         self.table: Play | None = None
         self._tables: dict[tuple[int, int], Play] = {}  # By game and move, to come back to.
-        self._surface, self._about, self._score_and_moves = Surface(), ui.HTML(), ui.HTML()
-        self._chart = ui.HTML().add_class("gemsim-chart")
         kinds = [("By number", BY_NUMBER), *((KINDS[name].label, name) for name in kinds_in(run))]
         pick = ui.Dropdown(options=kinds, description="Game", **sized("230px"))
-        reveal = ui.Checkbox(description="Show hidden", indent=False, **sized("auto"))
         top = [
             add("pick", pick, lambda: self._open(pick.value)),
             add("number", ui.IntText(**sized("90px")), lambda: self._open(BY_NUMBER)),
-            add("reveal", reveal, self._show_afresh),
             button(
                 "take over",
                 "Take over",
@@ -74,15 +67,7 @@ class Replay(Panel):
                 tooltip="Play on from this move",
             ),
         ]
-        button("back", "", "step-backward", lambda: self._shift(-1), tooltip="Back", repeats=True)
-        button(
-            "forward", "", "step-forward", lambda: self._shift(1), tooltip="Forward", repeats=True
-        )
-        self._scrubber = ui.HBox()
-        self._surface.add_class("gemsim-board")
-        side = [self._controller.main_line, self._about, self._chart, self._score_and_moves]
-        body = columns(([self._scrubber, self._surface], "3 1 440px"), (side, "1 1 270px"))
-        self._replaying = [ui.HBox(top), body]
+        self._replaying = [ui.HBox([*top, *self._tools]), self._body]
         button("return", "Back to the replay", "arrow-left", self._leave_table)
         self.children = self._replaying
         self._load(first)
@@ -92,15 +77,13 @@ class Replay(Panel):
 
     def _load(self, which: int | str) -> None:
         game_id, reason = notable(self._run, which) if isinstance(which, str) else (which, "")
-        self._full_game: Game = self._run.replay(game_id, bots=self._bots)
+        game = self._run.replay(game_id, bots=self._bots)
         self.game_id = int(game_id)
-        self._names = seat_names(seated_in(self._run, self.game_id))
-        ax = images.drawn(lambda: score_by_move(self._full_game, self._names, width=CHART_WIDTH))
-        self._axes, self._drawn = ax, images.themed(images.as_svg(ax))
+        names = seat_names(seated_in(self._run, self.game_id))
         why = f"<b>{KINDS[which].label}:</b> {escaped(reason)}. " if isinstance(which, str) else ""
         opening = 0
         if which == "comeback":
-            opening, story = _comeback(self._full_game, self._names)
+            opening, story = _comeback(game, names)
             why += f"{escaped(story)} "
         self._about.value = (
             f"<p>{why}<small>Game {self.game_id} of {escaped(title_of(self._run))}.</small></p>"
@@ -108,54 +91,11 @@ class Replay(Panel):
         with self._controller.silently():
             self.controls["pick"].value = which if isinstance(which, str) else BY_NUMBER
             self.controls["number"].value = self.game_id
-        self._new_scrubber(opening)
-        self._show_afresh()
-
-    def _show_afresh(self) -> None:
-        self._series: dict[str, float] = {}
-        self._show()
-
-    def _new_scrubber(self, opening: int) -> None:
-        """Each game gets its own, since the last one's moves may still be on their way here."""
-        if "player" in self.controls:
-            self.controls["player"].playing = False
-        moves = len(self._full_game.history)
-        slider = ui.IntSlider(
-            opening, max=moves, description="Move", **sized("auto", flex="1 1 240px")
-        )
-        player = ui.Play(value=opening, max=moves, interval=1000 * PACE, show_repeat=False)
-        ui.jslink((player, "value"), (slider, "value"))
-        self._scrubber.children = [
-            self._controller.add("player", player),
-            self.controls["back"],
-            self.controls["forward"],
-            self._controller.add("move", slider, self._show),
-        ]
-
-    def _shift(self, moves: int) -> None:
-        self.controls["move"].value += moves
+        self._view(self.game_id, game, names, opening)
 
     def _show(self) -> None:
-        moves = self.controls["move"].value
-        self.game = rewound(self._full_game, moves)
-        reveal = self.controls["reveal"].value
-        self._surface.svg = picture(
-            self.game, reveal=reveal, names=self._names, series=self._series
-        )
-        self._score_and_moves.value = side_panels.score_table(self.game) + side_panels.move_list(
-            self.game
-        )
-        self._chart.value = self._drawn.replace("</svg>", f"{self._marker(moves)}</svg>")
+        super()._show()
         self.controls["take over"].disabled = self.game.is_over
-
-    def _marker(self, moves: int) -> str:
-        """A line across the chart. Drawing the chart again would make scrubbing slow."""
-        ax = self._axes
-        box, (low, high) = ax.get_position(), ax.get_xlim()
-        width, height = (72 * side / ax.figure.dpi for side in ax.figure.bbox.size)
-        x = width * (box.x0 + box.width * (moves - low) / (high - low))
-        path = f"M{x:.1f} {height * (1 - box.y1):.1f}V{height * (1 - box.y0):.1f}"
-        return f"<path class='gemsim-now' d='{path}' stroke='{style.COLOURS[4]}' stroke-width='2'/>"
 
     def _take_over(self) -> None:
         """The mover's seat goes to a person. The others keep their bots, if the run has them."""
@@ -180,15 +120,14 @@ class Replay(Panel):
             self.table.controls["autoplay"].value = False
         self.children = self._replaying
 
-    def _snapshot(self) -> dict[str, str]:
-        return {"image/svg+xml": self._surface.svg}
 
-
-def replay(run: Run, game: int | str | None = None, *, bots: BotsLike | None = None) -> Replay:
-    """Step through a run's games beside their scores, and take one over.
+def replay(
+    run: Run | Game | Review, game: int | str | None = None, *, bots: BotsLike | None = None
+) -> Replay | GameViewer:
+    """Step through a run's games beside their scores, review them, and take one over.
 
     Args:
-        run: What `simulate` or `load` returned.
+        run: What `simulate` or `load` returned. It may also be a single `Game`, or its `Review`.
         game: The first to show: its number, `"closest"`, `"comeback"`, `"chain"` or `"highest"`.
         bots: The run's bots. They are needed only if it had bots of your own, logged no moves, and
             was loaded from disk.
@@ -202,6 +141,11 @@ def replay(run: Run, game: int | str | None = None, *, bots: BotsLike | None = N
         >>> gemsim.widgets.replay(run, "closest").game_id
         6
     """
+    if isinstance(run, Game | Review):
+        if game is not None or bots is not None:
+            raise GemsimError("This is a single game, so there is no game or bot to choose.")
+        players = len((run if isinstance(run, Game) else run.game).scores)
+        return viewer_of(run, seat_names([""] * players))
     run = checked_run("widgets.replay", run)
     require_table(run, "games")
     return Replay(run, parts_of(run)[0].start if game is None else game, bots)

@@ -1,8 +1,10 @@
-"""The HTML beside a board: the score by source, the moves so far, and a hint's reasons."""
+"""The HTML beside a board: the score by source, the moves so far, a hint's reasons, and win chances."""
 
 from collections import Counter
 from collections.abc import Iterable
 
+from gemsim.analysis.ranking import Ranking, yardstick_of
+from gemsim.analysis.results import html_cautions, rows_of
 from gemsim.bots.heuristic import Heuristic
 from gemsim.play.base import Step, is_kept_from, ruleset_in, state_in, steps_in
 from gemsim.play.game import Game
@@ -10,6 +12,7 @@ from gemsim.support.svg import escaped
 
 MOST_MOVES = 300
 REASONS = 4
+MOST_RANKED = 6
 SLIGHT = 0.005
 
 Secrecy = dict[tuple[int, int], tuple[Step, bool]]  # By a move's place and its viewer.
@@ -121,4 +124,26 @@ def hint(game: Game, bot: Heuristic) -> tuple[str, str]:
     return move, (
         f"<h4>Hint from {escaped(bot.name)}</h4><p><b>{escaped(move)}</b></p>"
         f"<small>{escaped(' '.join(said))}</small><table>{reasons}</table>"
+    )
+
+
+def chances(ranking: Ranking) -> str:
+    """The best moves of a ranking with their figures, below what it found."""
+    yardstick, table = yardstick_of(ranking), ranking.table
+    rows = "".join(
+        row(
+            [
+                each.move,
+                yardstick.rounded(each.estimate),
+                "worse" if each.verdict == "worse" else "",
+            ]
+        )
+        for each in rows_of(table.head(MOST_RANKED))
+    )
+    rest = (
+        f" The best {MOST_RANKED} of {len(table):,} are listed." if len(table) > MOST_RANKED else ""
+    )
+    return (
+        f"<h4>{yardstick.name} after each move</h4><table>{rows}</table>"
+        f"<small>{escaped(ranking.finding)}{rest}</small>{html_cautions(ranking.cautions)}"
     )
