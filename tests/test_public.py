@@ -7,13 +7,14 @@ import pytest
 PUBLIC = {
     "gemsim": "BotError Game GemsimError IllegalMoveError Move Prototype Run UnreadableMoveError "
     "View __version__ ablate bots compare from_dict games kit load load_game measure new_game "
-    "plots recommend register report rescore review simulate studies sweep testing tournament tune_bot "
-    "widgets",
+    "plots recommend register report rescore review simulate studies sweep testing tournament "
+    "tune_bot widgets",
     "gemsim.bots": "Greedy Heuristic Random Search",
     "gemsim.games": "Gems Pavilion Spider",
     "gemsim.kit": "Pile Secret award end_turn finish hide option roll sheet shuffle take",
     "gemsim.plots": "lead_by_round points_by_source score_by_round score_distribution win_share",
-    "gemsim.studies": "components figurines luck_and_skill seat_advantage spider_scoring wild_rounds",
+    "gemsim.studies": "components figurines luck_and_skill seat_advantage spider_scoring "
+    "wild_rounds",
     "gemsim.testing": "check_bot check_game",
     "gemsim.widgets": "explore play replay",
 }

@@ -135,7 +135,7 @@ def review_chart(
     yardstick, curve, seats = result._yardstick, result.curve, range(len(names))
     sides = ruleset_in(result.game).teams(len(names)) or [[seat] for seat in seats]
     if ruleset_in(result.game).seems_cooperative(len(names)):
-        sides = [seats]
+        sides = [list(seats)]
     if yardstick.is_score:
         sides = [[seat] for seat in seats]
     name_of = {side[0]: listed([names[seat] for seat in side]) for side in sides}

@@ -55,7 +55,7 @@ class Branch(NamedTuple):
     def of(
         cls, game: Game, moves: Iterable[object], samples: int, *, onlooker: bool = False
     ) -> "Branch":
-        """Each move as its mover sees it, or as an onlooker does. With no moves, the bot chooses."""
+        """Each move as its mover sees it, or as an onlooker does. With none, the bot chooses."""
         seat, texts = game.to_move or 0, tuple(map(str, moves))
         start = _Fork({}, ONLOOKER if onlooker else seat, seat, texts, game=game.copy())
         return cls(start, samples, max(1, len(texts)))

@@ -102,7 +102,8 @@ class _Batch:
 
     def seat_with_opening(self, at: int) -> Seating:
         """The same, where one seat's first move is given."""
-        bots, text = self.seat_bots(at), self.openings[self._games.game_id[at] % len(self.openings)]
+        bots, game_id = self.seat_bots(at), int(self._games.game_id[at])
+        text = self.openings[game_id % len(self.openings)]
 
         def open_with(_game: Prototype, seat: int, offer: Offer) -> str:
             seating[seat] = bots[seat]

@@ -31,7 +31,6 @@ def values(section: Section, detail: str, ax: "Axes | None") -> "Axes":
         parts.append(rows[rows.index.isin(doubt.nlargest(most).index)])
         room -= len(parts[-1])
     table = pd.concat(parts)
-    rows = section.rows()
     notes = [
         f"picked {rough_share(row.pick_rate)}"
         + (f", users win {row.win_share:.0%}" if row.offered * row.pick_rate >= FEWEST_USES else "")
@@ -41,9 +40,9 @@ def values(section: Section, detail: str, ax: "Axes | None") -> "Axes":
         style.BLUE if low > 0 else style.RED if high < 0 else style.MUTED
         for low, high in zip(table.low, table.high, strict=True)
     ]
-    if len(table) < len(rows):
-        detail += f"; the {len(table)} that stand out most, of {len(rows)}"
-    axis = style.Axis.of(section.measure, section.format_of(rows[0]))
+    if len(table) < len(section.table):
+        detail += f"; the {len(table)} that stand out most, of {len(section.table)}"
+    axis = style.Axis.of(section.measure, section.format_of(section.rows()[0]))
     labels = style.Labels(section.question, f"{detail}; grey is not clearly away from 0", axis)
     figures = table.assign(name=table.component, note=notes, colour=colours)
     return intervals(figures, labels, reference=0, ax=ax)

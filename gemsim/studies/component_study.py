@@ -184,7 +184,7 @@ def _headline(rows: list[Any], yardstick: Yardstick) -> Judgement:
     clear = [row for row in rows if row.verdict == "differs"]
     strong = sorted((row for row in clear if row.estimate > 0), key=lambda row: -row.low)
     weak = sorted((row for row in clear if row.estimate < 0), key=lambda row: row.high)
-    judged, sentences = overall(row.verdict for row in rows), []
+    judged, sentences = overall(row.verdict for row in rows), list[str]()
     for ends, word, verb in ((strong, "strongest", "gains"), (weak, "weakest", "costs")):
         if ends:
             row = ends[0]

@@ -132,13 +132,13 @@ def _quick_samples(job: Job) -> int:
 
 
 def _replays(run: Run, job: Job) -> Iterator[_Replay]:
-    seeds = run.read("games", columns=["game_id", "deal_seed"]).set_index("game_id").deal_seed
+    seeds = iter(run.read("games", columns=["deal_seed"]).deal_seed.tolist())
     for part in run.parts("moves", columns=["game_id", "seat", "move"]):
         seats, texts = part.seat.tolist(), part.move.tolist()
-        for game_id, places in part.groupby("game_id").indices.items():
-            seed, turns = int(seeds.loc[game_id]), []
+        for places in part.groupby("game_id").indices.values():
+            seed, turns = next(seeds), []
             game = dealt(job.ruleset, job.players, job.start, seed)
-            for at in places.tolist():
+            for at in map(int, places):
                 turns.append((seats[at], legal := game.legal_moves()))
                 game.play(legal[legal.index(texts[at])])
             yield _Replay(seed, game, turns)

@@ -97,7 +97,7 @@ class GameViewer(Panel):
             found = review(game)
         with self._controller.lock, self._controller.reporting(line):
             del self._wanted[key]
-            if found is not None:
+            if isinstance(found, Review):
                 self._reviews[key], line.value = found, ""
             if key == self._key:
                 self._show_review()
@@ -188,7 +188,8 @@ class GameViewer(Panel):
         width, height = (72 * side / ax.figure.dpi for side in ax.figure.bbox.size)
         x = width * (box.x0 + box.width * (place - low) / (high - low))
         path = f"M{x:.1f} {height * (1 - box.y1):.1f}V{height * (1 - box.y0):.1f}"
-        return f"<path class='gemsim-now' d='{path}' stroke='{style.COLOURS[4]}' stroke-width='2'/>"
+        line = f"<path class='gemsim-now' d='{path}' style='stroke:{style.INK}' stroke-width='2'/>"
+        return images.themed(line)
 
     def wait(self, timeout: float = 120) -> Review | None:
         """Wait until a review that was asked for is done.

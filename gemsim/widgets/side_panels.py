@@ -1,4 +1,4 @@
-"""The HTML beside a board: the score by source, the moves so far, a hint's reasons, and win chances."""
+"""The HTML beside a board: the score by source, the moves so far, and advice on a move."""
 
 from collections import Counter
 from collections.abc import Iterable

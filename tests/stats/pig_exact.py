@@ -3,6 +3,8 @@
 from collections import Counter
 from functools import cache
 
+import numpy as np
+
 TARGET, HOLD_AT = 100, 20
 
 
@@ -46,3 +48,38 @@ def solve(mine=0, theirs=0):
     goes_on = 1 - my_miss * their_miss
     wins = (my_wins + my_miss * (1 - their_wins - their_miss)) / goes_on
     return wins, (my_moves + my_miss * their_moves) / goes_on
+
+
+def move_values(mine, theirs, total):
+    """The mover's chance of winning after each move, with `total` at stake."""
+
+    def hold(total):
+        return 1.0 if mine + total >= TARGET else 1 - solve(theirs, mine + total)[0]
+
+    @cache
+    def roll(total):
+        later = (total + die for die in range(2, 7))
+        stops = min(HOLD_AT, TARGET - mine)
+        return (hold(0) + sum(hold(t) if t >= stops else roll(t) for t in later)) / 6
+
+    return {"roll": roll(total), "hold": hold(total)}
+
+
+@cache
+def perfect_rolls():
+    """Whether perfect play rolls, by the mover's score, the other's and the turn's total."""
+    wins, rolls = np.full((TARGET, TARGET), 0.5), np.zeros((TARGET,) * 3, bool)
+    for both in reversed(range(2 * TARGET - 1)):
+        mine = np.arange(max(0, both - TARGET + 1), min(both, TARGET - 1) + 1)
+        theirs, change = both - mine, 1
+        while change > 1e-7:
+            values = np.ones((TARGET + 6, len(mine)))
+            for total in reversed(range(TARGET - mine[0])):
+                roll = (1 - wins[theirs, mine] + values[total + 2 : total + 7].sum(axis=0)) / 6
+                hold = 1 - wins[theirs, np.minimum(mine + total, TARGET - 1)]
+                is_open = mine + total < TARGET
+                values[total] = np.where(is_open, np.maximum(roll, hold), 1)
+                rolls[mine, theirs, total] = is_open & (roll > hold)
+            change = np.abs(values[0] - wins[mine, theirs]).max()
+            wins[mine, theirs] = values[0]
+    return rolls, wins[0, 0]
