@@ -20,7 +20,7 @@ from gemsim.support.text import counted
 
 LEVEL = 0.95
 METRICS = ("win_share", "score")
-SELDOM = 0.05  # A solitaire that is won less often than this is judged by its score.
+SELDOM = 0.04  # A solitaire that is not clearly won more often than this is judged by its score.
 FEWEST_SAMPLES, MOST_SAMPLES = 10, 1_000_000
 FOLDS = 4
 
@@ -53,7 +53,7 @@ class Yardstick:
         """The one asked for, or else the one that can tell these endings apart."""
         spread, reason = float(endings.scores.std()), ""
         if metric is None and endings.chances.shape[2] == 1 and spread > 0:
-            if endings.chances.mean(axis=1).max() < SELDOM:
+            if max(cls().mean(wins).low for wins in endings.chances[:, :, 0]) < SELDOM:
                 reason = "The game is seldom won from here, so moves are judged by the final score."
             elif endings.chances.min() == 1:
                 reason = "Every game is won from here, so moves are judged by the final score."

@@ -79,8 +79,8 @@ def judged_moves(
 ) -> list[Judged]:
     """Each move from its mover's view, against a best move that was chosen on other samples.
 
-    The likeliest mistakes that stay unclear get a closer look, on fresh samples alone. The two
-    looks share the risk of a false accusation in the whole game.
+    A rough look decides how many fresh samples each loss gets, and is then thrown away. The
+    suspects get the most, and they share the risk of a false accusation evenly with all the rest.
     """
     made = [str(move) for move in positions[-1].history]
     judged = [Judged(move, 0.0, 0.0, 0.0, "forced") for move in made]
@@ -90,18 +90,25 @@ def judged_moves(
         judged[at] = Judged(move, 0.0, 0.0, 0.0, "best")
     slip = SLIP * yardstick.spread
 
-    def look(places: list[int], samples: int) -> None:
-        branches = [Branch.of(positions[at], [judged[at].best, made[at]], samples) for at in places]
-        level = bonferroni(LEVEL, len(places))
-        for at, endings in zip(places, futures.play(branches), strict=True):
+    def losses(sizes: dict[int, int], level: float) -> dict[int, Interval]:
+        branches = [
+            Branch.of(positions[at], [judged[at].best, made[at]], sizes[at]) for at in sizes
+        ]
+        found = {}
+        for at, endings in zip(sizes, futures.play(branches), strict=True):
             better, worse = yardstick.values(endings, positions[at].to_move or 0)
-            loss, low, high, _ = yardstick.gap(better, worse, level)
+            found[at] = yardstick.gap(better, worse, level)
+        return found
+
+    rough = losses({at: samples // 2 for at in free if judged[at].best != made[at]}, LEVEL)
+    unclear = [at for at, loss in rough.items() if slip < loss.estimate and loss.low < 3 * slip]
+    suspects = sorted(unclear, key=lambda at: -rough[at].low)[:SUSPECTS]
+    rest = {at: samples if loss.estimate > slip else samples // 2 for at, loss in rough.items()}
+    rest = {at: size for at, size in rest.items() if at not in suspects}
+    for sizes in (dict.fromkeys(suspects, CLOSER * samples), rest):
+        for at, (loss, low, high, _) in losses(sizes, bonferroni(LEVEL, len(sizes))).items():
             verdict = "mistake" if low > slip else "negligible" if high <= slip else "undecided"
             judged[at] = Judged(judged[at].best, round(loss, 12), low, high, verdict)
-
-    look([at for at in free if judged[at].best != made[at]], samples)
-    unclear = [at for at in free if judged[at].verdict == "undecided" and judged[at].loss > slip]
-    look(sorted(unclear, key=lambda at: -judged[at].low)[:SUSPECTS], CLOSER * samples)
     return judged
 
 

@@ -17,7 +17,7 @@ from gemsim.play.game import Game
 from gemsim.runs.batch import play, suits_threads
 from gemsim.runs.bot_errors import bot_failures
 from gemsim.runs.execute import Execution
-from gemsim.runs.job import SECONDS_PER_PART, Job
+from gemsim.runs.job import FEWEST_PARTS, SECONDS_PER_PART, SHORTEST_PART, Job
 from gemsim.runs.schedule import Games, Schedule
 from gemsim.runs.start import Start
 from gemsim.support.checks import MAX_SEED, whole
@@ -26,7 +26,6 @@ from gemsim.support.workers import as_finished
 
 Floats = NDArray[np.float64]
 
-FEWEST_TASKS = 8
 MOST_GAMES_PER_TASK = 20_000
 
 
@@ -150,8 +149,9 @@ class Futures:
 
     def _tasks(self, branches: Sequence[Branch], games: int) -> Iterator[tuple[list[_Piece]]]:
         """Large branches are cut up, and small ones go together."""
-        size = SECONDS_PER_PART / self.job.seconds_per_game()
-        size = min(size, games / FEWEST_TASKS, MOST_GAMES_PER_TASK)
+        seconds = self.job.seconds_per_game()
+        shared_out = max(games / FEWEST_PARTS, SHORTEST_PART / seconds)
+        size = min(shared_out, SECONDS_PER_PART / seconds, MOST_GAMES_PER_TASK)
         numbers = self._branches + np.arange(len(branches))
         seeds = derive(self.job.schedule.seed, Purpose.FUTURE, numbers) & np.uint64(MAX_SEED)
         task, held = list[_Piece](), 0

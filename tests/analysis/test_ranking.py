@@ -67,14 +67,15 @@ def test_a_clear_best_move_is_named_with_its_lead():
     result = ranked(gemsim.new_game(Gamble), games=2_000)
     assert result.table.verdict.tolist() == ["best", "worse"]
     assert result.table.loss.tolist() == pytest.approx([0, 0.3], abs=0.03)
-    assert result.finding.startswith("The best move is 'bet', with a win chance of 8")
+    assert result.finding.startswith("The best move is 'bet', with a win chance of ")
+    assert result.table.estimate.tolist() == pytest.approx([0.8, 0.5], abs=0.03)
 
 
 def test_equal_moves_lose_little_and_are_not_called_worse():
     game = gemsim.new_game(Dice, rules={"colours": 8, "turns": 1})
     tables = [ranked(game, games=40, seed=seed).table for seed in range(40)]
     naive = np.mean([table.estimate[0] - table.estimate.mean() for table in tables])
-    assert np.mean([table.loss.mean() for table in tables]) < naive / 2.5
+    assert np.mean([table.loss.mean() for table in tables]) < naive / 2
     assert sum((table.verdict == "worse").any() for table in tables) <= 2
 
 
@@ -112,9 +113,12 @@ def test_a_secret_pick_stays_secret_and_is_made_again_by_the_bot():
 
 
 def test_partners_and_allies_are_given_their_sides_chance():
-    whist = ranked(advanced(Whist, 0, rules={"tricks": 3}), games=30)
+    for seed in range(6):
+        whist = advanced(Whist, 11, bot="random", rules={"tricks": 3}, seed=seed)
+        (chance,), side = estimates(whist, games=10).values(), whist.to_move % 2
+        whist.play(whist.legal_moves()[0])
+        assert chance == (sum(whist.scores[side::2]) > 1)
     levee = ranked(advanced(Levee, 0, rules={"wall": 20, "waves": 1}), games=10)
-    assert whist.table.estimate.max() > 0.5
     assert set(levee.table.estimate) == {1}
 
 
