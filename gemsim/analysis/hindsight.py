@@ -11,8 +11,9 @@ from gemsim.play.game import Game
 from gemsim.runs.futures import Branch, Endings, Futures, win_chances
 from gemsim.stats.estimates import Interval, bonferroni, difference
 
-# These are in standard deviations of a result, so they are 2 and 10 points of win chance.
-SLIP, SWING = 0.04, 0.2
+# These are in standard deviations of a result, so they are 2, 5 and 10 points of win chance.
+# A loss below MISTAKE may come from the bot: one that holds at 20 finds such faults in perfect Pig.
+SLIP, MISTAKE, SWING = 0.04, 0.1, 0.2
 SUSPECTS, TURNING_POINTS = 6, 3
 CLOSER = 4  # A closer look has this many times the samples.
 
@@ -88,7 +89,7 @@ def judged_moves(
     best = best_moves(futures, [positions[at] for at in free], yardstick, samples)
     for at, move in zip(free, best, strict=True):
         judged[at] = Judged(move, 0.0, 0.0, 0.0, "best")
-    slip = SLIP * yardstick.spread
+    slip, mistake = SLIP * yardstick.spread, MISTAKE * yardstick.spread
 
     def losses(sizes: dict[int, int], level: float) -> dict[int, Interval]:
         branches = [
@@ -101,13 +102,15 @@ def judged_moves(
         return found
 
     rough = losses({at: samples // 2 for at in free if judged[at].best != made[at]}, LEVEL)
-    unclear = [at for at, loss in rough.items() if slip < loss.estimate and loss.low < 3 * slip]
+    unclear = [at for at, loss in rough.items() if slip < loss.estimate and loss.low < 2 * mistake]
     suspects = sorted(unclear, key=lambda at: -rough[at].low)[:SUSPECTS]
     rest = {at: samples if loss.estimate > slip else samples // 2 for at, loss in rough.items()}
     rest = {at: size for at, size in rest.items() if at not in suspects}
     for sizes in (dict.fromkeys(suspects, CLOSER * samples), rest):
         for at, (loss, low, high, _) in losses(sizes, bonferroni(LEVEL, len(sizes))).items():
-            verdict = "mistake" if low > slip else "negligible" if high <= slip else "undecided"
+            verdict = "negligible" if high <= slip else "undecided"
+            if low > slip:
+                verdict = "mistake" if low > mistake else "worse"
             judged[at] = Judged(judged[at].best, round(loss, 12), low, high, verdict)
     return judged
 

@@ -26,6 +26,7 @@ USUAL_SAMPLES, FEWEST_USUAL = 200, 40
 SECONDS = 16  # Of one core, by the bot's rough cost.
 BRANCHES_PER_MOVE = 5  # One for the curve, about two to find the best, and two to measure a loss.
 MOST_MOVES = 2_000
+FAULTS = ("mistake", "worse")
 _CAUSES = {
     "luck": "by luck",
     "mistake": "through a mistake",
@@ -38,8 +39,8 @@ class Review(Result):
     """One game, move by move.
 
     `table` has a row for each move, with the `best` move found and the `loss` against it, from
-    `low` to `high`. Its `verdict` is `mistake`, `undecided`, `negligible`, `best` or `forced`. Each
-    seat's win chance after the move is in `win_chance_0` and so on.
+    `low` to `high`. Its `verdict` is `mistake`, `worse`, `undecided`, `negligible`, `best` or
+    `forced`. Each seat's win chance after the move is in `win_chance_0` and so on.
 
     Attributes:
         game: The game that was reviewed.
@@ -108,17 +109,17 @@ class Review(Result):
         return review_chart(self, seat_names([""] * len(self.game.scores)), ax=ax)
 
     def _readable(self) -> pd.DataFrame:
-        """The mistakes and the turning points, or every move if there are none."""
+        """The faults and the turning points, or every move if there are none."""
         table, yardstick = self.table, self._yardstick
-        notable = (table.verdict == "mistake") | table.ply.isin(self.turning_points.ply)
+        notable = table.verdict.isin(FAULTS) | table.ply.isin(self.turning_points.ply)
         rows = [
             {
                 "move": row.ply + 1,
                 "player": row.seat + 1,
                 "played": row.move,
                 "verdict": row.verdict,
-                "better": row.best if row.verdict == "mistake" else "",
-                "loss": yardstick.points(row.loss) if row.verdict == "mistake" else "",
+                "better": row.best if row.verdict in FAULTS else "",
+                "loss": yardstick.points(row.loss) if row.verdict in FAULTS else "",
             }
             for row in rows_of(table[notable] if notable.any() else table)
         ]
@@ -162,11 +163,12 @@ def _player(result: Review, seat: int) -> str:
 
 
 def mistake_in_words(result: Review, row: Any) -> str:
-    """A sentence on one row of `mistakes`."""
+    """A sentence on a row whose verdict is among the `FAULTS`."""
     yardstick = result._yardstick
+    better = "was better" if row.verdict == "mistake" else "suits the bot better,"
     return (
         f"At move {row.ply + 1}, {_player(result, row.seat)} chose {row.move!r}, where "
-        f"{row.best!r} was better by {yardstick.points(row.loss)} of {yardstick.name}."
+        f"{row.best!r} {better} by {yardstick.points(row.loss)} of {yardstick.name}."
     )
 
 
@@ -183,7 +185,9 @@ def turn_in_words(result: Review, row: Any) -> str:
 
 def _on_mistakes(result: Review) -> list[str]:
     if result.mistakes.empty:
-        return ["No move was a clear mistake."]
+        worse = int((result.table.verdict == "worse").sum())
+        slips = f", although the bot would do a little better in place of {counted(worse, 'move')}"
+        return [f"No move was a clear mistake{slips if worse else ''}."]
     counts = sorted(result.mistakes.seat.value_counts().items())
     made = [
         f"{_player(result, seat)} made {count if at else counted(count, 'clear mistake')}"  # type: ignore[arg-type]

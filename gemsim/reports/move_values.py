@@ -81,7 +81,7 @@ def of_ranking(result: Ranking, title: str | None) -> Document:
 def of_review(result: Review, title: str | None) -> Document:
     """How one game was won and lost."""
     verdicts = result.table.verdict.replace(
-        {"mistake": "differs", "best": "negligible", "forced": "negligible"}
+        {"mistake": "differs", "worse": "undecided", "best": "negligible", "forced": "negligible"}
     )
     findings = {"Were there clear mistakes?": Judgement(result.finding, overall(verdicts))}
     chapter = Chapter("The course of the game", review_blocks(result))

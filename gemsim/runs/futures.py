@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gemsim.bots.lineup import DEFAULT_BOT, Lineup
+from gemsim.bots.lineup import Lineup, default_bot
 from gemsim.core.chance import Purpose, derive
 from gemsim.core.ruleset import Ruleset, State
 from gemsim.core.status import ONLOOKER, Outcome, Teams
@@ -108,13 +108,15 @@ class Futures:
         self.job, self._execution = replace(job, log_moves=False), execution
         self.played = self.cut_short = self._branches = 0
         self._bar: Any = None
-        self.job.prepare()
+        self.job.prepare(execution.n_jobs, execution.progress)
 
     @classmethod
     def of(cls, game: Game, bot: object, seed: object, execution: Execution) -> "Futures":
         """Check a user's settings for the futures of a game, with one bot in every seat."""
         ruleset = ruleset_in(game)
-        lineup = Lineup.of([DEFAULT_BOT if bot is None else bot], len(game.scores), ruleset)
+        lineup = Lineup.of(
+            [default_bot(ruleset) if bot is None else bot], len(game.scores), ruleset
+        )
         schedule = Schedule(whole("seed", seed, 0, MAX_SEED), lineup.seats, rotate=False, repeats=1)
         return cls(Job(ruleset, "default", lineup, schedule, 1, False), execution)
 

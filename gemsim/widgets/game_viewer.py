@@ -7,7 +7,14 @@ from typing import Any
 import ipywidgets as ui
 
 from gemsim.analysis.results import html_cautions, rows_of
-from gemsim.analysis.review import Review, mistake_in_words, review, review_chart, turn_in_words
+from gemsim.analysis.review import (
+    FAULTS,
+    Review,
+    mistake_in_words,
+    review,
+    review_chart,
+    turn_in_words,
+)
 from gemsim.analysis.run_charts import score_by_move
 from gemsim.play.base import find_move
 from gemsim.play.game import Game, rewound
@@ -19,6 +26,7 @@ from gemsim.widgets.page_link import Task
 from gemsim.widgets.panel import Panel, Surface, columns, sized
 
 PACE = 0.6
+_FAULT_NAMES = {"mistake": "a mistake", "worse": "a possible slip"}
 
 
 class GameViewer(Panel):
@@ -106,21 +114,24 @@ class GameViewer(Panel):
         """The chart and the moments of the game's review, or its scores if it has none."""
         self.review = found = self._reviews.get(self._key)
         self._first_ply = self._full_game.ply - len(self._full_game.history)
-        self._mistakes: dict[int, Any] = {}  # By the moves made before them.
+        self._faults: dict[int, Any] = {}  # By the moves made before them.
         self._turns: dict[int, Any] = {}  # By the moves made with them.
         if found is None:
             draw = partial(score_by_move, self._full_game, self._names, width=style.NARROW)
         else:
             draw = partial(review_chart, found, self._names, is_narrow=True)
-            self._mistakes = {row.ply - self._first_ply: row for row in rows_of(found.mistakes)}
+            self._faults = {
+                at: r for at, r in enumerate(rows_of(found.table)) if r.verdict in FAULTS
+            }
             self._turns = {r.ply + 1 - self._first_ply: r for r in rows_of(found.turning_points)}
         self._axes = images.drawn(draw)
         self._drawn = images.themed(images.as_svg(self._axes))
         moments = {at: f"Move {row.ply + 1}: a turning point" for at, row in self._turns.items()}
         moments |= {
-            at: f"Move {row.ply + 1}: a mistake by Player {row.seat + 1}"
-            for at, row in self._mistakes.items()
+            at: f"Move {row.ply + 1}: {_FAULT_NAMES[row.verdict]} by Player {row.seat + 1}"
+            for at, row in self._faults.items()
         }
+        self._mistakes = [at for at, row in self._faults.items() if row.verdict == "mistake"]
         with self._controller.silently():
             listed = [(moments[at], at) for at in sorted(moments)]
             self.controls["moments"].options = [("Jump to…", -1), *listed]
@@ -149,7 +160,7 @@ class GameViewer(Panel):
     def _show(self) -> None:
         moves = self.controls["move"].value
         self.game = rewound(self._full_game, moves)
-        mistake, coming = self._mistakes.get(moves), self._full_game.history[moves : moves + 1]
+        mistake, coming = self._faults.get(moves), self._full_game.history[moves : moves + 1]
         status = f"Next: {coming[0]}" if coming else ""
         if mistake is not None:
             status = f"Better, in green: {mistake.best}. Played: {mistake.move}."
@@ -168,7 +179,7 @@ class GameViewer(Panel):
         )
         self._chart.value = self._drawn.replace("</svg>", f"{self._marker(moves)}</svg>")
         with self._controller.silently():
-            is_listed = moves in self._mistakes or moves in self._turns
+            is_listed = moves in self._faults or moves in self._turns
             self.controls["moments"].value = moves if is_listed else -1
 
     def _commentary(self, moves: int) -> str:
@@ -176,8 +187,8 @@ class GameViewer(Panel):
         if (found := self.review) is None:
             return ""
         said = [turn_in_words(found, self._turns[moves])] if moves in self._turns else []
-        if moves in self._mistakes:
-            said.append(mistake_in_words(found, self._mistakes[moves]))
+        if moves in self._faults:
+            said.append(mistake_in_words(found, self._faults[moves]))
         text = escaped(" ".join(said) or found.finding)
         return f"<h4>Review</h4><p>{text}</p>{html_cautions(found.cautions)}"
 

@@ -44,8 +44,9 @@ def accusations():
     for seed in range(PIG_GAMES):
         game = gemsim.new_game("pig", seed=seed)
         while not game.is_over:
-            seat, total = game.to_move, min(99, game.view().turn_total)
-            game.play("roll" if rolls[game.scores[seat], game.scores[1 - seat], total] else "hold")
+            seat, total = game.to_move, game.view().turn_total
+            is_rolled = total < 100 and rolls[game.scores[seat], game.scores[1 - seat], total]
+            game.play("roll" if is_rolled else "hold")
         accused.append(len(gemsim.review(game, bot=pig.HoldAt20(), seed=seed, **QUIET).mistakes))
     print(f"A perfect player is accused in {np.count_nonzero(accused)} of {PIG_GAMES} games.")
 
