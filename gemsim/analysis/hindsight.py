@@ -11,9 +11,9 @@ from gemsim.play.game import Game
 from gemsim.runs.futures import Branch, Endings, Futures, win_chances
 from gemsim.stats.estimates import Interval, bonferroni, difference
 
-# These are in standard deviations of a result, so they are 2, 5 and 10 points of win chance.
-# A loss below MISTAKE may come from the bot: one that holds at 20 finds such faults in perfect Pig.
-SLIP, MISTAKE, SWING = 0.04, 0.1, 0.2
+# These are in standard deviations of a result, so they are 2, 6 and 10 points of win chance.
+# A smaller loss may be the bot's doing: one that holds at 20 finds such faults in perfect Pig.
+SLIP, MISTAKE, SWING = 0.04, 0.12, 0.2
 SUSPECTS, TURNING_POINTS = 6, 3
 CLOSER = 4  # A closer look has this many times the samples.
 

@@ -68,6 +68,7 @@ def components(
     rules: RulesLike = None,
     games: int | None = None,
     quick: bool = False,
+    check_bot: bool = True,
     seed: int = 0,
     level: float = 0.95,
     n_jobs: int | None = -1,
@@ -87,6 +88,7 @@ def components(
         games: The main bot's games. About 300 more are played out for each of them. By default
             they take about a minute.
         quick: True plays fewer games, for a rough answer in seconds.
+        check_bot: Whether, in your own game, to measure the main bot as `bot_strength` does.
         seed: The same settings and seed always give the same result.
         level: The confidence of the intervals, where 0.95 means 95%.
         n_jobs: How many cores to use, where -1 means all. It does not change the result.
@@ -104,7 +106,12 @@ def components(
     job = Job.of(game, players=players, seed=seed, preset=preset, rules=rules)
     execution = Execution.of(n_jobs, progress)
     plan = StudyPlan(job, bots, level, execution)
-    tallies = _tallies(plan, job, games, quick, execution)
+    jobs = _planned(plan, job, games, quick)
+    plan.play("games", check_bot=check_bot, needs_rivals=False)
+    tallies: dict[str, Tally] = {}
+    for name, each in jobs.items():
+        shared = tallies[plan.main].yardstick if tallies else None
+        tallies[name] = tally(plan.runs[name,], each, execution, yardstick=shared)
     yardstick = tallies[plan.main].yardstick
     tables = {
         bot: component_table(found.rows, yardstick, plan.level).assign(
@@ -148,9 +155,8 @@ def components(
     return study
 
 
-def _tallies(
-    plan: StudyPlan, job: Job, games: int | None, quick: bool, execution: Execution
-) -> dict[str, Tally]:
+def _planned(plan: StudyPlan, job: Job, games: int | None, quick: bool) -> dict[str, Job]:
+    """Plan a run for each bot, and give the jobs that play on from its decisions."""
     jobs = {name: job.with_bots(bot) for name, bot in plan.bots.items()}
     costs = {name: seconds_per_game(each) for name, each in jobs.items()}
     usual = min(MOST_GAMES, int(SECONDS / costs[plan.main]))
@@ -159,12 +165,7 @@ def _tallies(
     for name, bot in plan.bots.items():
         share = SECOND_OPINIONS / (len(jobs) - 1) * min(1, costs[plan.main] / costs[name])
         plan.add((name,), bot, job.players, size if name == plan.main else int(size * share))
-    plan.play("games", needs_rivals=False)
-    found: dict[str, Tally] = {}
-    for name, each in jobs.items():
-        yardstick = found[plan.main].yardstick if found else None
-        found[name] = tally(plan.runs[name,], each, execution, yardstick=yardstick)
-    return found
+    return jobs
 
 
 def _fair(job: Job) -> float:

@@ -41,7 +41,7 @@ def accusations():
     rolls, first_seat = perfect_rolls()
     print(f"With perfect play the first seat wins {first_seat:.2%}.")
     accused = []
-    for seed in range(PIG_GAMES):
+    for seed in range(100, 100 + PIG_GAMES):
         game = gemsim.new_game("pig", seed=seed)
         while not game.is_over:
             seat, total = game.to_move, game.view().turn_total

@@ -12,6 +12,8 @@ from tests.analysis.planted import QUIET, Crown, Dice, Gamble, Market
 from tests.helpers import simulate
 from tests.plain.examples import Levee, ShutTheBox
 
+USUAL = {"bots": "random", "games": 100, "check_bot": False, **QUIET}
+
 
 @pytest.fixture(autouse=True)
 def _few_futures(monkeypatch):
@@ -19,7 +21,7 @@ def _few_futures(monkeypatch):
 
 
 def study_of(game, **settings):
-    return gemsim.studies.components(game, **{"bots": "random", "games": 100, **QUIET} | settings)
+    return gemsim.studies.components(game, **USUAL | settings)
 
 
 def tallied(game, games, only=None, **settings):
