@@ -44,6 +44,7 @@ nav:
       - how-to/measuring.md
       - how-to/own-metrics.md
       - how-to/studies.md
+      - how-to/move-values.md
       - how-to/widgets.md
       - how-to/playing.md
       - how-to/bots.md
