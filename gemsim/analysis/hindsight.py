@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gemsim.analysis.choices import LEVEL, Yardstick, best_moves
+from gemsim.analysis.endgames import first_without_luck, holding_up
 from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.game import Game
-from gemsim.runs.futures import Branch, Endings, Futures, win_chances
+from gemsim.runs.futures import Branch, Endings, Futures, result_of
 from gemsim.stats.estimates import Interval, bonferroni, difference
 
 # These are in standard deviations of a result, so they are 2, 6 and 10 points of win chance.
@@ -45,17 +46,6 @@ def positions_of(game: Game) -> list[Game]:
         positions.append(positions[-1].copy())
         positions[-1].undo()
     return positions[::-1]
-
-
-def result_of(game: Game, samples: int) -> Endings:
-    """The ending of a game that is over, as if it had been sampled so often."""
-    ruleset, players = ruleset_in(game), len(game.scores)
-    shares = np.isin([range(players)], ruleset.winners(state_in(game))).astype(float)
-    is_won = np.array([game.outcome == "won"])
-    chances = win_chances(shares / max(1, shares.sum()), is_won, ruleset.teams(players))
-    return Endings(
-        *(np.tile(row, (1, samples, 1)) for row in (chances, np.array(game.scores, float)))
-    )
 
 
 def _open_picks(game: Game) -> int:
@@ -112,7 +102,27 @@ def judged_moves(
             if low > slip:
                 verdict = "mistake" if low > mistake else "worse"
             judged[at] = Judged(judged[at].best, round(loss, 12), low, high, verdict)
+    for at in _doubted(futures, positions, judged, yardstick, samples):
+        judged[at] = judged[at]._replace(verdict="worse")
     return judged
+
+
+def _doubted(
+    futures: Futures,
+    positions: Sequence[Game],
+    judged: Sequence[Judged],
+    yardstick: Yardstick,
+    samples: int,
+) -> set[int]:
+    """The mistakes of a game's luckless end that careful play has not borne out."""
+    made, first = positions[-1].history, first_without_luck(positions)
+    places = [at for at in range(first, len(made)) if judged[at].verdict == "mistake"]
+    if not places or futures.job.ruleset.has_simultaneous_moves(futures.job.players):
+        return set()
+    costliest = sorted(places, key=lambda at: -judged[at].loss)[:SUSPECTS]
+    claims = {at: (positions[at], judged[at].best, str(made[at])) for at in costliest}
+    margin = MISTAKE * yardstick.spread
+    return set(places) - holding_up(futures, claims, yardstick, samples // 8, margin)
 
 
 def turning_points(

@@ -97,6 +97,17 @@ def win_chances(win_shares: Floats, is_won: NDArray[Any], teams: Teams | None) -
     return chances
 
 
+def result_of(game: Game, samples: int) -> Endings:
+    """The ending of a game that is over, as if it had been sampled so often."""
+    ruleset, players = ruleset_in(game), len(game.scores)
+    shares = np.isin([range(players)], ruleset.winners(state_in(game))).astype(float)
+    is_won = np.array([game.outcome == "won"])
+    chances = win_chances(shares / max(1, shares.sum()), is_won, ruleset.teams(players))
+    return Endings(
+        *(np.tile(row, (1, samples, 1)) for row in (chances, np.array(game.scores, float)))
+    )
+
+
 class Futures:
     """Plays branches with a job's bots. Every branch gets samples that no earlier one had.
 

@@ -14,11 +14,10 @@ import numpy as np
 import pandas as pd
 
 from gemsim.analysis.choices import FOLDS, Yardstick, fairly_best, merits_by_fold
-from gemsim.analysis.hindsight import result_of
 from gemsim.core.moves import Move
 from gemsim.play.game import Game, rewound
 from gemsim.runs.execute import Execution
-from gemsim.runs.futures import Branch, Endings, Floats, Futures
+from gemsim.runs.futures import Branch, Endings, Floats, Futures, result_of
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
 from gemsim.runs.start import dealt

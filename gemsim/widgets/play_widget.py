@@ -70,7 +70,8 @@ class Play(Panel):
         self._form = DealForm(self._controller, roster, seated, self._replace, self._reseat)
 
         moves = add("moves", ui.Dropdown(**sized("auto", flex="1 1 225px", min_width="0")))
-        chooser = ui.HBox([moves, button("play", "Play", "", self._play_listed)])
+        chances = button("chances", "Chances", "percent", self._ask_chances)
+        chooser = ui.HBox([moves, button("play", "Play", "", self._play_listed), chances])
         side = [
             chooser.add_class("gemsim-moves"),
             self._controller.main_line,
@@ -117,9 +118,6 @@ class Play(Panel):
                 button("step", "Bot step", "step-forward", self._step, tooltip="One move by a bot"),
                 add("autoplay", autoplay, self._toggle_autoplay),
                 button("hint", "Hint", "lightbulb-o", self._give_hint),
-                button(
-                    "chances", "Chances", "percent", self._ask_chances, tooltip="Rank the moves"
-                ),
                 button("review", "Review", "line-chart", self._review, button_style="primary"),
                 add("pace", slider),
                 add("reveal", reveal, self._toggle_reveal),
@@ -313,8 +311,7 @@ class Play(Panel):
         controls["hint"].disabled = controls["chances"].disabled = self.game.is_over
         can_review = self.game.is_over and bool(self.game.history)
         controls["review"].layout.display = None if can_review else "none"
-        for name in ("hint", "chances"):  # Review takes their place.
-            controls[name].layout.display = "none" if can_review else None
+        controls["hint"].layout.display = "none" if can_review else None
         with self._surface.hold_sync():
             self._surface.stamp += 1
             self._redraw()

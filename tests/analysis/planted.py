@@ -147,3 +147,26 @@ def box_at(tiles, dice):
 def pig_at(mine, theirs, total):
     position = gemsim.new_game("pig").to_dict()
     return gemsim.from_dict(position | {"scores": [mine, theirs], "turn_total": total})
+
+
+class Nim(gemsim.Prototype):
+    """Whoever takes the last stone wins. Leaving a multiple of four wins by force."""
+
+    player_counts = 2
+    heap = option(10, low=1, high=30)
+
+    def setup(self):
+        self.stones = self.heap
+
+    def moves(self, seat):
+        return [("take", count) for count in (1, 2, 3) if count <= self.stones]
+
+    def play(self, seat, move):
+        self.stones -= move[1]
+        self.end_turn()
+        if not self.stones:
+            self.finish(winners=[seat])
+
+
+def takes_perfectly(view, rng):
+    return f"take {view.stones % 4 or rng.integers(1, 4)}"

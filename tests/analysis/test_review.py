@@ -4,7 +4,7 @@ import pytest
 
 import gemsim
 from tests.analysis import planted
-from tests.analysis.planted import QUIET, Coins, Dice, Gamble, played
+from tests.analysis.planted import QUIET, Coins, Dice, Gamble, Nim, played
 from tests.helpers import advanced, simulate
 from tests.pig import HoldAt20, hold_at_20
 from tests.plain.examples import Roshambo, ShutTheBox
@@ -65,6 +65,19 @@ def test_a_game_that_is_thrown_away_turns_on_that_mistake():
         [0, 0, "mistake"]
     ]
     assert "fell from" in result.finding
+
+
+def test_without_luck_a_blunder_is_found_and_a_lost_position_is_no_mistake():
+    moves = ["take 3", "take 3", "take 1", "take 2"]  # The first move leaves 6 in place of 8.
+    result = reviewed(played(Nim, moves, rules={"heap": 9}), bot="greedy")
+    assert 1 in set(result.mistakes.ply)  # It leaves 3, where 4 would win.
+    lost = reviewed(
+        played(Nim, ["take 3", "take 1", "take 3", "take 1"], rules={"heap": 8}),
+        bot="greedy",
+        games=200,
+    )
+    assert lost.table.verdict[0] == "worse"  # Taking 1 would have given this bot more to get wrong.
+    assert lost.mistakes.empty
 
 
 def test_the_curve_is_that_of_an_onlooker_who_sees_every_hand():
