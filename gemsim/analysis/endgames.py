@@ -11,9 +11,10 @@ import numpy as np
 from gemsim.analysis.choices import Yardstick, best_moves
 from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.game import Game
-from gemsim.runs.futures import Futures, result_of
+from gemsim.runs.futures import Branch, Endings, Futures, result_of
 
 LINES = 2  # After each of the two moves.
+MOST_CAREFUL_MOVES = 40  # In a line. The bot then plays the rest.
 
 
 def _unknowns(game: Game) -> tuple[int, ...]:
@@ -43,28 +44,30 @@ def holding_up(
     A claim is a position, a better move and a worse one. It holds if each line after the better
     move ends `margin` above each line after the worse, or if luck does come into a line.
     """
-    rng = np.random.default_rng(futures.job.schedule.seed)
-    lines = {
-        key: [game.view().sample(rng) for _ in range(2 * LINES)]
-        for key, (game, *_) in claims.items()
-    }
-    unknowns = {key: [*map(_unknowns, own)] for key, own in lines.items()}
-    for key, (_, *moves) in claims.items():
+    rng, held = np.random.default_rng(futures.job.schedule.seed), set[int]()
+    lines, unknowns = dict[int, list[Game]](), {}
+    for key, (game, *moves) in claims.items():
+        start = game.view().sample(rng)
+        lines[key], unknowns[key] = [start.copy() for _ in range(2 * LINES)], _unknowns(start)
         for at, line in enumerate(lines[key]):
             line.play(moves[at // LINES])
-    while going := [line for own in lines.values() for line in own if not line.is_over]:
+    for _ in range(MOST_CAREFUL_MOVES):
+        held |= {key for key, own in lines.items() if {*map(_unknowns, own)} != {unknowns[key]}}
+        lines = {key: own for key, own in lines.items() if key not in held}
+        if not (going := [line for own in lines.values() for line in own if not line.is_over]):
+            break
         free = [line for line in going if len(line.legal_moves()) > 1]
         chosen = iter(best_moves(futures, free, yardstick, samples))
         for line in going:
             legal = line.legal_moves()
             line.play(next(chosen) if len(legal) > 1 else legal[0])
-    held = set()
     for key, own in lines.items():
         seat = claims[key][0].to_move or 0
-        ends = [yardstick.values(result_of(line, 1), seat).item() for line in own]
-        if (
-            min(ends[:LINES]) - max(ends[LINES:]) > margin
-            or [*map(_unknowns, own)] != unknowns[key]
-        ):
+        ends = [yardstick.values(_ending(futures, line), seat).mean() for line in own]
+        if min(ends[:LINES]) - max(ends[LINES:]) > margin:
             held.add(key)
     return held
+
+
+def _ending(futures: Futures, line: Game) -> Endings:
+    return result_of(line, 1) if line.is_over else futures.play([Branch.of(line, (), LINES)])[0]
