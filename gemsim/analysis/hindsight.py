@@ -56,7 +56,8 @@ def outlooks(futures: Futures, positions: Sequence[Game], samples: int) -> list[
     """Each position's futures for an onlooker. A secret pick changes nothing until it is shown."""
     is_new = [at == 0 or not _open_picks(game) for at, game in enumerate(positions)]
     open_ = [game for game, new in zip(positions, is_new, strict=True) if new and not game.is_over]
-    played = iter(futures.play([Branch.of(game, (), samples, onlooker=True) for game in open_]))
+    branches = [Branch.of(game, (), samples, onlooker=True) for game in open_]
+    played = iter(futures.play(branches, alike=True))
     found: list[Endings] = []
     for game, new in zip(positions, is_new, strict=True):
         found.append(
@@ -149,7 +150,7 @@ def turning_points(
         sides = outlooks(futures, positions[at : at + 2], samples)
         before, after, expected = (yardstick.values(each, seat)[0] for each in (*sides, chosen))
         level = bonferroni(LEVEL, len(places))
-        swing = difference(yardstick.sums(before), yardstick.sums(after), level, paired=False)
+        swing = difference(yardstick.sums(before), yardstick.sums(after), level, paired=True)
         if (swing.low > 0 or swing.high < 0) and abs(swing.estimate) >= least:
             cause = _cause(game, swing, float(expected.mean() - before.mean()), judged[at])
             turns.append(Turn(at, seat, float(before.mean()), float(after.mean()), cause))

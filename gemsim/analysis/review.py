@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 USUAL_SAMPLES, FEWEST_USUAL = 200, 40
-SECONDS = 16  # Of one core, by the bot's rough cost.
+SECONDS = 22  # Of one core, by the bot's rough cost.
 BRANCHES_PER_MOVE = 5  # One for the curve, about two to find the best, and two to measure a loss.
 MOST_MOVES = 2_000
 FAULTS = ("mistake", "worse")

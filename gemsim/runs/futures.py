@@ -109,7 +109,7 @@ def result_of(game: Game, samples: int) -> Endings:
 
 
 class Futures:
-    """Plays branches with a job's bots. Every branch gets samples that no earlier one had.
+    """Plays branches with a job's bots. Each call gets samples that no earlier one had.
 
     Attributes:
         played: The games played out so far, of which `cut_short` reached the move limit.
@@ -141,11 +141,16 @@ class Futures:
         self._bar = self._execution.bar(max(1, int(games)), title)
         return self._bar
 
-    def play(self, branches: Sequence[Branch]) -> list[Endings]:
-        """The endings of each branch. They depend on the seed, and never on the workers."""
+    def play(self, branches: Sequence[Branch], *, alike: bool = False) -> list[Endings]:
+        """The endings of each branch. They depend on the seed, and never on the workers.
+
+        With `alike` the branches share their samples, so that like positions get like figures.
+        """
         sizes = [branch.samples * branch.width for branch in branches]
         shapes = [(2, size, self.job.players) for size in sizes]
-        found, tasks = [*map(np.empty, shapes)], list(self._tasks(branches, sum(sizes)))
+        numbers = [self._branches + (0 if alike else at) for at in range(len(branches))]
+        seeds = derive(self.job.schedule.seed, Purpose.FUTURE, numbers) & np.uint64(MAX_SEED)
+        found, tasks = [*map(np.empty, shapes)], list(self._tasks(branches, seeds.tolist()))
         self._branches += len(branches)
         self._bar.total = max(self._bar.total, self._bar.n + sum(sizes))
         threads = len(tasks) < 2 or suits_threads(replace(self.job, games=sum(sizes)))
@@ -160,15 +165,13 @@ class Futures:
             for both, branch in zip(found, branches, strict=True)
         ]
 
-    def _tasks(self, branches: Sequence[Branch], games: int) -> Iterator[tuple[list[_Piece]]]:
+    def _tasks(self, branches: Sequence[Branch], seeds: list[int]) -> Iterator[tuple[list[_Piece]]]:
         """Large branches are cut up, and small ones go together."""
-        seconds = self.job.seconds_per_game()
+        seconds, games = self.job.seconds_per_game(), sum(b.samples * b.width for b in branches)
         shared_out = max(games / FEWEST_PARTS, SHORTEST_PART / seconds)
         size = min(shared_out, SECONDS_PER_PART / seconds, MOST_GAMES_PER_TASK)
-        numbers = self._branches + np.arange(len(branches))
-        seeds = derive(self.job.schedule.seed, Purpose.FUTURE, numbers) & np.uint64(MAX_SEED)
         task, held = list[_Piece](), 0
-        for place, (branch, seed) in enumerate(zip(branches, seeds.tolist(), strict=True)):
+        for place, (branch, seed) in enumerate(zip(branches, seeds, strict=True)):
             stop = branch.samples * branch.width
             step = max(1, int(size / branch.width)) * branch.width
             for first in range(0, stop, step):

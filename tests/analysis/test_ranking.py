@@ -126,7 +126,7 @@ def test_partners_and_allies_are_given_their_sides_chance():
 def test_a_position_that_has_travelled_to_a_worker_has_the_same_futures(name):
     game = advanced(name, 23 if name in GAMES else 3, bot="random")
     futures = Futures.of(game, "greedy", 0, Execution(1))
-    ((pieces,), *_) = futures._tasks([Branch.of(game, game.legal_moves(), 16)], 160)
+    ((pieces,), *_) = futures._tasks([Branch.of(game, game.legal_moves(), 4)], [0])
     here, there = (
         _play(futures.job, p, Halt()) for p in (pieces, pickle.loads(pickle.dumps(pieces)))
     )
