@@ -13,7 +13,7 @@ from gemsim.core.moves import Move
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike, ruleset_of
 from gemsim.errors import GemsimError
-from gemsim.play.base import find_move, ruleset_in, state_in
+from gemsim.play.base import find_move, ruleset_in
 from gemsim.play.game import Game, checked_file, deal
 from gemsim.play.pictures import picture, seat_names
 from gemsim.play.view import BotLike
@@ -21,7 +21,8 @@ from gemsim.support.checks import MAX_SEED, number, several, whole
 from gemsim.support.files import as_path
 from gemsim.support.text import counted, listed, shown
 from gemsim.widgets import side_panels
-from gemsim.widgets.controller import ONCE, note
+from gemsim.widgets.advice import Adviser
+from gemsim.widgets.controller import ONCE
 from gemsim.widgets.deal_form import DealForm
 from gemsim.widgets.game_viewer import GameViewer, viewer_of
 from gemsim.widgets.page_link import Task
@@ -57,10 +58,10 @@ class Play(Panel):
         self._secrecy: side_panels.Secrecy = {}
         self._is_held = False  # The table has paused the bots, until a person is to move.
         self._has_failed = False  # The bot that is to move has raised an error.
-        self._to_rank: int | None = None  # The stamp of a position whose moves are wanted.
+        self._adviser = Adviser(self._controller, self._mark)
         self.viewer: GameViewer | None = None
         self._redrawn = threading.Event()
-        self._surface, self._hint, self._score_and_moves = Surface(), ui.HTML(), ui.HTML()
+        self._surface, self._score_and_moves = Surface(), ui.HTML()
         self._surface.on_msg(
             self._controller.callback(lambda _widget, click, _buffers: self._clicked(click))
         )
@@ -75,7 +76,7 @@ class Play(Panel):
         side = [
             chooser.add_class("gemsim-moves"),
             self._controller.main_line,
-            self._hint,
+            self._adviser.words,
             self._score_and_moves,
         ]
         self.children = self._playing = [
@@ -117,7 +118,7 @@ class Play(Panel):
                 button("redo", "Redo", "repeat", self._redo, repeats=True),
                 button("step", "Bot step", "step-forward", self._step, tooltip="One move by a bot"),
                 add("autoplay", autoplay, self._toggle_autoplay),
-                button("hint", "Hint", "lightbulb-o", self._give_hint),
+                button("hint", "Hint", "lightbulb-o", lambda: self._adviser.hint(self._seated)),
                 button("review", "Review", "line-chart", self._review, button_style="primary"),
                 add("pace", slider),
                 add("reveal", reveal, self._toggle_reveal),
@@ -235,24 +236,6 @@ class Play(Panel):
             self._seated.redo()
             self._moved(hold=bool(self._seated.undone))
 
-    def _check_advice(self) -> bool:
-        """Whether advice may be given. A bot may see something that the person does not."""
-        seen = partial(ruleset_in(self.game).in_words, state_in(self.game))
-        mover, viewer = self.game.to_move or 0, self._seated.viewer
-        if self.controls["reveal"].value or mover == viewer or seen(mover) == seen(viewer):
-            return True
-        self._controller.say("A hint would give away what the bot holds. Tick Show hidden first.")
-        return False
-
-    def _give_hint(self) -> None:
-        if not self._check_advice():
-            return
-        own = self._seated.bots[self.game.to_move or 0]
-        move, self._hint.value = side_panels.hint(
-            self.game, own if isinstance(own, Heuristic) else Heuristic()
-        )
-        self._mark(move)
-
     def _mark(self, move: str) -> None:
         if self._seated.waits_for_person:
             self.controls["moves"].value = move
@@ -264,19 +247,8 @@ class Play(Panel):
             self._redraw()
 
     def _ask_chances(self) -> None:
-        if self._check_advice():
-            self._to_rank, self._hint.value = self._surface.stamp, note("Playing out each move…")
-            self._link.work(self._next_task)
-
-    def _rank(self, game: Game, stamp: int) -> None:
-        ranking = None
-        with self._controller.reporting(self._controller.main_line):
-            ranking = game.rank_moves()
-        with self._controller.lock:
-            if stamp == self._surface.stamp:
-                self._hint.value = "" if ranking is None else side_panels.chances(ranking)
-                if ranking is not None:
-                    self._mark(ranking.table.move[0])
+        self._adviser.ask_chances(self._seated)
+        self._link.work(self._next_task)
 
     def _review(self) -> None:
         if self.viewer is None or self._reviewed != self._surface.stamp:
@@ -292,7 +264,8 @@ class Play(Panel):
     def _moved(self, *, hold: bool = False) -> None:
         """Show another position. With `hold`, a bot that is to move waits until it is told to."""
         seated, controls = self._seated, self.controls
-        self._picked, self._advised, self._hint.value, self._has_failed = (), None, "", False
+        self._picked, self._advised, self._has_failed = (), None, False
+        self._adviser.clear()
         if hold and seated.waits_for_bot and controls["autoplay"].value:
             self._set_autoplay(on=False)
             self._is_held = True
@@ -356,9 +329,8 @@ class Play(Panel):
         return bool(self.controls["autoplay"].value) and self._seated.waits_for_bot
 
     def _next_task(self) -> Task | None:
-        stamp, self._to_rank = self._to_rank, None
-        if stamp == self._surface.stamp:
-            return partial(self._rank, self.game.copy(), self._surface.stamp)
+        if task := self._adviser.next_task():
+            return task
         if not self._is_bots_turn():
             return None
         self._redrawn.clear()

@@ -38,9 +38,10 @@ def test_the_table_shows_each_moves_chance_and_marks_the_best():
 
 def test_chances_that_come_after_the_move_was_made_are_not_shown():
     table = play(Dice, seats=["human", "human"])
-    game, stamp = table.game.copy(), table._surface.stamp
+    table._adviser.ask_chances(table._seated)
+    task = table._adviser.next_task()
     click(table, move="roll 0")
-    table._rank(game, stamp)
+    task()
     assert "after each move" not in text_of(table)
 
 
