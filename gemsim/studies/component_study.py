@@ -31,7 +31,7 @@ from gemsim.support.numbers import rough_share
 from gemsim.support.text import counted, listed
 
 SECONDS = 60  # Of one core, by the main bot's rough cost.
-MOST_GAMES, FEWEST_GAMES = 3_000, 30
+MOST_GAMES, FEWEST_GAMES = 2_000, 30
 SECOND_OPINIONS = 0.25  # The other bots together take this share of the main one's time.
 MOST_CHECKED = 4  # Components at each end, in the section on other bots.
 MOST_NAMED = 3
