@@ -9,7 +9,7 @@ PUBLIC = {
     "View __version__ ablate bots compare from_dict games kit load load_game measure new_game "
     "plots recommend register report rescore simulate studies sweep testing tournament tune_bot "
     "widgets",
-    "gemsim.bots": "Greedy Heuristic Random Search",
+    "gemsim.bots": "Casual Expert Greedy Heuristic Random Search",
     "gemsim.games": "Gems Pavilion Spider",
     "gemsim.kit": "Pile Secret award end_turn finish hide option roll sheet shuffle take",
     "gemsim.plots": "lead_by_round points_by_source score_by_round score_distribution win_share",

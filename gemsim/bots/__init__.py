@@ -1,8 +1,10 @@
 """The bots. Each is also known by its name in lower case: `bots=["heuristic", "random"]`."""
 
+from gemsim.bots.casual import Casual
+from gemsim.bots.expert import Expert
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
 
-__all__ = ["Greedy", "Heuristic", "Random", "Search"]
+__all__ = ["Casual", "Expert", "Greedy", "Heuristic", "Random", "Search"]

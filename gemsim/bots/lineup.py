@@ -7,6 +7,8 @@ from typing import Any, cast
 import numpy as np
 
 from gemsim.bots.base import Bot, BuiltInBot
+from gemsim.bots.casual import Casual
+from gemsim.bots.expert import Expert
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.python import Chooser, PythonBot, describe_failure, is_python_bot
@@ -21,7 +23,7 @@ from gemsim.support.checks import MAX_SEED, one_of, one_or_several, whole
 from gemsim.support.text import shown
 
 BUILT_IN: dict[str, type[BuiltInBot]] = {
-    bot.kind: bot for bot in (Random, Greedy, Heuristic, Search)
+    bot.kind: bot for bot in (Random, Greedy, Casual, Heuristic, Expert, Search)
 }
 DEFAULT_BOT = "heuristic"
 

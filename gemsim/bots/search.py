@@ -23,6 +23,7 @@ from gemsim.compiled.streams import draw, shuffle
 from gemsim.compiled.turns import list_moves, step
 from gemsim.core.ruleset import Ruleset
 from gemsim.core.status import NOTHING, Outcome
+from gemsim.core.strategy import SearchPlan
 from gemsim.plain.ruleset import PlainRuleset
 from gemsim.support.checks import whole
 
@@ -178,7 +179,7 @@ class Search(WeightedBot):
     def seconds_per_move(self, ruleset: Ruleset) -> float:
         """A play-out is some moves of the heuristic."""
         strategy = ruleset.spec.strategy
-        play_outs = self._iterations or strategy.search.iterations
+        play_outs = self._iterations or self._plan(ruleset).iterations
         if isinstance(ruleset, PlainRuleset):
             step, copy = ruleset.spec.seconds_per_step, ruleset.spec.seconds_per_copy
             return play_outs * (strategy.search.typical_moves * step + 2 * copy)
@@ -186,14 +187,17 @@ class Search(WeightedBot):
 
     def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
         """Every move is a candidate, and the play-outs are random."""
-        plan = ruleset.spec.strategy.search
+        plan = self._plan(ruleset)
         iterations = self._iterations or plan.iterations
         return partial(
             best_played_out, book=ruleset.book, iterations=iterations, horizon=plan.horizon_moves
         )
 
+    def _plan(self, ruleset: Ruleset) -> SearchPlan:
+        return ruleset.spec.strategy.search
+
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
-        settings, plan = super()._settings(ruleset, players), ruleset.spec.strategy.search
+        settings, plan = super()._settings(ruleset, players), self._plan(ruleset)
         settings.iterations = settings.effort = self._iterations or plan.iterations
         settings.candidates = plan.candidates
         settings.horizon_moves, settings.horizon_rounds = plan.horizon_moves, plan.horizon_rounds

@@ -70,6 +70,7 @@ class Strategy:
         tunings: For each such name, how its weights are made.
         weights_file: Where they are kept, as JSON.
         seconds_per_move: The heuristic's rough cost.
+        slip: The noise of `casual` at its usual skill, in the units of the first feature.
         version: A hash of a designer's features.
     """
 
@@ -80,6 +81,7 @@ class Strategy:
     tunings: Mapping[str, Tuning] = field(default_factory=dict)
     weights_file: Path | None = None
     seconds_per_move: float = 2e-6
+    slip: float = 1.0
     version: str = ""
 
     @cached_property

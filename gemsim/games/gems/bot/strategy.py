@@ -74,4 +74,5 @@ STRATEGY = Strategy(
     },
     weights_file=Path(__file__).with_name("weights.json"),
     seconds_per_move=1e-6,
+    slip=1,
 )

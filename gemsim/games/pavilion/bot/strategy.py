@@ -64,4 +64,5 @@ STRATEGY = Strategy(
     },
     weights_file=Path(__file__).with_name("weights.json"),
     seconds_per_move=3e-6,
+    slip=3,
 )

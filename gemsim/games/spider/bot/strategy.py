@@ -59,4 +59,5 @@ STRATEGY = Strategy(
     },
     weights_file=Path(__file__).with_name("weights.json"),
     seconds_per_move=1e-5,
+    slip=100,
 )
