@@ -73,13 +73,16 @@ class BuiltInBot(Bot):
     def compiled(self, ruleset: CompiledRuleset, players: int) -> Any:
         """The bot's settings, and where its code lies."""
         settings = self._settings(ruleset, players)
-        settings.address = ruleset.kernels.bot_address(type(self).choose, self.kind)
+        settings.address = ruleset.kernels.bot_address(self._choose_in(ruleset), self.kind)
         settings.blind = self.blind
         return settings
 
     def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
         """How the bot chooses in a prototype."""
         raise GemsimError(f"The bot {self.name!r} plays only compiled games.")
+
+    def _choose_in(self, ruleset: CompiledRuleset) -> Callable[..., int]:
+        return type(self).choose
 
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
         return struct_of(ruleset.kernels.bot)()
@@ -88,7 +91,7 @@ class BuiltInBot(Bot):
         """Text that changes whenever the bot's code, its features or its settings do."""
         if not isinstance(ruleset, CompiledRuleset):
             return repr((self.kind, self.version, self.parameters()))
-        settings, functions = self._settings(ruleset, players), [type(self).choose]
+        settings, functions = self._settings(ruleset, players), [self._choose_in(ruleset)]
         if settings.appraiser:
             functions.append(appraise)
             settings.appraiser = 0  # An address differs in each process.

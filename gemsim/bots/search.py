@@ -196,6 +196,10 @@ class Search(WeightedBot):
     def _plan(self, ruleset: Ruleset) -> SearchPlan:
         return ruleset.spec.strategy.search
 
+    def _fitted(self, ruleset: Ruleset, players: int) -> Mapping[str, float]:
+        fitted = self._plan(ruleset).fitted
+        return fitted.values(ruleset.options, players) if fitted else {}
+
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
         settings, plan = super()._settings(ruleset, players), self._plan(ruleset)
         settings.iterations = settings.effort = self._iterations or plan.iterations

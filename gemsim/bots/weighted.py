@@ -75,11 +75,24 @@ class WeightedBot(BuiltInBot):
         self.check(ruleset)
         strategy = ruleset.spec.strategy
         scale = {} if self._style is None else strategy.styles[self._style].scale
-        shipped = strategy.weights(ruleset.options, players)
-        return {name: value * scale.get(name, 1) for name, value in shipped.items()} | self._weights
+        fitted = self._fitted(ruleset, players)
+        return {
+            name: fitted.get(name, value) * scale.get(name, 1)
+            for name, value in strategy.weights(ruleset.options, players).items()
+        } | self._weights
+
+    def _beliefs_in(self, ruleset: Ruleset, players: int) -> dict[str, float]:
+        strategy, fitted = ruleset.spec.strategy, self._fitted(ruleset, players)
+        held = {belief.name: fitted.get(belief.name, belief.usual) for belief in strategy.beliefs}
+        return held if self._style is None else {**held, **strategy.styles[self._style].beliefs}
+
+    def _fitted(self, ruleset: Ruleset, players: int) -> Mapping[str, float]:
+        """The weights and beliefs that this kind of bot has in place of the heuristic's."""
+        return {}
 
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
-        return ruleset.weighted_settings(self._weights_in(ruleset, players))
+        weights = self._weights_in(ruleset, players)
+        return ruleset.weighted_settings(weights | self._beliefs_in(ruleset, players))
 
 
 def weights_of(bot: WeightedBot, ruleset: Ruleset, players: int) -> dict[str, float]:

@@ -7,6 +7,7 @@ from gemsim.compiled.state import MAX_CHOICES
 from gemsim.compiled.streams import StreamOwner
 
 MAX_FEATURES = 32
+MAX_BELIEFS = 24
 
 
 class BotSettings(StreamOwner):
@@ -18,6 +19,10 @@ class BotSettings(StreamOwner):
     halted: bool  # Set from another thread: return at once, with any move.
     feature_count: int
     weights: Annotated[Any, "f8", (MAX_FEATURES,)]
+    beliefs: Annotated[Any, "f8", (MAX_BELIEFS,)]  # In the order of `Strategy.beliefs`.
+    # What the bot supposes that its rivals hold, if it tells them apart from itself.
+    usual_weights: Annotated[Any, "f8", (MAX_FEATURES,)]
+    usual_beliefs: Annotated[Any, "f8", (MAX_BELIEFS,)]
     noise: float
     effort: int  # How far features may plan: HASTY, NORMAL, or at the root of a search its budget.
     iterations: int

@@ -164,9 +164,11 @@ class CompiledRuleset(Ruleset):
         return self.moves[self._call(do_consult, state)[1]]
 
     def weighted_settings(self, weights: Mapping[str, float]) -> Any:
-        """A bot's settings that weigh the game's features so. This compiles them if need be."""
-        bot = struct_of(self.kernels.bot)(effort=NORMAL, feature_count=len(weights))
-        bot.weights[: len(weights)] = [weights[f.name] for f in self.spec.strategy.features]
+        """A bot's settings, from every weight and any beliefs. This compiles the features."""
+        features, beliefs = self.spec.strategy.features, self.spec.strategy.beliefs
+        bot = struct_of(self.kernels.bot)(effort=NORMAL, feature_count=len(features))
+        bot.weights[: len(features)] = [weights[feature.name] for feature in features]
+        bot.beliefs[: len(beliefs)] = [weights.get(belief.name, belief.usual) for belief in beliefs]
         bot.appraiser = self.kernels.appraiser_address()
         return bot
 

@@ -66,6 +66,8 @@ class CompiledSpec(GameSpec):
 
     Attributes:
         pack: `(options, r)` writes the options to the record of rule values.
+        expert: `(view, rules, moves, bot)` to the index of the move that `expert` makes, in a game
+            that has a quicker way to look ahead than `search` has.
         why_illegal: `(position, options, text)` to a sentence about the rule that forbids a move,
             or None if none does. The text is folded and has one of the notation's forms. The
             sentence must tell nothing that the mover cannot see.
@@ -87,6 +89,7 @@ class CompiledSpec(GameSpec):
     measure: Callable[[Any, Any, MoveList, BotSettings, Appraisal], None] | None = None
     merit: Callable[[Any, Any, int], float] | None = None
     outlook: Callable[[Any, Any, int, BotSettings], float] | None = None
+    expert: Callable[[Any, Any, MoveList, BotSettings], int] | None = None
     notation: Notation
     board: Board = DEFAULT_BOARD
     why_illegal: Callable[[Mapping[str, Any], Any, str], str | None] | None = None

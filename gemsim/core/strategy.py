@@ -1,4 +1,4 @@
-"""What a game tells the `heuristic` and `search` bots."""
+"""What a game tells the bots that weigh its features."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -20,11 +20,26 @@ class Feature:
 
 
 @dataclass(frozen=True)
+class Belief:
+    """A number that features take for granted, and that could turn into a finding.
+
+    `usual` is the value that `heuristic` holds. Any from `low` to `high` may be set.
+    """
+
+    name: str
+    description: str
+    usual: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class Style:
-    """A way of playing: the tuned weights, with those in `scale` multiplied."""
+    """A way of playing: the tuned weights with those in `scale` multiplied, and other `beliefs`."""
 
     description: str
     scale: Mapping[str, float]
+    beliefs: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -39,6 +54,27 @@ class Tuning:
 
 
 @dataclass(frozen=True)
+class Fitted:
+    """Weights and beliefs that take the place of the heuristic's, as `tools/fit_expert.py` made.
+
+    Attributes:
+        file: Where they are kept, as JSON, in named sets.
+        set_for: `(options, players)` to the name of a set. Without that set, nothing is replaced.
+    """
+
+    file: Path
+    set_for: Callable[[Any, int], str]
+
+    @cached_property
+    def _sets(self) -> dict[str, dict[str, float]]:
+        return dict(json.loads(self.file.read_bytes()))
+
+    def values(self, options: Any, players: int) -> dict[str, float]:
+        """Those that suit these rules."""
+        return self._sets.get(self.set_for(options, players), {})
+
+
+@dataclass(frozen=True)
 class SearchPlan:
     """How `search` spends its play-outs in one game.
 
@@ -49,6 +85,7 @@ class SearchPlan:
         horizon_rounds: or once this many rounds have ended.
         typical_moves: About how long a play-out then is, for sizing batches.
         trust: The heuristic's own value of a move counts as this many play-outs.
+        fitted: Its own weights and beliefs, if it has any.
     """
 
     iterations: int = 200
@@ -57,6 +94,7 @@ class SearchPlan:
     horizon_rounds: int = 1000
     trust: float = 0.0
     typical_moves: int = 50
+    fitted: Fitted | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +104,8 @@ class Strategy:
     Attributes:
         features: In the order in which the game measures them. The first sets the scale: it is in
             points, and tuning leaves its weight alone.
+        beliefs: In the order in which the features read them.
+        expert: How `expert` plays, if not as a `search` with fewer play-outs.
         weight_set: `(options, players)` to the name of the weights that suit them.
         tunings: For each such name, how its weights are made.
         weights_file: Where they are kept, as JSON.
@@ -76,7 +116,9 @@ class Strategy:
 
     features: tuple[Feature, ...] = (Feature("points", "Points gained by the end of the turn.", 1),)
     styles: Mapping[str, Style] = field(default_factory=dict)
+    beliefs: tuple[Belief, ...] = ()
     search: SearchPlan = SearchPlan()
+    expert: SearchPlan | None = None
     weight_set: Callable[[Any, int], str] | None = None
     tunings: Mapping[str, Tuning] = field(default_factory=dict)
     weights_file: Path | None = None

@@ -2,7 +2,7 @@
 
 from gemsim.compiled.spec import Column, CompiledSpec
 from gemsim.games.pavilion import board, notation, refusals, rules, state
-from gemsim.games.pavilion.bot import features
+from gemsim.games.pavilion.bot import expert, features
 from gemsim.games.pavilion.bot.outlook import outlook
 from gemsim.games.pavilion.bot.strategy import STRATEGY
 from gemsim.games.pavilion.layout import COLOURS, SPACES, STARS
@@ -49,6 +49,7 @@ SPEC = CompiledSpec(
     follow_up=rules.follow_up,
     measure=features.measure,
     outlook=outlook,
+    expert=expert.choose,
     notation=notation.NOTATION,
     why_illegal=refusals.why_illegal,
     sources=tuple(source.name.lower() for source in state.Source),

@@ -76,6 +76,8 @@ def lay_table(s: State, r: Rules, first: int, table: Table, draft: Draft) -> Non
             count += (group[colour] > 0) & ((colour != table.wild) | only_wilds)
         table.takes_from[place] = just(count) - just(before)
     draft.takes = just(count) - 1
+    for seat in range(MAX_PLAYERS):  # One more wild is priced even when none is left.
+        table.worth[seat, table.wild, table.offered[table.wild] + 1] = 0
 
 
 def yield_of(group: Ints, colour: int, wild: int) -> tuple[int, int]:

@@ -39,12 +39,12 @@ def outlook(s: State, r: Rules, seat: int, bot: BotSettings) -> float:
     worth = STARTING * p.weights[Term.TOKEN] * (s.starter == seat)
     for star in range(STAR_COUNT):
         estimate_star(p, star, 0.0)
-        worth += star_outlook(p, star)
+        worth += star_outlook(p, star, p.patterns[star])
     for space in range(SPACES):
         chance = 1.0
         for star in range(STAR_COUNT):
             chance *= p.chance[star, space]
-        worth += p.weights[Term.NUMBERS] * r.number_bonus[space] * doubted(chance)
+        worth += p.weights[Term.NUMBERS] * r.number_bonus[space] * doubted(p, chance)
     for feature in range(FEATURE_COUNT):
         worth += reward_outlook(p, feature, s.surrounded[seat, feature] == FEATURE_SIZE[feature])
     for colour in range(COLOUR_COUNT):
@@ -52,9 +52,9 @@ def outlook(s: State, r: Rules, seat: int, bot: BotSettings) -> float:
     return float(worth)
 
 
-def star_outlook(p: Prospects, star: int) -> float:
+def star_outlook(p: Prospects, star: int, pattern: int) -> float:
     """A star's bonus and the runs still to be scored on it, less the tiles that they will cost."""
-    w, pattern = p.weights, p.patterns[star]
+    w = p.weights
     worth = w[Term.STARS] * p.star_bonus[star] * chance_of_star(p, star, COST[FULL ^ pattern])
     worth += w[Term.RUNS] * POINTS_TO_COME[p.horizon, pattern]
     return float(worth - w[Term.GROUNDWORK] * COST_TO_COME[p.horizon, pattern])

@@ -8,36 +8,26 @@ from gemsim.compiled.records import Ints, Record
 from gemsim.compiled.sets import EMPTY, just
 from gemsim.core.status import NOTHING
 from gemsim.games.pavilion.bot.patterns import COVERS, MAX_HORIZON
-from gemsim.games.pavilion.bot.terms import TERMS
+from gemsim.games.pavilion.bot.terms import BELIEFS, TERMS, Held
 from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, FEATURE_KINDS, SPACES, STAR_COUNT
 from gemsim.games.pavilion.state import COUNTS, NO_WILD, Rules, State, factory_count, wild_colour
 
 USUAL_FACTORY = 4  # Tiles. Larger factories lengthen the horizon.
 NEVER = 1e-6  # A chance that is as good as 0, but can be divided by.
 
-# These were fitted in play, together with the weights.
-SPACE_REACH = 5.5  # Times the horizon, over its cost: the odds that a space is covered later.
-SPACE_HASTE = 0.11  # Each round of the horizon makes the others count this much more.
+# These were fitted in play, together with the weights. They favour no way of scoring.
 READY = 0.68  # The chance that a space which the hand can pay for is covered in this round.
 WILD_SHARE = 0.3  # Of the wilds in hand, the part that one colour can count on.
 OFFER_SHARE = 0.6  # Likewise of the tiles on offer,
 SUPPLY_SHARE = 0.15  # and of those in the supply.
-NUMBER_DOUBT = 0.45  # A distant number bonus is this much less likely than its spaces suggest.
-STAR_REACH = 2.7  # The tiles that a star can expect in each round,
-STAR_LAST_PUSH = 2.5  # once more at the end,
-BONUS_REACH = 2.1  # and from bonus tiles, when the last round has come.
-WILD_SHORTAGE = 0.85  # A colour is this much harder to draft while it is wild.
-CENTRE_REACH = 0.9  # As a part of an outer star's.
-CENTRE_WORTHWHILE = 40.0  # Six colours are hard to gather, so a smaller bonus is partly forgone.
-LAST_STAR = 0.8  # In the last round a star brings its bonus and nothing more.
-BONUS_TILE = 2.0  # In points.
-LAST_BONUS_TILE = 1.1  # In the last round.
+SPACE_HASTE = 0.11  # Each round of the horizon makes the others count this much more.
 
 
 class Prospects(Record):
     """One player's board, hand and chances, with the prices that the rules and weights set."""
 
     weights: Annotated[Any, "f8", (TERMS,)]
+    beliefs: Annotated[Any, "f8", (BELIEFS,)]
     wild: int
     next_wild: int
     horizon: int  # 0 in the last round.
@@ -69,19 +59,21 @@ def survey(s: State, r: Rules, seat: int, bot: BotSettings, offered: Ints, p: Pr
         for star in range(STAR_COUNT):
             chance *= p.chance[star, space]
         for star in range(STAR_COUNT):
-            others = doubted(chance / p.chance[star, space]) if r.number_bonus[space] else 0.0
+            others = doubted(p, chance / p.chance[star, space]) if r.number_bonus[space] else 0.0
             p.number_stake[star, space] = r.number_bonus[space] * others * (1 - p.later[space])
 
 
-def doubted(chance: float) -> float:
+def doubted(p: Prospects, chance: float) -> float:
     """The chance of a number bonus, from the product of its spaces' chances."""
-    return chance * (1 - NUMBER_DOUBT * (1 - chance))
+    return float(chance * (1 - p.beliefs[Held.NUMBER_DOUBT] * (1 - chance)))
 
 
 def read_player(s: State, r: Rules, seat: int, bot: BotSettings, p: Prospects) -> None:
-    """Copy the weights, the board and the hand."""
+    """Copy the weights, the beliefs, the board and the hand."""
     for term in range(TERMS):
         p.weights[term] = bot.weights[term]
+    for belief in range(BELIEFS):
+        p.beliefs[belief] = bot.beliefs[belief]
     p.wild = wild_colour(s, r)
     p.draft_left = s.on_offer / (factory_count(s.players) * r.tiles_per_factory)
     for star in range(STAR_COUNT):
@@ -101,30 +93,31 @@ def look_ahead(r: Rules, rounds_played: int, p: Prospects) -> None:
     p.horizon = min(MAX_HORIZON, math.ceil(rounds * r.tiles_per_factory / USUAL_FACTORY))
     p.next_wild = r.wild_order[rounds_played] if rounds > 0 else NO_WILD
     set_prices(r, p)
-    reach = SPACE_REACH * p.horizon * (1 + SPACE_HASTE * p.horizon)
+    reach = p.beliefs[Held.SPACE_REACH] * p.horizon * (1 + SPACE_HASTE * p.horizon)
     for space in range(SPACES):
         p.later[space] = larger(NEVER, reach / (reach + space + 1))
 
-    reach = STAR_REACH * p.horizon + STAR_LAST_PUSH
+    reach = p.beliefs[Held.STAR_REACH] * p.horizon + p.beliefs[Held.STAR_LAST_PUSH]
     if rounds == 0:
-        reach = BONUS_REACH if r.supply_size > 0 else NEVER
+        reach = p.beliefs[Held.BONUS_REACH] if r.supply_size > 0 else NEVER
     for colour in range(COLOUR_COUNT):
         wild_rounds = 0
         for later in range(rounds_played, r.rounds):
             wild_rounds += r.wild_order[later] == colour
-        p.scarcity[colour] = 1 / (reach * (1 - WILD_SHORTAGE * wild_rounds / max(1, rounds)))
-    p.scarcity[CENTRE] = 1 / (CENTRE_REACH * reach)
+        shortage = p.beliefs[Held.WILD_SHORTAGE] * wild_rounds / max(1, rounds)
+        p.scarcity[colour] = 1 / (reach * (1 - shortage))
+    p.scarcity[CENTRE] = 1 / (p.beliefs[Held.CENTRE_REACH] * reach)
 
 
 def set_prices(r: Rules, p: Prospects) -> None:
     """Put the rules' bonuses and rewards in points."""
     p.penalty = r.discard_penalty
     for star in range(STAR_COUNT):
-        p.star_bonus[star] = r.star_bonus[star] * (1.0 if p.horizon > 0 else LAST_STAR)
+        p.star_bonus[star] = r.star_bonus[star] * (1.0 if p.horizon > 0 else p.beliefs[Held.LAST_STAR])
     if p.horizon > 0:
-        appeal = min(1.0, abs(r.star_bonus[CENTRE]) / CENTRE_WORTHWHILE)
-        p.star_bonus[CENTRE] *= appeal * appeal
-    tile = BONUS_TILE if p.horizon > 0 else LAST_BONUS_TILE
+        appeal = min(1.0, abs(r.star_bonus[CENTRE]) / p.beliefs[Held.CENTRE_WORTHWHILE])
+        p.star_bonus[CENTRE] *= appeal * appeal * p.beliefs[Held.CENTRE_APPEAL]
+    tile = p.beliefs[Held.BONUS_TILE] if p.horizon > 0 else p.beliefs[Held.LAST_BONUS_TILE]
     for kind in range(FEATURE_KINDS):
         reward = r.reward[kind]
         p.reward[kind] = tile * min(reward, r.supply_size) if r.tile_rewards else reward

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gemsim.core.strategy import Feature, SearchPlan, Strategy, Style, Tuning
+from gemsim.core.strategy import Belief, Feature, Fitted, SearchPlan, Strategy, Style, Tuning
 from gemsim.games.pavilion.options import PavilionOptions
 
 # In the order of `terms.Term`.
@@ -30,11 +30,41 @@ FEATURES = (
     Feature("later_replies", "The same for a lone opponent's second take.", 0.8),
 )
 
+# In the order of `terms.Held`.
+BELIEFS = (
+    Belief("wild_shortage", "How much harder a colour is to draft while it is wild.", 0.85, -2, 0.99),
+    Belief("centre_worthwhile", "A centre bonus below this is partly forgone.", 40, 1, 1000),
+    Belief("centre_appeal", "What is left of the centre's bonus counts so many times.", 1, 0, 100),
+    Belief("centre_reach", "The tiles that the centre can expect, for each of a star's.", 0.9, 0.1, 10),
+    Belief("star_reach", "The tiles that a star can expect in each round.", 2.7, 0.1, 20),
+    Belief("star_last_push", "The tiles that it can expect once more at the end.", 2.5, 0.1, 20),
+    Belief("bonus_reach", "The bonus tiles that it can expect in the last round.", 2.1, 0.1, 20),
+    Belief("last_star", "In the last round, a star's bonus counts so many times.", 0.8, 0, 10),
+    Belief("space_reach", "The odds, for each round to come, that a 1 is covered.", 5.5, 0.1, 100),
+    Belief("number_doubt", "How much less likely a distant number bonus is than it looks.", 0.45, 0, 1),
+    Belief("bonus_tile", "What a bonus tile is worth, in points.", 2, 0, 100),
+    Belief("last_bonus_tile", "What it is worth in the last round.", 1.1, 0, 100),
+    Belief("starting", "What starting the next round is worth, in points.", 4.6, -100, 100),
+    Belief("room_to_keep", "The part of a spare tile's worth that a plan counts on.", 0.6, 0, 2),
+    Belief("extra_tile", "What a spare tile beyond the limit is worth, in points.", 1.6, -100, 100),
+    Belief("tile_paid", "The points by which a bonus tile was counted in advance.", 2.5, 0, 100),
+    Belief("instinct", "How much a take's features count, beside what comes of it.", 1.2, 0, 100),
+    Belief("last_instinct", "How much they count in the last round.", 0.5, 0, 100),
+    Belief("placing_instinct", "How much a placement's features count.", 0.1, 0, 100),
+    Belief("picking_instinct", "How much a bonus tile's features count.", 1, 0, 100),
+    Belief("close_call", "A take further behind the best than this is not tried.", 8, 0, 1000),
+)
+
 STYLES = {
     "star_builder": Style("Goes for full stars.", {"stars": 2.5, "star_tiles": 2.5}),
     "architect": Style(
         "Goes for pillars, statues and windows, at the cost of stars.",
         {"pillars": 6, "statues": 4, "windows": 2, "stars": 0.5},
+    ),
+    "centre_builder": Style(
+        "Goes for the centre star, and counts on getting the tiles for it.",
+        {},
+        {"centre_worthwhile": 1, "centre_appeal": 2.5, "centre_reach": 1.5},
     ),
     "wild_hoarder": Style(
         "Drafts wilds, and keeps the colour that is wild next.", {"wilds": 2.5, "next_wilds": 5}
@@ -55,8 +85,15 @@ def weight_set(options: PavilionOptions, _players: int) -> str:
 
 STRATEGY = Strategy(
     features=FEATURES,
+    beliefs=BELIEFS,
     styles=STYLES,
     search=SearchPlan(iterations=8, candidates=8, horizon_rounds=1, trust=2, typical_moves=12),
+    expert=SearchPlan(
+        iterations=4,
+        candidates=4,
+        typical_moves=2,
+        fitted=Fitted(Path(__file__).with_name("expert.json"), weight_set),
+    ),
     weight_set=weight_set,
     tunings={
         "tiles": Tuning(players=2, generations=12, games=200, preset="published"),

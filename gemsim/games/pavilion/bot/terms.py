@@ -1,4 +1,4 @@
-"""The places of the bots' features, which `strategy.py` describes."""
+"""The places of the bots' features and beliefs, which `strategy.py` describes."""
 
 from enum import IntEnum
 
@@ -29,7 +29,33 @@ class Term(IntEnum):
     LATER_REPLIES = 20
 
 
-TERMS = len(Term)
+class Held(IntEnum):
+    """The beliefs. Only `expert` reads those from STARTING on."""
+
+    WILD_SHORTAGE = 0
+    CENTRE_WORTHWHILE = 1
+    CENTRE_APPEAL = 2
+    CENTRE_REACH = 3
+    STAR_REACH = 4
+    STAR_LAST_PUSH = 5
+    BONUS_REACH = 6
+    LAST_STAR = 7
+    SPACE_REACH = 8
+    NUMBER_DOUBT = 9
+    BONUS_TILE = 10
+    LAST_BONUS_TILE = 11
+    STARTING = 12
+    ROOM_TO_KEEP = 13
+    EXTRA_TILE = 14
+    TILE_PAID = 15
+    INSTINCT = 16
+    LAST_INSTINCT = 17
+    PLACING_INSTINCT = 18
+    PICKING_INSTINCT = 19
+    CLOSE_CALL = 20
+
+
+TERMS, BELIEFS = len(Term), len(Held)
 
 # What some placements gain.
 Gain = tuple[float, float, float, float, float, float, float, float]
