@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from gemsim.bots.base import BuiltInBot
+from gemsim.bots.base import Bot, BuiltInBot
 from gemsim.bots.heuristic import Heuristic
-from gemsim.bots.plain import Policy
 from gemsim.compiled.ruleset import CompiledRuleset
 from gemsim.core.ruleset import Ruleset
 from gemsim.core.strategy import MAX_WEIGHT
-from gemsim.plain.ruleset import PlainRuleset
 from gemsim.support.checks import number
 
 USUAL_SKILL = 0.5
@@ -39,31 +37,19 @@ class Casual(BuiltInBot):
         """The keyword arguments that make this bot again."""
         return {"skill": self._skill}
 
-    def as_heuristic(self, ruleset: Ruleset) -> Heuristic:
-        """The noisy bot that makes this one's moves in a game."""
+    def for_game(self, ruleset: Ruleset) -> Bot:
+        """The game's default bot plays under this name, with noise. Nothing more is compiled."""
         slip = ruleset.spec.strategy.slip
         noise = slip * (1 - self._skill) / self._skill if self._skill > 0 else MAX_WEIGHT
-        return Heuristic(noise=min(noise, MAX_WEIGHT), name=self.name)
+        return Heuristic(noise=min(noise, MAX_WEIGHT), name=self.name).for_game(ruleset)
 
     def seconds_per_move(self, ruleset: Ruleset) -> float:
         """Noise costs next to nothing."""
-        return self.as_heuristic(ruleset).seconds_per_move(ruleset)
-
-    def prepare(self, ruleset: Ruleset, players: int) -> None:
-        """Whatever the default bot needs."""
-        self.as_heuristic(ruleset).prepare(ruleset, players)
+        return self.for_game(ruleset).seconds_per_move(ruleset)
 
     def compiled(self, ruleset: CompiledRuleset, players: int) -> Any:
-        """The default bot's code serves, so nothing more is compiled."""
-        return self.as_heuristic(ruleset).compiled(ruleset, players)
-
-    def policy(self, ruleset: PlainRuleset, players: int) -> Policy:
-        """How the bot chooses in a prototype."""
-        return self.as_heuristic(ruleset).policy(ruleset, players)
-
-    def fingerprint(self, ruleset: Ruleset, players: int) -> str:
-        """Text that changes whenever the default bot or the noise does."""
-        return self.as_heuristic(ruleset).fingerprint(ruleset, players)
+        """The settings of the bot that plays in this one's place."""
+        return self.for_game(ruleset).compiled(ruleset, players)
 
     def __repr__(self) -> str:
         named = "" if self.name == self.kind else f", name={self.name!r}"

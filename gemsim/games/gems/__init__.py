@@ -2,7 +2,7 @@
 
 from gemsim.compiled.spec import Column, CompiledSpec
 from gemsim.games.gems import board, notation, refusals, rules
-from gemsim.games.gems.bot import features
+from gemsim.games.gems.bot import expert, features
 from gemsim.games.gems.bot.strategy import STRATEGY
 from gemsim.games.gems.options import MAX_PLAYERS, GemsOptions
 
@@ -45,6 +45,7 @@ SPEC = CompiledSpec(
     follow_up=rules.follow_up,
     measure=features.measure,
     outlook=features.outlook,
+    expert=expert.choose,
     notation=notation.NOTATION,
     why_illegal=refusals.why_illegal,
     sources=tuple(source.name.lower() for source in rules.Source if source < rules.Source.CHAIN),

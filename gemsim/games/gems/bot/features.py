@@ -54,7 +54,7 @@ class Replies(Record):
 
 
 class Turn(Record):
-    """The best turn so far. The `row` that it leaves is kept only under `market_extra`."""
+    """The best turn so far. The `row` that it leaves is kept only for looking further."""
 
     worth: Worth
     row: Sketch
@@ -74,16 +74,10 @@ def measure(view: State, r: Rules, moves: MoveList, bot: BotSettings, out: Appra
 
     least_denied = math.inf
     for choice in range(moves.count):
-        _, subject, option = decode(moves.codes[choice])
+        try_move(view, row, moves.codes[choice], r, odds, bot, best)
         market = just(view.market_size) - 1
-        best.worth.value = -math.inf
-        if view.collecting:
-            after = copy_of(row)
-            collect(after, r, row.left + subject, option)
-            finish_turn(after, r, odds, bot, best, CHAIN_BUDGET)
-        else:
-            try_card(row, subject, option, r, odds, bot, best)
-            market &= ~just(market_place(view, subject))
+        if not view.collecting:
+            market &= ~just(market_place(view, decode(moves.codes[choice])[1]))
         for term in range(ROW_TERMS):
             out.features[choice, term] = best.worth.terms[term]
         given = rest_of_round(view, market, best, r, odds, bot, replies)
@@ -119,6 +113,20 @@ def total_of(out: Appraisal, choice: int, bot: BotSettings) -> float:
     return total
 
 
+def try_move(
+    s: State, row: Sketch, move: int, r: Rules, odds: Odds, bot: BotSettings, best: Turn
+) -> None:
+    """Fill `best` with the best turn that goes on with this move."""
+    _, subject, option = decode(move)
+    best.worth.value = -math.inf
+    if s.collecting:
+        after = copy_of(row)
+        collect(after, r, row.left + subject, option)
+        finish_turn(after, r, odds, bot, best, CHAIN_BUDGET)
+    else:
+        try_card(row, subject, option, r, odds, bot, best)
+
+
 def try_card(
     row: Sketch, card: int, side: int, r: Rules, odds: Odds, bot: BotSettings, best: Turn
 ) -> None:
@@ -148,7 +156,7 @@ def finish_turn(
         appraise_row(row, odds, bot, worth)
         if worth.value > best.worth.value:
             overwrite(best.worth, worth)
-            if r.market_extra > 0:
+            if r.market_extra > 0 or bot.effort > NORMAL:
                 overwrite(best.row, row)
     return budget
 
