@@ -27,11 +27,13 @@ if TYPE_CHECKING:
     from gemsim.experiments.tournament import tournament
     from gemsim.experiments.tune import tune_bot
     from gemsim.reports.report import report
+    from gemsim.studies.diagnosis.diagnose import diagnose
 
 # These need pandas, SciPy or matplotlib, which are slow to import, so each loads on first use.
 _ON_DEMAND = {
     "ablate": "experiments.ablate",
     "compare": "analysis.compare",
+    "diagnose": "studies.diagnosis.diagnose",
     "measure": "analysis.measure",
     "recommend": "experiments.recommend",
     "report": "reports.report",
@@ -69,6 +71,7 @@ __all__ = [
     "ablate",
     "bots",
     "compare",
+    "diagnose",
     "from_dict",
     "games",
     "kit",

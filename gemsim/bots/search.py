@@ -27,6 +27,7 @@ from gemsim.compiled.streams import draw, shuffle
 from gemsim.compiled.turns import list_moves, step
 from gemsim.core.ruleset import Ruleset
 from gemsim.core.status import NOTHING, Outcome
+from gemsim.core.strategy import SearchPlan
 from gemsim.errors import GemsimError
 from gemsim.plain.ruleset import PlainRuleset
 from gemsim.support.checks import flag, whole
@@ -200,19 +201,19 @@ class Search(WeightedBot):
 
     def seconds_per_move(self, ruleset: Ruleset) -> float:
         """A play-out is some moves of the heuristic."""
-        strategy = ruleset.spec.strategy
-        play_outs = self._iterations or strategy.search.iterations
+        strategy, plan = ruleset.spec.strategy, self._plan(ruleset)
+        play_outs = self._iterations or plan.iterations
         if self.for_game(ruleset).training is not None:
-            moves = min(lookahead.HORIZON + 2, strategy.search.typical_moves)
+            moves = min(lookahead.HORIZON + 2, plan.typical_moves)
             return play_outs * moves * Learner().seconds_per_move(ruleset)
         if isinstance(ruleset, PlainRuleset):
             step, copy = ruleset.spec.seconds_per_step, ruleset.spec.seconds_per_copy
-            return play_outs * (strategy.search.typical_moves * step + 2 * copy)
-        return play_outs * strategy.search.typical_moves * strategy.seconds_per_move
+            return play_outs * (plan.typical_moves * step + 2 * copy)
+        return play_outs * plan.typical_moves * strategy.seconds_per_move
 
     def policy(self, ruleset: Ruleset, players: int) -> Policy:
         """Every move is a candidate."""
-        plan = ruleset.spec.strategy.search
+        plan = self._plan(ruleset)
         iterations = self._iterations or plan.iterations
         if self.training is not None:
             model = self.training.model(ruleset, players)
@@ -223,8 +224,15 @@ class Search(WeightedBot):
             best_played_out, book=ruleset.book, iterations=iterations, horizon=plan.horizon_moves
         )
 
+    def _plan(self, ruleset: Ruleset) -> SearchPlan:
+        return ruleset.spec.strategy.search
+
+    def _fitted(self, ruleset: Ruleset, players: int) -> Mapping[str, float]:
+        fitted = self._plan(ruleset).fitted
+        return fitted.values(ruleset.options, players) if fitted else {}
+
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
-        settings, plan = super()._settings(ruleset, players), ruleset.spec.strategy.search
+        settings, plan = super()._settings(ruleset, players), self._plan(ruleset)
         settings.iterations = settings.effort = self._iterations or plan.iterations
         settings.candidates = plan.candidates
         settings.horizon_moves, settings.horizon_rounds = plan.horizon_moves, plan.horizon_rounds

@@ -129,6 +129,11 @@ def _assignments(flag: str, example: str, given: list[str] | None) -> Iterator[t
         yield name.strip(), text.strip()
 
 
+def limits(given: list[str] | None) -> dict[str, Any]:
+    """The limits of a diagnosis: `ties=0.2`, or `winnable=0.3,0.7`."""
+    return {name: typed_value(text) for name, text in _assignments("--limit", "ties=0.2", given)}
+
+
 def varied(given: list[str]) -> dict[str, Any]:
     """The values to sweep: `0..10`, `0..10..2` with a step, `a,b`, or lists as `a,b;b,a`."""
     found: dict[str, Any] = {}

@@ -19,6 +19,8 @@ from gemsim.errors import GemsimError
 from gemsim.support.files import as_path
 from gemsim.support.text import counted
 
+HAS_PROBLEM = 3  # An exit status. That of a mistake in the command is 1.
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
@@ -116,6 +118,44 @@ def write_report(
     )
     print(report, end="\n\n")
     reports.write(report)
+
+
+@app.command()
+@given.with_groups
+def diagnose(
+    game: given.GameName,
+    setup: given.Setup,
+    bots: Annotated[
+        str | None, Option(metavar="NAMES", help="The main bot, then those that check it.")
+    ] = None,
+    limit: Annotated[
+        list[str] | None,
+        Option(metavar="CHECK=VALUE", help="Your own limit, such as ties=0.2. Repeatable."),
+    ] = None,
+    fix: Annotated[bool, Option(help="Look for a fix for each problem.")] = True,
+    games: Annotated[int | None, Option(help="The most for one check at one count.")] = None,
+    quick: Annotated[
+        bool, Option("--quick", help="Take less time, and leave more unclear.")
+    ] = False,
+    strict: Annotated[
+        bool, Option("--strict", help=f"Exit with status {HAS_PROBLEM} if there is a problem.")
+    ] = False,
+) -> None:
+    """Say what is wrong with a game, at every player count unless --players is given.
+
+    Example: gemsim diagnose gems --players 4 --limit seat=0.2 --strict
+    """
+    game = game_named(game)
+    asked: dict[str, Any] = {
+        "limits": given.limits(limit),
+        "fix": fix,
+        "bots": given.names(bots),
+        "games": games,
+    }
+    result = gemsim.diagnose(game, quick=quick, **asked | setup.keywords(game))
+    print(result)
+    if strict and (result.table.grade == "problem").any():
+        raise typer.Exit(HAS_PROBLEM)
 
 
 @app.command()

@@ -105,7 +105,11 @@ def reckon_odds(s: State, r: Rules, with_market: bool, odds: Odds) -> None:
         reckon_jokers(s, r, odds)
     odds.card_points = r.card_points
     odds.chain_card_points = r.card_points + r.chain_points / CARDS_IN_MATCH
-    turns = cards / s.players
+    set_times(cards / s.players, odds)
+
+
+def set_times(turns: float, odds: Odds) -> None:
+    """Set what is left of each kind of plan, for a player who has so many turns to come."""
     odds.pair_time = time_for(turns, PAIR_TURNS)
     odds.gem_time = time_for(turns - 1, GEM_TURNS)
     odds.deep_time = time_for(turns - 1, DEEP_TURNS)

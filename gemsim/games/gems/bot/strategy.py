@@ -3,7 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
-from gemsim.core.strategy import Feature, SearchPlan, Strategy, Style, Tuning
+from gemsim.core.strategy import Belief, Feature, Fitted, SearchPlan, Strategy, Style, Tuning
 from gemsim.games.gems.options import GemsOptions
 from gemsim.games.gems.rules import joker_of
 
@@ -22,6 +22,14 @@ FEATURES = (
     Feature("figurine_links", "Unclaimed figurines that links would win.", 0.6),
     Feature("primed_figurines", "Unclaimed figurines that primed chains would win.", 0.7),
     Feature("denial", "How much less the move leaves to each rival in this round.", 1),
+)
+
+# In the order of `expert.Held`. Only `expert` reads them.
+BELIEFS = (
+    Belief("instinct", "How much a move's features count, beside the next turn.", 0.3, 0, 100),
+    Belief("choice", "How much is gained by having more cards to choose from.", 0.7, -10, 10),
+    Belief("no_choice", "How much better than the average card the last one is.", -0.1, -10, 10),
+    Belief("figurine_waits", "The chance that a figurine is still free next turn.", 0.9, 0, 2),
 )
 
 FIGURINE_FEATURES = tuple(feature.name for feature in FEATURES if "figurine" in feature.name)
@@ -62,8 +70,15 @@ def weight_set(options: GemsOptions, players: int) -> str:
 
 STRATEGY = Strategy(
     features=FEATURES,
+    beliefs=BELIEFS,
     styles=STYLES,
     search=SearchPlan(iterations=1200, candidates=4, horizon_rounds=5, trust=15, typical_moves=6),
+    expert=SearchPlan(
+        iterations=2,
+        horizon_rounds=0,
+        typical_moves=5,
+        fitted=Fitted(Path(__file__).with_name("expert.json"), weight_set),
+    ),
     weight_set=weight_set,
     tunings={
         "two_players": Tuning(players=2, generations=18, games=1500),
@@ -74,4 +89,5 @@ STRATEGY = Strategy(
     },
     weights_file=Path(__file__).with_name("weights.json"),
     seconds_per_move=1e-6,
+    slip=1,
 )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from gemsim.core.strategy import Feature, SearchPlan, Strategy, Style, Tuning
+from gemsim.core.strategy import Feature, Fitted, SearchPlan, Strategy, Style, Tuning
 from gemsim.games.spider.options import SpiderOptions
 
 FEATURES = (
@@ -46,12 +46,21 @@ def weight_set(options: SpiderOptions, _players: int) -> str:
     return options.empty_column
 
 
+FITTED = Fitted(Path(__file__).with_name("expert.json"), weight_set)
+
 STRATEGY = Strategy(
     features=FEATURES,
     styles=STYLES,
     search=SearchPlan(
-        iterations=24, candidates=2, horizon_moves=100, horizon_rounds=1, trust=4, typical_moves=5
+        iterations=24,
+        candidates=2,
+        horizon_moves=100,
+        horizon_rounds=1,
+        trust=4,
+        typical_moves=5,
+        fitted=FITTED,
     ),
+    expert=SearchPlan(iterations=3, candidates=1, typical_moves=1, fitted=FITTED),
     weight_set=weight_set,
     tunings={
         "king": Tuning(players=1, generations=14, games=200),
@@ -59,4 +68,5 @@ STRATEGY = Strategy(
     },
     weights_file=Path(__file__).with_name("weights.json"),
     seconds_per_move=1e-5,
+    slip=100,
 )

@@ -1,0 +1,1 @@
+"""What is wrong with a game, and the smallest change that mends it."""

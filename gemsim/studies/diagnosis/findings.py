@@ -1,0 +1,85 @@
+"""Gathering readings into findings: one for each thing that a designer would mend."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gemsim.studies.diagnosis import sentences
+from gemsim.studies.diagnosis.changes import OF_ONE_THING
+from gemsim.studies.diagnosis.fixes import Fix
+from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading
+
+PLANNING = "A bot that never plans for it cannot show that people would not."
+
+
+@dataclass
+class Finding:
+    """Readings of one check with one grade, the worst first. A fix is for the worst one's count.
+
+    Attributes:
+        names_players: Whether the game has more than one player count.
+    """
+
+    readings: list[Reading]
+    names_players: bool
+    fix: Fix | None = None
+
+    @property
+    def worst(self) -> Reading:
+        """The reading that speaks for it."""
+        return self.readings[0]
+
+    @property
+    def at_worst_count(self) -> list[Reading]:
+        """Those that one fix must mend."""
+        return [reading for reading in self.readings if reading.players == self.worst.players]
+
+    @property
+    def _opening(self) -> str:
+        return sentences.with_players([self.worst.players]) if self.names_players else ""
+
+    @property
+    def title(self) -> str:
+        """A problem in a few words."""
+        counts = {reading.players for reading in self.readings}
+        where = f" {sentences.with_players([*counts])}" if self.names_players else ""
+        return sentences.sentence(sentences.headline(self.worst) + where).removesuffix(".")
+
+    @property
+    def text(self) -> str:
+        """Its figures, and any doubt about them."""
+        worst, *others = self.at_worst_count
+        said = [sentences.sentence(sentences.statement(worst), self._opening)]
+        if worst.grade == PROBLEM:
+            telling = others[:1] if worst.allowed.ideal < 0.5 else []  # Of two, it is the rest.
+            said += [f"{sentences.subject(r)} wins {sentences.figure_of(r)}." for r in telling]
+            said += [PLANNING] if worst.check == "unreached" else []
+        elif worst.doubt:
+            said.append(worst.doubt)
+        else:
+            limit = sentences.percent(
+                worst.allowed.nearest(worst.figure.estimate), worst.figure.estimate
+            )
+            is_past = worst.allowed.grade(worst.figure) == PROBLEM
+            said.append(
+                "It is not clear that this changes who wins."
+                if is_past
+                else f"These games cannot tell on which side of the limit, {limit}, that lies."
+            )
+        return " ".join(said)
+
+    @property
+    def remedy(self) -> str:
+        """What to do about it, if a fix was looked for."""
+        return "" if self.fix is None else sentences.remedy(self.fix)
+
+
+def findings_of(readings: Iterable[Reading], *, names_players: bool) -> list[Finding]:
+    """The problems and then what is unclear, the worst first. Nothing is listed as both."""
+    groups: dict[tuple[object, ...], list[Reading]] = {}
+    for reading in sorted(readings, key=lambda reading: reading.rank):
+        apart = reading.of if reading.check in OF_ONE_THING else None
+        key = reading.check, reading.players if reading.check == "seat" else apart
+        group = groups.get(key)
+        if reading.grade != FINE and (group is None or group[0].grade == reading.grade):
+            groups.setdefault(key, []).append(reading)
+    return [Finding(group, names_players) for group in groups.values()]

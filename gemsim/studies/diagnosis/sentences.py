@@ -1,0 +1,140 @@
+"""A diagnosis in a designer's words."""
+
+from collections.abc import Sequence
+
+from gemsim.analysis import words
+from gemsim.studies.diagnosis.fixes import Fix
+from gemsim.studies.diagnosis.readings import PROBLEM, Reading
+from gemsim.support.numbers import places_apart
+from gemsim.support.text import capital, listed, plural
+
+NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+MOST_NAMED = 4
+
+
+def number_word(count: int) -> str:
+    """A small number as a word."""
+    return NUMBERS[count] if count < len(NUMBERS) else f"{count:,}"
+
+
+def with_players(counts: Sequence[int]) -> str:
+    """Such as "with three and four players"."""
+    numbers = listed([number_word(count) for count in sorted(counts)])
+    return f"with {numbers} {plural('player', max(counts))}"
+
+
+def percent(value: float, *apart_from: float) -> str:
+    """A share, with a decimal where it is small, or where it would be rounded onto a limit."""
+    places = places_apart([100 * value], [100 * each for each in apart_from], 0)
+    places = max(min(places, 2), 1 if 0 < min(value, 1 - value) < 0.02 else 0)
+    if 0 < value < 0.0005:
+        return "under 0.1%"
+    return f"{value:.{places}%}"
+
+
+def figure_of(reading: Reading) -> str:
+    """Its estimate, which reads as lying on the right side of its limit."""
+    value, limit = reading.figure.estimate, reading.allowed.nearest(reading.figure.estimate)
+    is_near = abs(value - limit) < 0.01
+    return f"{value:.1%}" if is_near and value >= 0.02 else percent(value)
+
+
+def subject(reading: Reading) -> str:
+    """The seat, the component or the way to score that it is of."""
+    if reading.check == "seat":
+        sides = round(1 / reading.allowed.ideal)
+        who = words.subject("seat", reading.of)
+        return who if sides == reading.players else f"{who}'s team"
+    return words.subject("event", reading.of) if reading.check == "unreached" else reading.of
+
+
+def some_of(names: Sequence[str]) -> str:
+    """A few names, and how many more there are."""
+    rest = len(names) - MOST_NAMED
+    return listed([*names[:MOST_NAMED], f"{rest} more"] if rest > 1 else names)
+
+
+def statement(reading: Reading) -> str:
+    """What a reading says, as a clause."""
+    figure, who, usual = figure_of(reading), subject(reading), percent(reading.allowed.ideal)
+    match reading.check:
+        case "seat":
+            return f"{who} wins {figure} of games, where {usual} is fair"
+        case "ties":
+            return f"{figure} of games end in a shared win"
+        case "endless":
+            return f"{figure} of games are still going at the move limit"
+        case "winnable":
+            return f"the bot wins {figure} of its games"
+        case "skill":
+            return f"the bot wins {figure} against random play, where no skill at all wins {usual}"
+        case "runaway":
+            return (
+                f"whoever is last at half time wins {figure} of games, where a fresh second half "
+                f"would give {usual}"
+            )
+        case "unreached" if reading.figure.estimate == 0:
+            return f"nobody scored {who} in {reading.figure.deals:,} games"
+        case "unreached":
+            return f"{who} is scored in {figure} of games"
+        case "weak" if reading.figure.estimate == 0:
+            return f"players never pick {who}{_worth(reading)}"
+        case "strong" if reading.figure.estimate == 1:
+            return f"players pick {who} whenever they can{_worth(reading)}"
+    return f"players pick {who} {figure} of the times that they can{_worth(reading)}"
+
+
+def _worth(reading: Reading) -> str:
+    if reading.worth is None or reading.worth.figure is None or reading.grade != PROBLEM:
+        return ""
+    value = reading.worth.figure.estimate
+    size = f"{abs(value):,.1f}" if reading.worth.is_score else f"{100 * abs(value):.0f}"
+    unit = "points" if reading.worth.is_score else "points of win chance"
+    return f", and a pick {'gains' if value > 0 else 'costs'} about {size} {unit}"
+
+
+def headline(reading: Reading) -> str:
+    """A problem in a few words, as a clause."""
+    who, is_high = subject(reading), reading.figure.estimate > reading.allowed.ideal
+    return {
+        "seat": f"{who} wins too {'often' if is_high else 'seldom'}",
+        "ties": "too many games are tied",
+        "endless": "some games do not end",
+        "winnable": f"the game is too {'easy' if is_high else 'hard'}",
+        "skill": "skill hardly matters",
+        "runaway": "a player who falls behind stays behind",
+        "unreached": f"{who} is out of reach",
+        "strong": f"{who} is too strong",
+        "weak": f"{who} is too weak",
+    }[reading.check]
+
+
+def sentence(clause: str, opening: str = "") -> str:
+    """A clause as a sentence, after an opening such as "with four players"."""
+    return f"{capital(f'{opening}, {clause}' if opening else clause)}."
+
+
+def remedy(fix: Fix) -> str:
+    """What to do about a problem, or what was tried in vain."""
+    if not fix.tried:
+        return "No option bears on this, so it needs a change to the rules themselves."
+    tried = some_of([name.replace("_", " ") for name in fix.tried])
+    if fix.change is None:
+        return f"No change of {tried} helped, so it may need a new rule."
+    result = (
+        "That takes it out of play"
+        if fix.after is None
+        else f"That brings it to {figure_of(fix.after)}"
+    )
+    if fix.is_confirmed:
+        text = f"{fix.change.advice}. {result}, confirmed on fresh deals."
+    elif fix.after is not None and fix.after.excess > 0:
+        advice = fix.change.advice[0].lower() + fix.change.advice[1:]
+        return f"No change of {tried} was enough. The nearest was to {advice}. {result}."
+    else:
+        text = f"{fix.change.advice}. {result}, but more games are needed to confirm it."
+    if not fix.side_effects:
+        return f"{text} No other check gets worse."
+    effects = [statement(effect) for effect in fix.side_effects]
+    more = f" It has {number_word(len(effects) - 1)} more." if effects[1:] else ""
+    return f"{text} A side effect is that {effects[0]}.{more}"
