@@ -85,7 +85,7 @@ def components(
         bots: The main bot, then those that check its headline. Each plays against itself.
         preset: The name of a set of options to start from.
         rules: Options that override the preset, as a mapping or the path of a rules file.
-        games: The main bot's games. About 300 more are played out for each of them. By default
+        games: The main bot's games. Up to 300 more are played out for each of them. By default
             they take about a minute.
         quick: True plays fewer games, for a rough answer in seconds.
         check_bot: Whether, in your own game, to measure the main bot as `bot_strength` does.

@@ -25,7 +25,8 @@ from gemsim.stats.estimates import Sums, Unit, bonferroni, estimate
 from gemsim.stats.verdicts import verdict
 from gemsim.studies.component_uses import Component, Uses
 
-FUTURES_PER_GAME = 300  # The games played out for each game of the run.
+# The games played out for each game of the run. A slow bot gets fewer, and so more deals to count.
+MOST_FUTURES, FEWEST_FUTURES, SECONDS_OF_FUTURES = 300, 60, 0.15
 BLOCK = 100  # Games that are held in memory together.
 # Samples for each move of a decision in which a component can be used in several ways.
 FEWEST_TO_CHOOSE = 3 * FOLDS
@@ -71,7 +72,11 @@ class _Decision(NamedTuple):
 
 def seconds_per_game(job: Job) -> float:
     """The rough cost of `tally` for each game of a job's run, on one core."""
-    return job.seconds_per_game() * (1 + FUTURES_PER_GAME / 2)
+    return job.seconds_per_game() * (1 + _futures_per_game(job) / 2)
+
+
+def _futures_per_game(job: Job) -> int:
+    return min(MOST_FUTURES, max(FEWEST_FUTURES, int(SECONDS_OF_FUTURES / job.seconds_per_game())))
 
 
 def tally(
@@ -94,8 +99,8 @@ def tally(
     futures, rng = Futures(job, execution), np.random.default_rng(job.schedule.seed)
     replays, offers, frames = _replays(run, job), Counter[Component](), []
     uses: Uses | None = None
-    quick = _quick_samples(job)
-    with futures.progress(FUTURES_PER_GAME * len(run), "components"):
+    quick, per_game = _quick_samples(job), _futures_per_game(job)
+    with futures.progress(per_game * len(run), "components"):
         while block := list(islice(replays, BLOCK)):
             if uses is None:
                 legal = (move for each in block for _, moves in each.turns for move in moves)
@@ -106,7 +111,7 @@ def tally(
             offers.update(component for each in decisions for component in each.offered)
             samples = [max(quick, FEWEST_TO_CHOOSE * each.has_ways) for each in decisions]
             wanted = {c: n for c, n in offers.items() if only is None or c.name in only}
-            chances = _chances(decisions, samples, wanted, FUTURES_PER_GAME * len(block))
+            chances = _chances(decisions, samples, wanted, per_game * len(block))
             drawn = np.flatnonzero(rng.random(len(decisions)) < chances).tolist()
             branches = [_branch(decisions[at], samples[at]) for at in drawn]
             for at, endings in zip(drawn, futures.play(branches), strict=True):
@@ -239,6 +244,8 @@ def component_table(rows: pd.DataFrame, yardstick: Yardstick, level: float) -> p
         value, judged = (math.nan, math.nan, math.nan, 0), "undecided"
         if "value" in figures:
             value = estimate(figures["value"], level)
+            if not yardstick.is_score:
+                value = value._replace(low=max(-1.0, value.low), high=min(1.0, value.high))
             judged = verdict(value[1], value[2], NEGLIGIBLE * yardstick.spread)
         picks = figures["pick_rate"]
         wins = figures["win_share"].value if "win_share" in figures else math.nan

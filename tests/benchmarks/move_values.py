@@ -1,56 +1,62 @@
 """Rankings, reviews and the study of components: how long they take, and whether they are fair.
 
-python -m tests.benchmarks.move_values [times] [accusations]
+The arguments `times` and `accusations` pick one part.
 """
 
 import sys
 import time
 
-import numpy as np
-
 import gemsim
 from gemsim.core import registry
 from tests import pig
+from tests.benchmarks.report import Report
 from tests.helpers import GAMES
 from tests.stats.pig_exact import perfect_rolls
 
-QUIET = {"progress": False}
-PIG_GAMES = 100
+PIG_SEEDS = range(100, 200)
 
 
-def timed(work, *arguments, **settings):
-    wall, processor = time.perf_counter(), time.process_time()
-    work(*arguments, **settings, **QUIET)
-    return f"{time.perf_counter() - wall:.1f} s ({time.process_time() - processor:.1f} s of cores)"
-
-
-def times():
+def times(report):
     for name in GAMES:
-        run = gemsim.simulate(name, games=400, **QUIET)
-        game, start = run.replay(0), gemsim.new_game(name, seed=1)
-        gemsim.review(game, games=10, **QUIET)  # This compiles all that is needed.
-        print(name, "rank_moves", timed(start.rank_moves), flush=True)
-        print(name, "review of a game", timed(gemsim.review, game), flush=True)
-        print(name, "review of a run", timed(gemsim.review, run), flush=True)
-        print(name, "components", timed(gemsim.studies.components, name), flush=True)
+        run = gemsim.simulate(name, games=400, progress=False)
+        game = run.replay(0)
+        gemsim.review(game, games=10, progress=False)  # Compiles.
+        for what, work, subject, limit in (
+            ("rank_moves", gemsim.Game.rank_moves, gemsim.new_game(name, seed=1), 1.5),
+            ("review of a game", gemsim.review, game, 18),
+            ("review of a run", gemsim.review, run, 18),
+            ("components", gemsim.studies.components, name, 75),
+        ):
+            wall, processor = time.perf_counter(), time.process_time()
+            work(subject, progress=False)
+            note = f"{time.process_time() - processor:.1f} s of processor time"
+            report.figure(
+                f"{name}, {what}", time.perf_counter() - wall, "s", at_most=limit, note=note
+            )
 
 
-def accusations():
+def accusations(report):
     """Perfect players of Pig are reviewed by a bot that is not perfect."""
     registry.register(pig.SPEC)
-    rolls, first_seat = perfect_rolls()
-    print(f"With perfect play the first seat wins {first_seat:.2%}.")
-    accused = []
-    for seed in range(100, 100 + PIG_GAMES):
+    (rolls, first_seat), accused = perfect_rolls(), 0
+    for seed in PIG_SEEDS:
         game = gemsim.new_game("pig", seed=seed)
         while not game.is_over:
             seat, total = game.to_move, game.view().turn_total
             is_rolled = total < 100 and rolls[game.scores[seat], game.scores[1 - seat], total]
             game.play("roll" if is_rolled else "hold")
-        accused.append(len(gemsim.review(game, bot=pig.HoldAt20(), seed=seed, **QUIET).mistakes))
-    print(f"A perfect player is accused in {np.count_nonzero(accused)} of {PIG_GAMES} games.")
+        review = gemsim.review(game, bot=pig.HoldAt20(), seed=seed, progress=False)
+        accused += not review.mistakes.empty
+    report.figure("Wins of the first seat in perfect Pig", 100 * first_seat, "%")
+    report.figure("Perfect games with a mistake", 100 * accused / len(PIG_SEEDS), "%", at_most=5)
+
+
+def main():
+    report, parts = Report(), {"times": times, "accusations": accusations}
+    for name in sys.argv[1:] or parts:
+        parts[name](report)
+    report.finish()
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ("times", "accusations"):
-        {"times": times, "accusations": accusations}[part]()
+    main()

@@ -17,7 +17,7 @@ USUAL = {"bots": "random", "games": 100, "check_bot": False, **QUIET}
 
 @pytest.fixture(autouse=True)
 def _few_futures(monkeypatch):
-    monkeypatch.setattr(component_values, "FUTURES_PER_GAME", 40)
+    monkeypatch.setattr(component_values, "MOST_FUTURES", 40)
 
 
 def study_of(game, **settings):
