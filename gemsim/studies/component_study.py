@@ -181,10 +181,14 @@ def _named(rows: Sequence[Any]) -> str:
 
 
 def _headline(rows: list[Any], yardstick: Yardstick) -> Judgement:
-    """The components that are surest to be worth much, and to cost much."""
+    """The components that are surest to be worth much, and to cost much.
+
+    One very weak component lifts all the others above 0, so each must also be clear of the median.
+    """
+    usual = pd.DataFrame(rows).groupby("kind").estimate.median()
     clear = [row for row in rows if row.verdict == "differs"]
-    strong = sorted((row for row in clear if row.estimate > 0), key=lambda row: -row.low)
-    weak = sorted((row for row in clear if row.estimate < 0), key=lambda row: row.high)
+    strong = sorted((r for r in clear if r.low > max(0, usual[r.kind])), key=lambda r: -r.low)
+    weak = sorted((r for r in clear if r.high < min(0, usual[r.kind])), key=lambda r: r.high)
     judged, sentences = overall(row.verdict for row in rows), list[str]()
     for ends, word, verb in ((strong, "strongest", "gains"), (weak, "weakest", "costs")):
         if ends:
@@ -199,6 +203,8 @@ def _headline(rows: list[Any], yardstick: Yardstick) -> Judgement:
     if judged == "negligible":
         limit = yardstick.points(NEGLIGIBLE * yardstick.spread)
         sentences.append(f"The components are even: none gains or costs more than {limit}.")
+    elif clear and not sentences:
+        sentences.append("The components are not all worth the same, but none stands out.")
     elif not clear:
         reach = pd.Series([max(-row.low, row.high) for row in rows]).median()
         sentences.append(

@@ -86,6 +86,8 @@ def test_further_games_can_be_spent_on_one_component_and_added():
 def test_the_study_names_the_strong_card_and_has_a_chart_and_a_report():
     study = study_of(Market, rules={"cards.C.points": 6}, games=60)
     assert study.finding.startswith("The strongest component is C: using it gains")
+    assert (study.tables["components"].high < 0).any()
+    assert "weakest" not in study.finding  # The other three are alike.
     assert study.plot().get_yticklabels()[0].get_text() == "C"
     report = gemsim.report(study)
     assert report.tables["study_components"].equals(study.tables["components"])
