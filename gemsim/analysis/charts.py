@@ -1,7 +1,5 @@
 """The charts of a measurement and of a comparison."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -78,27 +76,12 @@ def measurement(result: Measurement, metric: str | MetricFunction | None, ax: Ax
         note=[words.figure(row) for row in rows_of(table)],
         colour=[style.COLOURS[kind] for kind in pd.factorize(table.by)[0]],
     )
-    return _estimates(
-        result, table, ax, bars=table.by.iloc[0] in ("source", "outcome", "event", "ending")
-    )
+    return _estimates(result, table, ax)
 
 
-def side_by_side(results: Mapping[str, Measurement]) -> Axes:
-    """One metric in one or two runs, each row with a mark for each run."""
-    tables = [
-        result.table.assign(
-            note=[f"{name}: {words.figure(row)}" for row in rows_of(result.table)],
-            colour=(style.MUTED, style.BLUE)[at],
-            marker=style.MARKERS[at],
-            row=result.table.by + "." + result.table.of,
-        )
-        for at, (name, result) in enumerate(results.items())
-    ]
-    return _estimates(next(iter(results.values())), pd.concat(tables), None, bars=False)
-
-
-def _estimates(result: Measurement, table: pd.DataFrame, ax: Axes | None, *, bars: bool) -> Axes:
+def _estimates(result: Measurement, table: pd.DataFrame, ax: Axes | None) -> Axes:
     metric, players = table.metric.iloc[0], result.run.settings["players"]
+    bars = table.by.iloc[0] in ("source", "outcome", "event", "ending")
     names = [
         "all games" if players == 1 and row.by == "game" else words.subject(row.by, row.of)
         for row in rows_of(table)
@@ -132,15 +115,8 @@ def differences(table: pd.DataFrame, title: str, detail: str, ax: Axes | None) -
     return intervals(table, Labels(title, detail, axis), reference=0, ax=ax)
 
 
-def comparison(
-    result: Comparison,
-    metric: str | MetricFunction | None,
-    ax: Axes | None,
-    title: str | None = None,
-) -> Axes:
-    """The differences of a comparison. Without a title of its own, it says what changed."""
+def comparison(result: Comparison, metric: str | MetricFunction | None, ax: Axes | None) -> Axes:
+    """The differences of a comparison."""
     table = result.table if metric is None else chosen_rows(result.table, metric)
-    detail = "Shaded: negligible."
-    if title is None:
-        title, detail = "What changes from a to b?", f"{result.notes[0]} {detail}"
+    title, detail = "What changes from a to b?", f"{result.notes[0]} Shaded: negligible."
     return differences(table.assign(name=figure_names(table)), title, detail, ax)

@@ -157,6 +157,7 @@ class OptionInfo:
     items: tuple[Any, ...]
     takes_file: bool
     is_sheet: bool
+    file: PathLike | None  # The one that its default was read from.
 
 
 class Options(BaseModel):
@@ -189,6 +190,7 @@ class Options(BaseModel):
                 extra["items"],
                 extra["takes_file"],
                 extra.get("is_sheet", False),
+                extra.get("file"),
             )
         return found
 

@@ -1,5 +1,6 @@
 """A prototype's options: from its class attributes to the class that checks a user's values."""
 
+import os
 from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Self
 
@@ -113,6 +114,8 @@ def _sheet_field(sheet: Sheet, rows: Rows) -> tuple[Any, Any]:
     allowed = "a CSV or XLSX file, a DataFrame or a list of dicts, with a column 'name'"
     field = option(rows, sheet.description, allowed=allowed, takes_file=True)
     field.json_schema_extra |= {"is_sheet": True, "scoring": True}
+    if isinstance(sheet.source, str | os.PathLike):
+        field.json_schema_extra["file"] = sheet.source
     return Annotated[Rows, BeforeValidator(rows_of)], field
 
 

@@ -17,6 +17,8 @@ _THEME = {
     style.INK: "--jp-ui-font-color1",
     style.MUTED: "--jp-ui-font-color2",
     style.GRID: "--jp-border-color2",
+    style.BLUE: "--jp-brand-color1",
+    "#000000": "--jp-ui-font-color0",
     "#ffffff": "--jp-layout-color0",
 }
 _rc_lock = threading.Lock()

@@ -39,7 +39,8 @@ def checked_path(path: object, tables: Collection[str] = (), *, overwrite: bool 
     """Where a report with these tables can go. This is checked before any game is played."""
     file = as_path("path", path)
     suffix = file.suffix.lower()
-    if suffix not in (*_FILES, "", ".csv") and not os.path.isdir(file):
+    is_version = suffix[1:2].isdecimal()  # As in v1.2, which names no kind of file.
+    if suffix not in (*_FILES, "", ".csv") and not is_version and not os.path.isdir(file):
         raise GemsimError(
             f"A report cannot be saved as {suffix}. Name it *.html, *.pdf or *.xlsx, or give a "
             "folder for CSV files."
@@ -51,11 +52,16 @@ def checked_path(path: object, tables: Collection[str] = (), *, overwrite: bool 
     if suffix in _FILES:
         kind = FileKind(EARLIER_REPORT, _FILES[suffix].recognises)
         check_replaceable(file, kind, overwrite=overwrite)
-    elif os.path.isfile(file):
-        raise GemsimError(f"{file} is a file, and this format needs a folder.")
     else:
-        csv_folder.replaced_in(file, tables, overwrite=overwrite)
+        check_folder(file, tables, overwrite=overwrite)
     return file
+
+
+def check_folder(folder: Path, tables: Collection[str], *, overwrite: bool = False) -> None:
+    """Raise unless CSV files of these tables can go into a folder, whatever its name."""
+    if os.path.isfile(folder):
+        raise GemsimError(f"{folder} is a file, and this format needs a folder.")
+    csv_folder.replaced_in(folder, tables, overwrite=overwrite)
 
 
 def save(document: Document, path: object, *, overwrite: bool) -> Path:

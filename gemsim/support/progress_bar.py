@@ -14,18 +14,29 @@ class NotebookBar(tqdm):  # type: ignore[type-arg]
     """Plain HTML. tqdm's own widget would stay in a saved notebook, as an error."""
 
     _output: Any = None
+    _news = ""
 
     def __init__(self, listener: Callable[[str], None] | None, **settings: Any) -> None:
-        """A `listener` is told the words, in place of the cell."""
+        """A `listener` is told the words, in place of the cell. It may raise to stop the work."""
         self._listener = listener
         super().__init__(**settings)
+
+    def update(self, n: float | None = 1) -> None:
+        """Count some work. The listener hears of it here, where tqdm holds no lock."""
+        super().update(n)
+        news, self._news = self._news, ""
+        if news and self._listener is not None:
+            self._listener(news)
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         """Show the progress, or nothing for an empty `msg`."""
         state: dict[str, Any] = {**self.format_dict, "bar_format": _WORDS}
         text = self.format_meter(**state)
         if self._listener is not None:
-            self._listener("" if msg == "" else text)
+            if msg == "":
+                self._listener("")
+            else:
+                self._news = text
             return
         bar = f"<progress value='{self.n}' max='{self.total}'></progress> {html.escape(text)}"
         content = {"text/html": "" if msg == "" else bar}

@@ -115,7 +115,7 @@ class Controller:
 
     def save_as(
         self, text: str, check: Callable[[Path], object], save: Callable[..., object]
-    ) -> None:
+    ) -> Path:
         """Write a file. What is there is replaced only by a second click, after a warning of it."""
         path = as_path("The file's name", text.strip())
         try:
@@ -129,3 +129,4 @@ class Controller:
         self.say(f"Writing {path}...")
         save(path, overwrite=is_foreign)
         self.say(f"Saved as {path}")
+        return path

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import ipywidgets as ui
 
 from gemsim.bots.lineup import DEFAULT_BOT
+from gemsim.core.labels import labels_of
 from gemsim.core.registry import ruleset_under
 from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError
@@ -13,7 +14,7 @@ from gemsim.play.game import deal
 from gemsim.support.checks import MAX_SEED, whole
 from gemsim.support.text import listed
 from gemsim.widgets.controller import Controller, note
-from gemsim.widgets.forms import RulesForm
+from gemsim.widgets.forms.rules_form import Rules, RulesForm
 from gemsim.widgets.panel import columns
 from gemsim.widgets.seats import HUMAN, Roster, SeatedGame
 
@@ -35,7 +36,7 @@ class DealForm:
         ruleset = ruleset_in(seated.game)
         self._controller, self._spec, self._roster = controller, ruleset.spec, roster
         self._seated = seated
-        self._rules = RulesForm(ruleset.options, controller.callback(self.compare))
+        self._rules = RulesForm(Rules(ruleset.options), controller.callback(self.compare))
         self._seats = [
             ui.Dropdown(
                 options=[HUMAN, *roster.bots], value=DEFAULT_BOT, description=f"Player {at + 1}"
@@ -92,13 +93,16 @@ class DealForm:
         seated, players = self._seated, len(self._seated.names)
         for at, seat in enumerate(self._seats):
             seat.layout.display = None if at < self._players.value else "none"
+        self._rules.seat(self._players.value)
+        self._controller.controls |= self._rules.controls
         self._reseat.disabled = self.names(players) == seated.names
         try:
             rules = self._rules.options().changes_from(ruleset_in(seated.game).options)
         except GemsimError as error:
             self._note.value = note(str(error), is_error=True)
             return
-        changed = [f"the rule {name}" for name in rules]
+        labels = labels_of(self._spec.options)
+        changed = [f"the rule “{labels[name].text}”" for name in rules]
         if self._players.value != players:
             changed.append("the number of players")
         if seated.is_dealt and self._seed.value != seated.seed:
@@ -111,8 +115,7 @@ class DealForm:
         self._note.value = note(" ".join(said))
 
     def _show_rules(self, ruleset: Ruleset) -> None:
-        self._rules.show(ruleset.options)
-        self._controller.controls |= self._rules.controls
+        self._rules.show(Rules(ruleset.options), baseline=ruleset.options)
         self.compare()
 
     def _take_preset(self) -> None:
@@ -120,6 +123,7 @@ class DealForm:
             self._show_rules(ruleset_under(self._spec, self._preset.value, None))
 
     def _deal(self) -> SeatedGame:
+        self._rules.read_again()
         ruleset = self._spec.under(self._rules.options())
         seed = whole("The seed", self._seed.value, 0, MAX_SEED)
         players = ruleset.check_players(self._players.value)

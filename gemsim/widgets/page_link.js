@@ -1,16 +1,26 @@
 // What a widget needs of its page: keys, one action for a double click, and news of its thread.
 const POLL = 150; // Milliseconds.
+const WATCH = 2000;
 const ONCE = ".gemsim-once";
 
 function render({ model, el }) {
   // The kernel answers in order, so a reply means that it has dealt with every earlier click.
   let isAsking = false;
   const ask = (button) => model.send({ button });
-  const poll = setInterval(() => {
-    if (isAsking || !model.get("busy")) return;
+  const askForNews = () => {
+    if (isAsking) return;
     isAsking = true;
     ask(null);
-  }, POLL);
+  };
+  const poll = setInterval(() => model.get("busy") && askForNews(), POLL);
+
+  // Files may have been edited or added while the user was elsewhere.
+  const isShown = () => !document.hidden && el.closest(".gemsim")?.offsetParent;
+  const watch = setInterval(() => model.get("watchful") && isShown() && askForNews(), WATCH);
+  const onEnter = (event) => {
+    if (event.target.matches?.(".gemsim-files") && isOwn(event)) askForNews();
+  };
+
   const unanswered = new Map();
   const onReply = ({ button }) => {
     if (button === null) isAsking = false;
@@ -47,8 +57,11 @@ function render({ model, el }) {
 
   window.addEventListener("click", onClick, true);
   window.addEventListener("keydown", onKey, true);
+  document.addEventListener("pointerenter", onEnter, true);
   return () => {
     clearInterval(poll);
+    clearInterval(watch);
+    document.removeEventListener("pointerenter", onEnter, true);
     model.off("msg:custom", onReply);
     window.removeEventListener("click", onClick, true);
     window.removeEventListener("keydown", onKey, true);

@@ -34,11 +34,13 @@ class PageLink(anywidget.AnyWidget):  # type: ignore[misc]
     _esm = Path(__file__).with_name("page_link.js").read_text(encoding="utf-8")
 
     busy = traitlets.Bool().tag(sync=True)
+    watchful = traitlets.Bool().tag(sync=True)  # The page then asks now and then, even if idle.
 
     def __init__(self, panel: Any, lock: threading.RLock) -> None:
         super().__init__(layout=ui.Layout(display="none"))
         self._panel, self._lock = panel, lock
         self._thread: threading.Thread | None = None
+        self.when_asked: Callable[[], object] = lambda: None
         self._changes: deque[tuple[Any, str]] = deque()
         self.on_msg(lambda _widget, question, _buffers: self._answer(question))
 
@@ -81,6 +83,7 @@ class PageLink(anywidget.AnyWidget):  # type: ignore[misc]
 
     def _answer(self, question: object) -> None:
         with self._lock:
+            self.when_asked()
             changed = defaultdict(set)
             while self._changes:
                 widget, name = self._changes.popleft()

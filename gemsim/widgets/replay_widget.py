@@ -155,7 +155,8 @@ class Replay(Panel):
         width, height = (72 * side / ax.figure.dpi for side in ax.figure.bbox.size)
         x = width * (box.x0 + box.width * (moves - low) / (high - low))
         path = f"M{x:.1f} {height * (1 - box.y1):.1f}V{height * (1 - box.y0):.1f}"
-        return f"<path class='gemsim-now' d='{path}' stroke='{style.COLOURS[4]}' stroke-width='2'/>"
+        line = f"<path class='gemsim-now' d='{path}' style='stroke:{style.INK}' stroke-width='2'/>"
+        return images.themed(line)
 
     def _take_over(self) -> None:
         """The mover's seat goes to a person. The others keep their bots, if the run has them."""

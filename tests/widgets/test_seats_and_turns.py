@@ -156,7 +156,7 @@ def test_a_bots_progress_bar_shows_in_the_table_while_it_lasts():
 @pytest.mark.parametrize(
     ("control", "value", "what"),
     [
-        ("rules.figurine_points", 3, "the rule figurine_points"),
+        ("rules.figurine_points", 3, "the rule “Figurine points”"),
         ("players", 3, "the number of players"),
         ("seed", 9, "the seed"),
     ],

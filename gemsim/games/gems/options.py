@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 
 from pydantic import ValidationInfo, field_validator, model_validator
 
+from gemsim.core.labels import Label, labelled
 from gemsim.core.options import Options, Whole, checked_points, house_rule, option, plain, points
 from gemsim.core.seat_rules import HEAD_START, TIE_BREAK, HeadStart, TieBreak
 from gemsim.errors import GemsimError
@@ -29,9 +30,32 @@ MAX_EXTRA = 3  # Market cards beyond one for each player.
 CARDS_PER_PLAYER = 3  # The fewest that a deck may hold.
 FIGURINE_POINTS = 5
 
+_STARTERS = {"last": "the last to take", "same": "the same player", "next": "the next player"}
+_KEEPERS = {"first": "the first match", "latest": "the latest match"}
+LABELS: dict[str, dict[str, str | Label]] = {
+    "Points": {
+        "figurine_points": "Figurine points",
+        "card_points": "Points for a card",
+        "chain_points": "Chain bonus",
+        "figurine_goes_to": Label("Figurine goes to", values=_KEEPERS),
+    },
+    "Cards": {
+        "cards": Label("Deck", values={None: "the standard deck"}),
+        "colours": "Colours",
+        "copies": "Copies of a card",
+        "joker": Label("Joker colour", among="colour_names"),
+    },
+    "Rounds": {
+        "next_starter": Label("Who starts a round", values=_STARTERS),
+        "market_extra": "Extra market cards",
+    },
+}
+
 
 class GemsOptions(Options):
     """What a designer can change in gems."""
+
+    model_config = labelled(LABELS)
 
     colours: Whole = option(6, "Colours in the standard deck.", low=2, high=MAX_COLOURS)
     copies: Whole = option(2, "Copies of each card in the standard deck.", low=1, high=64)

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import field_validator, model_validator
 
+from gemsim.core.labels import Label, labelled
 from gemsim.core.options import Options, Whole, checked_points, option, plain, points
 from gemsim.core.seat_rules import HEAD_START, TIE_BREAK, HeadStart, TieBreak
 from gemsim.errors import GemsimError
@@ -18,9 +19,35 @@ MAX_TILES = MAX_TILES_PER_COLOUR * len(COLOURS)
 
 STAR_BONUS = dict(zip(STARS, (17, 14, 15, 16, 18, 20, 12), strict=True))
 
+LABELS: dict[str, dict[str, str | Label]] = {
+    "Rounds": {"wild_order": Label("Wild colour", "round {}")},
+    "Bonuses": {
+        "star_bonus": "Star bonus",
+        "number_bonus": Label("Number bonus", "all {}s"),
+        "surround_reward": "Surrounding pays",
+        "pillar": "Pillar reward",
+        "statue": "Statue reward",
+        "window": "Window reward",
+    },
+    "Losses": {
+        "first_player_penalty": "First-player penalty",
+        "discard_penalty": "Discard penalty",
+        "keep_tiles": "Tiles kept on passing",
+        "start_score": "Starting score",
+        "score_floor": "Lowest score",
+    },
+    "Tiles": {
+        "tiles_per_colour": "Tiles of a colour",
+        "tiles_per_factory": "Tiles in a factory",
+        "supply_size": "Tiles in the supply",
+    },
+}
+
 
 class PavilionOptions(Options):
     """What a designer can change in pavilion."""
+
+    model_config = labelled(LABELS)
 
     wild_order: tuple[str | None, ...] = option(
         ("purple", "green", "orange", "yellow", "blue", "red"),

@@ -4,11 +4,29 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
+from gemsim.core.labels import Label, labelled
 from gemsim.core.options import Flag, Options, Whole, number_among, option, points
+
+LABELS: dict[str, dict[str, str | Label]] = {
+    "Cards": {"suits": "Suits", "dealt": "Cards laid out"},
+    "Moves": {
+        "empty_column": Label("Empty column takes", values={"king": "a king", "any": "any card"}),
+        "deal_onto_empty": "Deal onto an empty column",
+        "max_moves": "Move limit",
+    },
+    "Points": {
+        "start_points": "Starting score",
+        "reveal_points": "Points for turning up",
+        "run_points": "Points for a run",
+        "move_points": "Points for a move",
+    },
+}
 
 
 class SpiderOptions(Options):
     """What a designer can change in spider."""
+
+    model_config = labelled(LABELS)
 
     suits: Annotated[Literal[1, 2, 4], BeforeValidator(number_among)] = option(
         2, "Suits among the 104 cards."

@@ -1,0 +1,1 @@
+"""The parts of the explorer: its question, the work on it, and the forms of its answer."""

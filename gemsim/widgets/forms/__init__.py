@@ -1,0 +1,1 @@
+"""Controls for a game's options, made from their declarations."""
