@@ -19,6 +19,7 @@ from gemsim.play.view import BotsLike
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
 from gemsim.support.checks import is_whole, several
+from gemsim.support.notebook import telling
 from gemsim.support.workers import checked_jobs
 from gemsim.widgets.exploring.answer_view import AnswerView
 from gemsim.widgets.exploring.export import ExportForm
@@ -61,6 +62,7 @@ class Explorer(Panel):
         self._metrics, self._baseline = metrics, baseline or Rules(job.ruleset.options)
         self._runner = StagedRunner(job, metrics, n_jobs)
         self._question: Question | None = None  # The one whose answers may be shown.
+        self._why_not = ""  # Why there is no such question.
         self._settings = Settings(controller, job, metric, Selection.of(metrics).asked, self._ask)
         self._form = RulesForm(self._baseline, controller.callback(self._ask))
         self._pins, self._still = Pins(controller, self._set_rules, self._ask), Still()
@@ -102,6 +104,15 @@ class Explorer(Panel):
         self._question = None
         self._view.dim()
         self._view.show_work()
+        try:
+            self._question = self._from_controls()
+        except GemsimError as error:
+            self._why_not = str(error)
+            raise
+        self._view.show_work(busy=True)
+        self._link.work(self._next_task)
+
+    def _from_controls(self) -> Question:
         self._form.read_again()
         self._form.seat(self.controls["players"].value)
         self.controls |= self._form.controls
@@ -111,14 +122,12 @@ class Explorer(Panel):
         if is_variant := bool(rules.changes_from(self._baseline)):
             named.setdefault(name, rules)
         sides = {key: variant_side(key, job, each, self._baseline) for key, each in named.items()}
-        self._question = Question(
+        return Question(
             baseline_side(job, self._baseline),
             tuple(sides.values()),
             sides[name] if is_variant else None,
             self._settings.metric,
         )
-        self._view.show_work(busy=True)
-        self._link.work(self._next_task)
 
     def _read_files(self) -> None:
         """Ask again if a card file has been edited."""
@@ -136,9 +145,12 @@ class Explorer(Panel):
 
     def _cancel(self) -> None:
         if self._question is not None and not self._is_answered():
-            self._question = None
-            self._view.show_work(stopped=True)
+            self._stop("It was cancelled.")
             self._controller.say("Cancelled.")
+
+    def _stop(self, why: str) -> None:
+        self._question, self._why_not = None, why
+        self._view.show_work(stopped=True)
 
     def _is_answered(self) -> bool:
         page = self._view.page
@@ -155,16 +167,16 @@ class Explorer(Panel):
         time.sleep(SETTLING)
         bar = Progress(question, lambda: self._question, self._view.show_progress)
         try:
-            for answer in self._runner.answers(question, bar):
-                bar.update(0)
-                self._publish(Page.of(answer))
+            with telling(partial(self._view.show_progress, 0)):
+                for answer in self._runner.answers(question, bar):
+                    bar.update(0)
+                    self._publish(Page.of(answer))
         except Progress.Stopped:
             return
-        except Exception:
+        except Exception as error:
             with self._controller.lock, self._controller.reporting(self._controller.main_line):
                 if question is self._question:
-                    self._question = None
-                    self._view.show_work(stopped=True)
+                    self._stop(str(error))
                     raise
 
     def _publish(self, page: Page) -> None:
@@ -178,8 +190,8 @@ class Explorer(Panel):
     def _page_on_show(self) -> Page:
         self._read_files()
         if self._view.page is None or self._view.is_dim:
-            cause = " Wait for the games to be played." if self._question else ""
-            raise GemsimError(NO_ANSWER + cause)
+            cause = "Wait for the games to be played." if self._question else self._why_not
+            raise GemsimError(f"{NO_ANSWER} {cause}")
         return self._view.page
 
     def wait(self, timeout: float | None = None) -> "Explorer":
@@ -203,16 +215,12 @@ class Explorer(Panel):
         return self
 
     def _latest(self) -> Page:
-        view = self.wait()._view
-        if view.page is None or view.is_dim:
-            cause = str(self.error or "It was cancelled.").removeprefix(NO_ANSWER)
-            raise GemsimError(f"{NO_ANSWER} {cause}".strip())
-        return view.page
+        return self.wait()._page_on_show()
 
     @property
     def result(self) -> Result:
         """The headline, or without one who wins: a comparison, or a measurement of the baseline."""
-        return self._latest().answer.result()
+        return self._latest().answer.result
 
     @property
     def table(self) -> pd.DataFrame:

@@ -145,7 +145,7 @@ def test_the_explorer_leads_with_it_and_its_code_gives_it_again():
     explorer.controls["rules.sides"].value = 5
     row = figure(explorer.result, "prize")
     assert (row.b, row.verdict) == (0, "differs")
-    assert "The rate of prize goes from 2" in text_of(explorer)
+    assert "The rate of prize falls from 2" in text_of(explorer)
     assert {"win_share", "prize", "event_rate"} <= set(explorer.table.metric)
     exec(explorer.code, names := {"prize": prize})
     assert_frame_equal(names["result"].table, explorer.result.table)

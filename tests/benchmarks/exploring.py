@@ -13,6 +13,7 @@ from tests.benchmarks.report import Report
 from tests.widgets.jupyter import BROWSER, jupyter_lab
 
 SLIDERS = {"gems": "figurine_points", "pavilion": "window", "spider": "run_points"}
+LABELS = {"gems": "Figurine points", "pavilion": "Window reward", "spider": "Points for a run"}
 VALUES = range(6, 11)
 
 # Timed in the page, up to the frame that shows the answer, so that no polling counts.
@@ -37,7 +38,7 @@ TYPE_AND_WAIT = """async (output, [name, value]) => {
 
 def in_kernel(game):
     explorer, shown = gemsim.widgets.explore(game).wait(), threading.Event()
-    explorer._summary.observe(lambda _: shown.set(), "value")
+    explorer._view.summary.observe(lambda _: shown.set(), "value")
     for value in VALUES:
         shown.clear()
         start = time.perf_counter()
@@ -52,7 +53,7 @@ def in_browser(lab, game, players=None):
     expect(output).to_contain_text("Change a rule", timeout=120_000)
     for value in VALUES:
         time.sleep(1)
-        yield output.evaluate(TYPE_AND_WAIT, [SLIDERS[game], value])
+        yield output.evaluate(TYPE_AND_WAIT, [LABELS[game], value])
         expect(output).to_contain_text("5,000 games each", timeout=120_000)
 
 

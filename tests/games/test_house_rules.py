@@ -162,16 +162,6 @@ def test_the_board_shows_the_whole_market_and_names_the_rules():
         assert words in drawn
 
 
-def test_the_form_of_the_explorer_has_a_control_for_each():
-    from gemsim.widgets.forms import RulesForm
-
-    form = RulesForm(ruleset_of("gems").options)
-    typed = ALL | {"head_start": "0, 1", "tie_break": "later_seat"}
-    for name, value in typed.items():
-        form.controls[f"rules.{name}"].value = value
-    assert form.options().changes_from(ruleset_of("gems").options) == typed | {"head_start": [0, 1]}
-
-
 def test_the_heuristic_foresees_the_points_of_jokers_and_chains():
     rules, bot = {"joker": "red", "chain_points": 4}, Heuristic(weights=POINTS_ONLY)
     game = gemsim.new_game("gems", players=3, rules=rules)

@@ -1,8 +1,22 @@
 """Using a widget as its page would."""
 
+from datetime import UTC, datetime
 from xml.etree import ElementTree
 
 import ipywidgets
+
+import gemsim
+
+
+def explore(game="gems", **settings):
+    """A small explorer that has its first answer."""
+    usual = {"games": 200, "bots": "greedy", "n_jobs": 1}
+    return gemsim.widgets.explore(game, **usual | settings).wait()
+
+
+def upload(control, name, content):
+    file = {"name": name, "type": "", "size": len(content), "content": memoryview(content)}
+    control.value = (file | {"last_modified": datetime.now(UTC)},)
 
 
 def targets_in(svg):

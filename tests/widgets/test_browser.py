@@ -1,6 +1,7 @@
 """The widgets under a real mouse and keyboard."""
 
 import os
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -175,19 +176,24 @@ def test_the_buttons_and_the_whole_board_fit_a_low_window_and_stay_put(lab, wind
         assert place_of_board(shown) == first
 
 
-def test_bots_are_seen_to_think_and_move_where_a_threads_updates_are_lost(lab):
-    shown = lab.run(
-        """import threading, ipywidgets, gemsim
+LOSSY = """import threading, ipywidgets, gemsim
 send, go, lost = ipywidgets.Widget._send, threading.Event(), []
 def lossy(widget, *message, **more):
     if type(threading.current_thread()) is threading.Thread:
         lost.append(message)
     else:
         send(widget, *message, **more)
-def slow(view, rng):
+ipywidgets.Widget._send = lossy
+"""
+MENDED = "ipywidgets.Widget._send = send; len(lost) > 0"
+
+
+def test_bots_are_seen_to_think_and_move_where_a_threads_updates_are_lost(lab):
+    shown = lab.run(
+        LOSSY
+        + """def slow(view, rng):
     go.wait(view.seat == 1 and 100)
     return view.legal_moves()[0]
-ipywidgets.Widget._send = lossy
 gemsim.widgets.play('gems', seats=[slow, slow, 'human'], seed=1)"""
     )
     expect(shown).to_contain_text("Player 2 is thinking")
@@ -196,7 +202,7 @@ gemsim.widgets.play('gems', seats=[slow, slow, 'human'], seed=1)"""
     expect(shown.locator(".gemsim-log tr")).to_have_count(2)
     shown.locator(".gemsim-moves button").click()
     expect(shown.locator(".gemsim-log tr")).to_have_count(3)
-    expect(lab.run("ipywidgets.Widget._send = send; len(lost) > 0")).to_contain_text("True")
+    expect(lab.run(MENDED)).to_contain_text("True")
 
 
 def test_a_replay_is_scrubbed_to_its_end(lab):
@@ -208,11 +214,88 @@ def test_a_replay_is_scrubbed_to_its_end(lab):
     expect(shown.locator(".gemsim-surface > svg")).to_have_attribute("aria-label", headline(end))
 
 
-def test_an_explorers_slider_brings_a_verdict(lab):
-    shown = lab.run("import gemsim; gemsim.widgets.explore('gems', metric='points_share')")
-    expect(shown).to_contain_text("The baseline")
-    drag(lab, shown.locator(".gemsim-field", has_text="figurine_points"), 1.02)
-    expect(shown).to_contain_text("figurine_points 5 → 10")
-    expect(shown).to_contain_text("5,000 games each")
-    expect(shown.locator(".gemsim-finding .gemsim-verdict")).to_have_text("differs")
-    expect(shown.locator(".gemsim-surface")).to_contain_text("How does the variant differ?")
+def field(shown, label):
+    return shown.locator(".gemsim-field", has_text=label).first
+
+
+def is_within(part, window):
+    box = part.bounding_box()
+    return window["y"] <= box["y"] and box["y"] + box["height"] <= window["y"] + window["height"]
+
+
+def test_one_figurine_is_repriced_by_mouse_with_the_answer_and_errors_in_a_low_window(lab, window):
+    notebook = window(650)
+    shown = lab.run("import gemsim; gemsim.widgets.explore('gems', bots='greedy', games=200)")
+    status = shown.locator(".gemsim-status")
+    expect(status).to_contain_text("The baseline")
+    drag(lab, field(shown, "Figurine points"), 1.02)
+    expect(status).to_contain_text("Figurine points: 5 → 10")
+    shown.get_by_role("button", name="Back to baseline").click()
+    expect(status).to_contain_text("The baseline")
+    shown.get_by_text("Figurine points, one by one").click()
+    expect(field(shown, "Purple")).to_be_visible()
+    drag(lab, field(shown, "Purple"), 0.8)
+    expect(status).to_contain_text("Figurine points (purple): 5 → 8")
+    expect(shown.locator(".gemsim-stale")).to_have_count(0)
+    expect(shown.locator(".gemsim-figures")).to_contain_text("Figurine: times for a player")
+
+    shown.locator(".gemsim").evaluate("panel => panel.scrollIntoView()")
+    last = field(shown, "A tie").locator("select")
+    last.select_option("won by the later seat")
+    expect(status).to_contain_text("won by the later seat")
+    last.hover()
+    assert is_within(last, notebook)
+    assert is_within(status, notebook)
+    copies = field(shown, "Copies of a card").locator("input")
+    copies.fill("60")
+    copies.press("Enter")
+    expect(status.locator(".gemsim-error")).to_contain_text("at most 256 cards")
+    assert is_within(copies, notebook)
+    assert is_within(status, notebook)
+
+
+def test_red_is_made_wild_first_and_its_star_is_shown_in_either_theme(lab):
+    shown = lab.run("import gemsim; gemsim.widgets.explore('pavilion', bots='random', games=20)")
+    field(shown, "Round 1").locator("select").select_option("red")
+    expect(field(shown, "Round 6").locator("select")).to_have_value("purple")
+    shown.get_by_label("Show").select_option("Star bonus, one by one")
+    figures = shown.locator(".gemsim-figures")
+    expect(shown.locator(".gemsim-status")).to_contain_text("for star bonus")
+    red, paper = figures.locator("text", has_text="red"), figures.locator("rect").first
+    for theme, behind in (("Dark", "rgb(17, 17, 17)"), ("Light", "rgb(255, 255, 255)")):
+        lab.command("apputils:change-theme", theme=f"JupyterLab {theme}")
+        expect(paper).to_have_css("fill", behind)
+        expect(red).to_have_css("fill", re.compile("255, 255" if theme == "Dark" else "0, 0"))
+        expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+
+def test_a_deck_is_uploaded_edited_exported_and_saved_where_a_threads_updates_are_lost(lab):
+    deck, rows = lab.folder / "mine, new.csv", "top,bottom,count\nred,blue,9\nblue,red,{}\n"
+    deck.write_text(rows.format(9))
+    shown = lab.run(LOSSY + "gemsim.widgets.explore('gems', bots='greedy', games=20)")
+    status = shown.locator(".gemsim-status")
+    expect(status).to_contain_text("The baseline")
+    with lab.page.expect_file_chooser() as chooser:
+        shown.locator(".widget-upload").click()
+    chooser.value.set_files(deck)
+    expect(status).to_contain_text("the standard deck → mine, new.csv (18 cards)")
+    shown.get_by_role("button", name="Pin variant").click()
+    shown.locator(".gemsim-files select").select_option(label="mine, new.csv")
+    expect(shown.locator(".gemsim-files select")).not_to_contain_text("uploaded")
+    deck.write_text(rows.format(11))
+    expect(status).to_contain_text("mine, new.csv, version 2 (20 cards)")
+    expect(shown.locator(".gemsim-figures")).to_contain_text("BaselineVariant 1Variant 2")
+    expect(shown.locator(".gemsim-stale")).to_have_count(0)
+
+    shown.get_by_text("Export", exact=True).click()
+    shown.get_by_role("button", name="Export report").click()
+    with lab.page.expect_download() as download:
+        shown.get_by_role("link", name="Download gems-variant.html").click()
+    assert download.value.path().read_bytes() == (lab.folder / "gems-variant.html").read_bytes()
+
+    still = shown.locator("[class^=gemsim-still]")
+    expect(still).to_contain_text("version 2")
+    expect(still).to_be_hidden()
+    saved = lab.page.evaluate("JSON.stringify(jupyterapp.shell.currentWidget.model.toJSON())")
+    assert re.search(r"version 2 \(20 cards\)[^\"]*<img src='data:image/svg", saved)
+    expect(lab.run(MENDED)).to_contain_text("True")

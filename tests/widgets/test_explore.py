@@ -5,14 +5,11 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import gemsim
-from gemsim.core.registry import spec_of
-from gemsim.widgets import findings, questions
-from tests.helpers import GAMES, assert_same_tables, figure, simulate
-from tests.widgets.hands import text_of
-
-
-def explore(game="gems", **settings):
-    return gemsim.widgets.explore(game, **{"games": 200, "bots": "greedy"} | settings).wait()
+from gemsim.runs.job import Job
+from gemsim.support.notebook import progress_bar
+from gemsim.widgets.exploring import pages, runner
+from tests.helpers import assert_same_tables, figure, simulate
+from tests.widgets.hands import explore, text_of
 
 
 def test_the_figurine_slider_gives_the_comparison_that_its_code_gives():
@@ -22,33 +19,16 @@ def test_the_figurine_slider_gives_the_comparison_that_its_code_gives():
     assert explorer.rules == {"figurine_points": 0}
     row = figure(explorer.result, "points_share.figurine")
     assert (row.b, row.verdict) == (0, "differs")
-    assert "figurine_points 5 → 0" in text_of(explorer)
-    assert "The figurine share of points goes from" in text_of(explorer)
-    assert "How does the variant differ?" in explorer._charts.svg
+    assert "Figurine points: 5 → 0" in text_of(explorer)
+    assert "The figurine share of points falls from" in text_of(explorer)
+    assert "Where the points come from" in explorer._view.chart.svg
     assert html.escape(explorer.code) in text_of(explorer)
     namespace = {}
     exec(explorer.code, namespace)
     assert_frame_equal(namespace["result"].table, explorer.result.table)
-    assert_frame_equal(
-        gemsim.compare(namespace["baseline"], namespace["variant"]).table, explorer.table
-    )
+    assert_frame_equal(namespace["everything"].table, explorer.table)
     explorer.controls["reset"].click()
     assert (explorer.rules, list(explorer.runs)) == ({}, ["baseline"])
-
-
-@pytest.mark.parametrize("name", GAMES)
-def test_every_option_has_a_control_that_changes_it(name):
-    explorer = explore(name, bots="random", games=20)
-    for option in spec_of(name).options.declared():
-        key = next(key for key in explorer.controls if key.split(".")[:2] == ["rules", option])
-        control = explorer.controls[key]
-        if hasattr(control, "options"):
-            control.index = (control.index + 1) % len(control.options)
-        else:
-            control.value = "red/red," * 6 + "red/blue" if option == "cards" else control.value + 1
-        assert option in explorer.rules
-    assert explorer.runs["variant"].settings["rules"].items() >= explorer.rules.items()
-    assert len(explorer.rules) == len(spec_of(name).options.declared())
 
 
 def test_wild_rounds_are_reordered_added_and_dropped():
@@ -72,9 +52,9 @@ def test_bots_players_size_and_headline_follow_their_controls():
     expected = simulate("gems", ["blocker", "random", "random"], games=501)
     assert_same_tables(explorer.runs["baseline"], expected)
     explorer.controls["rules.card_points"].value = 2
-    for _, metric in list(explorer.controls["metric"].options.items()):
+    for metric in list(explorer.controls["metric"].options.values()):
         explorer.controls["metric"].value = metric
-        assert set(explorer.result.table.metric) == {metric.partition(".")[0]}
+        assert set(explorer.result.table.metric) == {metric.partition(".")[0] or "win_share"}
 
 
 def test_results_are_cached_and_a_larger_sample_adds_only_games(monkeypatch):
@@ -82,7 +62,7 @@ def test_results_are_cached_and_a_larger_sample_adds_only_games(monkeypatch):
     for value in (1, 2):
         explorer.controls["rules.figurine_points"].value = value
         runs = explorer.runs
-    monkeypatch.delattr(questions, "run_job")
+    monkeypatch.delattr(runner, "run_job")
     explorer.controls["rules.figurine_points"].value = 1
     assert explorer.runs["baseline"] is runs["baseline"]
     explorer.controls["games"].value = 1000
@@ -96,19 +76,19 @@ def held(monkeypatch):
     class Gate:
         reached, opened, sizes = threading.Event(), threading.Event(), []
 
-    def charts(answer, draw=findings.charts):
+    def picture(answer, groups, draw=pages.picture):
         Gate.sizes.append(answer.games)
         Gate.reached.set()
         Gate.opened.wait(30)
-        return draw(answer)
+        return draw(answer, groups)
 
-    return lambda: monkeypatch.setattr(findings, "charts", charts) or Gate
+    return lambda: monkeypatch.setattr(pages, "picture", picture) or Gate
 
 
 def test_a_late_result_never_replaces_a_newer_one(held):
     explorer, shown = explore(), []
     gate = held()
-    explorer._summary.observe(lambda change: shown.append(change.new), "value")
+    explorer._view.summary.observe(lambda change: shown.append(change.new), "value")
     explorer.controls["rules.figurine_points"].value = 1
     assert gate.reached.wait(30)
     explorer.controls["rules.figurine_points"].value = 9
@@ -120,10 +100,10 @@ def test_a_late_result_never_replaces_a_newer_one(held):
 def test_long_work_gives_a_first_look_and_can_be_cancelled_and_taken_up_again(held):
     explorer, shown = explore(), []
     gate = held()
-    explorer._summary.observe(lambda change: shown.append(change.new), "value")
+    explorer._view.summary.observe(lambda change: shown.append(change.new), "value")
     explorer.controls["games"].value = 20_000
     assert gate.reached.wait(30)
-    assert 0 < explorer._bar.value < 1
+    assert 0 < explorer._view.bar.value < 1
     explorer.controls["cancel"].click()
     gate.opened.set()
     with pytest.raises(gemsim.GemsimError, match="cancelled"):
@@ -151,48 +131,23 @@ def test_errors_show_in_the_widget_and_leave_no_stale_answer():
         assert message in text_of(explorer)
         explorer.controls["export"].click()
         assert "no answer" in text_of(explorer)
+        assert message in text_of(explorer)
         explorer.controls["reset"].click()
         assert (explorer.wait().error, len(explorer.runs)) == (None, 1)
 
 
-def test_the_export_button_writes_the_report(tmp_path):
-    explorer = explore()
-    explorer.controls["rules.figurine_points"].value = 3
-    explorer.wait().controls["file"].value = str(tmp_path / "three")
-    for suffix in (".html", ".xlsx"):
-        explorer.controls["format"].value = suffix
-        explorer.controls["export"].click()
-        assert f"Saved as {tmp_path / 'three'}{suffix}" in text_of(explorer)
-    assert "figurine_points from 5 to 3" in (tmp_path / "three.html").read_text(encoding="utf-8")
-
-
-@pytest.mark.parametrize(("suffix", "mine"), [(".xlsx", "a.xlsx"), ("", "a/rules.csv")])
-def test_export_replaces_a_file_that_is_no_report_only_after_saying_so(tmp_path, suffix, mine):
-    explorer, file = explore(), tmp_path / mine
-    file.parent.mkdir(exist_ok=True)
-    file.write_text("mine")
-    explorer.controls["file"].value = str(tmp_path / "a")
-    explorer.controls["format"].value = suffix
-    explorer.controls["export"].click()
-    assert f"{file} is not from an earlier report, and would be lost" in text_of(explorer)
-    assert file.read_text() == "mine"
-    explorer.controls["export"].click()
-    assert (explorer.error, file.read_bytes() != b"mine") == (None, True)
-
-
-def test_a_change_that_all_seats_share_is_not_put_down_to_one():
+def test_a_headline_comes_with_the_biggest_news_outside_it():
     explorer = explore(metric="comeback", games=2000)
     explorer.controls["rules.figurine_points"].value = 0
-    also = explorer.wait()._summary.value.partition("Also changed")[2]
-    assert also.startswith(": the mean score by")
-    differing = set(explorer.table.query("verdict == 'differs' and metric != 'comeback'").metric)
-    assert f"and {len(differing) - 3} more" in also
+    also = text_of(explorer.wait()).partition("Also changed: ")[2].partition("</p>")[0]
+    assert also.startswith("The share of games that are tied rises")
 
 
 def test_an_option_without_effect_fades_and_gets_no_credit():
     explorer = explore(rules={"cards": ["red/blue", "blue/red", "red/red"] * 4})
-    faded = ["gemsim-unused" in box._dom_classes for box in explorer._form.box.children]
-    assert faded == [name in ("colours", "copies") for name in spec_of("gems").options.declared()]
+    fields = explorer._form._fields.items()
+    faded = [name for name, field in fields if "gemsim-unused" in field.box._dom_classes]
+    assert faded == ["colours", "copies"]
     explorer.controls["rules.colours"].value = 4
     assert "make no use of colours" in text_of(explorer.wait())
 
@@ -200,4 +155,65 @@ def test_an_option_without_effect_fades_and_gets_no_credit():
 def test_seats_among_unequal_bots_come_with_a_warning():
     explorer = explore(bots=["greedy", "random"], metric="win_share.seat")
     explorer.controls["rules.card_points"].value = 2
-    assert "A gap in skill hides" in explorer.wait()._summary.value
+    assert "A gap in skill hides" in explorer.wait()._view._remarks.value
+
+
+def test_it_opens_on_a_given_variant_and_goes_back_to_the_baseline():
+    variant = {"figurine_points.purple": 8, "head_start": [0, 2]}
+    explorer = explore(rules={"copies": 1}, variant=variant, games=20)
+    expected = gemsim.new_game("gems", rules={"copies": 1} | variant).rules
+    assert explorer.runs["variant"].settings["rules"] == expected
+    assert explorer.controls["rules.head_start.2"].value == 2
+    explorer.controls["rules.figurine_points.purple"].value = 5
+    explorer.controls["rules.head_start.2"].value = 0
+    assert (explorer.rules, list(explorer.runs)) == ({}, ["baseline"])
+    with pytest.raises(gemsim.GemsimError, match="Did you mean 'copies'"):
+        explore(variant={"copis": 1})
+
+
+def test_all_that_is_out_of_date_is_dimmed(held):
+    explorer = explore()
+    gate = held()
+
+    def bright(widget):
+        if "gemsim-stale" in widget._dom_classes:
+            return ""
+        own = getattr(widget, "svg", None) or getattr(widget, "value", "")
+        return str(own) + "".join(map(bright, getattr(widget, "children", ())))
+
+    marks = ["200 games (", "<svg", "<table", "gemsim.simulate"]
+    assert all(mark in bright(explorer) for mark in marks)
+    explorer.controls["rules.copies"].value = 1
+    assert not any(mark in bright(explorer) for mark in marks)
+    gate.opened.set()
+    assert all(mark in bright(explorer.wait()) for mark in ["200 games each", *marks[1:]])
+
+
+def test_training_shows_its_progress_outlasts_another_question_and_can_be_cancelled(monkeypatch):
+    explorer, turn, trained = explore(games=20), threading.Semaphore(0), []
+    stepped, prepare = threading.Semaphore(0), Job.prepare
+
+    def train(job, *more, **settings):
+        prepare(job, *more, **settings)
+        if job.players == 3 and not trained:
+            with progress_bar(3, "learning", show=True, unit=" steps") as bar:
+                bar.delay = bar.mininterval = bar.miniters = 0
+                for _ in range(3):
+                    bar.update(1)
+                    stepped.release()
+                    turn.acquire(timeout=30)
+            trained.append(job)
+
+    monkeypatch.setattr(Job, "prepare", train)
+    explorer.controls["players"].value = 3
+    assert stepped.acquire(timeout=30)
+    assert "Getting ready for the baseline. Learning: 1 of 3 steps" in text_of(explorer)
+    explorer.controls["rules.copies"].value = 1
+    turn.release()
+    assert stepped.acquire(timeout=30)
+    assert "Learning: 2 of 3 steps" in text_of(explorer)
+    explorer.controls["cancel"].click()
+    turn.release()
+    with pytest.raises(gemsim.GemsimError, match="cancelled"):
+        _ = explorer.result
+    assert trained == []

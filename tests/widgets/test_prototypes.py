@@ -62,7 +62,7 @@ def test_the_explorer_changes_one_cell_of_a_sheet():
     explorer.controls["rules.cards.Truffle.points"].value = 3
     expected = gemsim.new_game(Picnic, rules={"cards.Truffle.points": 3}).rules
     assert explorer.runs["variant"].settings["rules"] == expected
-    assert "cards.Truffle.points 7 → 3" in text_of(explorer)
+    assert "Truffle points: 7 → 3" in text_of(explorer)
     explorer.controls["rules.cards.Truffle.count"].value = -1
     assert "count" in str(explorer.error)
 

@@ -34,7 +34,8 @@ class AnswerView:
         self.page: Page | None = None
         self.is_dim = False
         self.summary, self.table, self.code, self._remarks = (ui.HTML() for _ in range(4))
-        self.chart = Surface().add_class("gemsim-figures")
+        self.chart = Surface()
+        self._figures = ui.VBox([self._remarks, self.chart]).add_class("gemsim-figures")
         self.bar = ui.FloatProgress(max=1, layout=ui.Layout(width="90px", height="12px"))
         self._status = ui.HTML(layout=ui.Layout(flex="1 1 0"))
         self._busy = ui.HBox(
@@ -45,11 +46,11 @@ class AnswerView:
         top = [ui.HBox([self._resume, self._busy]), controller.main_line, self.summary]
         self.parts = [
             ui.VBox(top).add_class("gemsim-fixed").add_class("gemsim-status"),
-            ui.VBox([pins, self._remarks, self.chart]).add_class("gemsim-pane"),
+            ui.VBox([pins, self._figures]).add_class("gemsim-pane"),
         ]
 
     def _answers(self) -> list[Any]:
-        return [self.summary, self._remarks, self.chart, self.table, self.code]
+        return [self.summary, self._figures, self.table, self.code]
 
     def dim(self) -> None:
         """Mark all of the answer as out of date."""

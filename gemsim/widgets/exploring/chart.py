@@ -5,7 +5,7 @@ from typing import Any
 
 from gemsim.plots.style import BLUE, GREEN, GRID, INK, MUTED, VERDICT_COLOURS, with_minus_signs
 from gemsim.runs.run import store_of
-from gemsim.support.svg import Canvas
+from gemsim.support.svg import Canvas, text_width
 from gemsim.widgets.exploring.groups import COURSE, Group, Line
 from gemsim.widgets.exploring.questions import BASELINE, Answer
 
@@ -46,8 +46,10 @@ class _Chart:
             self._text(x, name, colour, anchor="end", bold=True, size=11.5, fit=COLUMN + 6)
 
     def group(self, group: Group) -> None:
-        self._text(0, group.title, bold=True, fit=WIDTH)
-        if len(group.title) > (20 if self._is_wide else 40):
+        room = self._columns[0] - COLUMN + 12
+        is_long = text_width(group.title, SIZE) > room
+        self._text(0, group.title, bold=True, fit=WIDTH if is_long else room)
+        if is_long:
             self._y += ROW - 4
         self._heads()
         self._canvas.rect(0, self._y + ROW / 2 - 1, WIDTH, 1, MUTED)
@@ -58,7 +60,8 @@ class _Chart:
                 self._canvas.rect(0, self._y + ROW / 2 - 0.5, WIDTH, 0.5, GRID)
                 self._text(0, line.name, fit=NAMES - 8)
                 self._values(line)
-                if not self._is_wide:
+                # Figures in different units can only be drawn against their own baselines.
+                if not self._is_wide and (self._names or group.title != COURSE):
                     ends = own if group.title == COURSE else [e for r in reaches for e in r]
                     self._bars(line, min(ends), max(ends))
         if group.hidden:
@@ -104,8 +107,7 @@ class _Chart:
             self._has_fair_line = True
             self._canvas.rect(x(self._fair), self._y - ROW / 2, 1, ROW, GREEN)
 
-    def svg(self) -> str:
-        """The picture, with its key."""
+    def key(self) -> None:
         if self._is_wide:
             key = ["Against the baseline: ▲ higher, ▼ lower, = negligible, ? undecided."]
         else:
@@ -118,6 +120,8 @@ class _Chart:
         for text in key:
             self._text(0, text, MUTED, size=11)
             self._y += ROW - 5
+
+    def svg(self) -> str:
         paper = Canvas()
         paper.rect(-4, 0, WIDTH + 8, self._y + 4, PAPER)
         with paper.group(4, 2, scale=(WIDTH - 8) / WIDTH):
@@ -133,9 +137,11 @@ def _reach(line: Line) -> list[float]:
     return [0, row.a, row.b, row.a + row.high, *([row.a + row.low] if row.b < 0 else [])]
 
 
-def picture(answer: Answer, groups: Sequence[Group]) -> str:
+def picture(answer: Answer, groups: Sequence[Group], *, with_key: bool = True) -> str:
     """Each figure in the baseline and in each variant, with its verdict."""
     chart = _Chart(answer)
     for group in groups:
         chart.group(group)
+    if with_key:
+        chart.key()
     return chart.svg()

@@ -23,7 +23,7 @@ from gemsim.support.text import listed
 from gemsim.widgets.controller import Controller
 from gemsim.widgets.exploring import news
 from gemsim.widgets.exploring.chart import picture
-from gemsim.widgets.exploring.pages import Page
+from gemsim.widgets.exploring.pages import MOST_CHANGES, Page
 from gemsim.widgets.panel import sized
 
 FORMATS = {"HTML": ".html", "PDF": ".pdf", "Excel": ".xlsx", "CSV files": ""}
@@ -48,16 +48,20 @@ def document(page: Page) -> Document:
     """All that the screen shows of an answer, and how it was made."""
     answer, question = page.answer, page.answer.question
     runs, variants = answer.runs, question.variants
-    findings = {
-        f"Does it make a difference? {side.name}: {side.in_words(4)}": page.findings[side.name]
-        for side in variants
-    }
+    findings = {}
+    for side in variants:
+        found = page.findings[side.name]
+        text = f"{side.in_words(MOST_CHANGES)}. {found.text}"
+        findings[f"Does {side.in_a_sentence} make a difference?"] = found._replace(text=text)
     if not variants:
         findings = chapters.run_findings(answer.main.result)
     blocks: list[Block] = [
         Items([f"{side.name}: {side.in_words()}" for side in question.sides]),
         *(Text(text) for text in (page.opening, page.also, news.sample(answer)) if text),
-        *(Figure(partial(picture, answer, [group])) for group in page.groups),
+        *(
+            Figure(partial(picture, answer, [group], with_key=group is page.groups[-1]))
+            for group in page.groups
+        ),
     ]
     rules = {
         side.name.lower(): run.settings["rules"]
@@ -68,7 +72,7 @@ def document(page: Page) -> Document:
     if variants:
         names = listed([side.name for side in variants]) if variants[1:] else "A variant"
         title = f"{names} against the baseline of {game}"
-    subtitle = " ".join(f"{side.name}: {side.in_words(4)}." for side in question.sides)
+    subtitle = " ".join(f"{side.name}: {side.in_words(MOST_CHANGES)}." for side in question.sides)
     first_look = [news.sample(answer)] if answer.is_first_look else []
     return Document(
         f"{title}: a first look" if first_look else title,

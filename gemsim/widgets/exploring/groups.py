@@ -1,7 +1,7 @@
 """An answer's figures in groups, with a column for each variant, and which of them to show."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gemsim.analysis import words
@@ -18,6 +18,7 @@ COURSE, WINS = "The course of a game", "Win share"
 IN_POINTS = ("score", "points_share", "margin")  # New point values move these by themselves.
 MOST_NEWS, MOST_LINES = 3, 12  # Groups in an overview, and lines in each.
 TELLING_SHARE = 0.1  # The events of a source with less of the points count for less.
+EVENT_WIDTHS = {1: 0.1, 100: 1.0}  # For two decimals, or one.
 
 _TITLES = {
     "win_share": WINS,
@@ -38,13 +39,15 @@ _OF_WHOLE_GAME = {
 class Line:
     """One figure. `rows` has its row for each variant that has one, or that of the baseline alone.
 
-    Rare events are counted in 100 games, which is their `scale`.
+    Rare events are counted in 100 games, which is their `scale`. Those of one source are all
+    written as if their intervals had one `width`, so that they read alike.
     """
 
     key: Key
     name: str
     rows: dict[str, Any]
     scale: int = 1
+    width: float | None = None
 
     @property
     def first(self) -> Any:
@@ -61,7 +64,7 @@ class Line:
         written, rows, before = words.format_of(self.key.metric), self.rows.values(), self.baseline
         # Tiny widths come of figures that hardly vary, where more digits say nothing.
         least = 0.01 if written.is_percent else self.scale * max(abs(before), 0.1) / 15
-        width = max(least, self.scale * min(row.high - row.low for row in rows))
+        width = self.width or max(least, self.scale * min(row.high - row.low for row in rows))
         apart = [self.scale * row.b for row in rows if getattr(row, "verdict", "") == "differs"]
         return written.numbers([self.scale * value, self.scale * before], width, apart)[0]
 
@@ -118,8 +121,8 @@ def all_groups(answer: Answer) -> list[Group]:
 def _of_events(source: str, lines: list[Line]) -> Group:
     # By the baseline alone, so that the unit stays as the variant changes.
     scale = 100 if max(line.baseline for line in lines) <= 1 else 1
-    title = f"{capital(source)}: times that it changes a player's score in {games_of(scale)}"
-    return Group(title, [Line(line.key, line.name, line.rows, scale) for line in lines])
+    title = f"{capital(source)}: times for a player in {games_of(scale)}"
+    return Group(title, [replace(line, scale=scale, width=EVENT_WIDTHS[scale]) for line in lines])
 
 
 def games_of(scale: int) -> str:

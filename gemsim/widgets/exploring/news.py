@@ -25,7 +25,6 @@ _NAMES = {
     "comeback": "the share of games with a comeback",
     "length": "the number of moves in a game",
     "choices": "the number of choices at a move",
-    "decided_at": "the point at which a game is decided",
 }
 
 
@@ -42,10 +41,12 @@ def _moves(line: Line, row: Any) -> str:
     """A figure before and after. It is said to rise or fall only if that is clear."""
     before, after = line.number(row.a), line.number(row.b)
     is_clear = row.verdict == "differs"
+    since = ("up from" if row.b > row.a else "down from") if is_clear else "against"
+    if line.key.metric == "decided_at":
+        return f"A game is decided {after} of the way through, {since} {before}."
     if line.key.metric == EVENTS:
-        way = ("up from" if row.b > row.a else "down from") if is_clear else "against"
         often = f"{after} times in {games_of(line.scale)}"
-        return sentence(f"{_name(line)} changes a player's score {often}, {way} {before}")
+        return f"A player's score changes for {_name(line)} {often}, {since} {before}."
     way = ("rises" if row.b > row.a else "falls") if is_clear else "goes"
     return sentence(f"{_name(line)} {way} from {before} to {after}")
 
@@ -89,9 +90,11 @@ def _of_wins(lines: list[Line], side: Side) -> str:
         return _moves(*max(moved, key=lambda pair: round(abs(pair[1].estimate), 9)))
     if not wins:
         return ""
+    if all(row.verdict == "negligible" for _, row in wins):
+        return "The chances of winning stay within one percentage point."
     reach = 100 * max(max(-row.low, row.high) for _, row in wins)
     points = counted(math.ceil(reach), "percentage point")
-    return f"Any change in the chances of winning is within {points}."
+    return f"The chances of winning do not clearly change, but could by up to {points}."
 
 
 def _without_news(lines: list[Line], side: Side) -> Judgement:

@@ -56,6 +56,8 @@ class Page:
         if self.answer.is_first_look:
             sample = f"<b>{sample}</b>"
         title = present.in_words(MOST_CHANGES) if present else "The baseline"
+        if present and self.answer.question.variants[1:]:
+            title = f"{present.name}. {title}"
         advice = "" if present else " Change a rule to see what it does."
         return (
             f"<p><b>{escaped(title)}</b></p><p class='gemsim-finding'>{escaped(self.opening)}</p>"
@@ -94,7 +96,7 @@ def _of_baseline(answer: Answer) -> str:
     if not metric:
         return str(everything.finding)
     is_defined = rows_named(everything.table, metric)
-    return answer.result().finding if is_defined else "These games have no such figure."
+    return answer.result.finding if is_defined else "These games have no such figure."
 
 
 def _table(answer: Answer) -> pd.DataFrame:

@@ -33,7 +33,7 @@ class Pins:
 
     def name_of(self, rules: Rules) -> str:
         """The name that a variant has, or would have if it were pinned."""
-        known = (name for name, pin in self.rules.items() if pin.options == rules.options)
+        known = (name for name, pin in self.rules.items() if not rules.changes_from(pin))
         return next(known, f"{VARIANT} {self._pinned + 1}" if self.rules else VARIANT)
 
     def add(self, rules: Rules, words: str) -> None:

@@ -1,6 +1,7 @@
 """What the explorer's controls ask, and the answer after each stage of the work."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from gemsim.analysis import recipes
@@ -37,6 +38,11 @@ class Side:
     def variable(self) -> str:
         """Its name in code."""
         return self.name.lower().replace(" ", "_")
+
+    @property
+    def in_a_sentence(self) -> str:
+        """Such as "the baseline" or "Variant 2"."""
+        return f"the {self.name.lower()}" if self.name in (BASELINE, VARIANT) else self.name
 
     def in_words(self, most: int | None = None) -> str:
         """Its changes, or the first few of them."""
@@ -120,6 +126,7 @@ class Answer:
             return selection, str(HIGHEST_LEVEL), HIGHEST_LEVEL
         return selection, f"1 - {1 - LEVEL:g} * {rows} / {len(table)}", level
 
+    @cached_property
     def result(self) -> Result:
         """The headline alone, with the intervals that it has among all the figures."""
         runs, (selection, _, level) = self.runs, self._headline()

@@ -17,7 +17,7 @@ from gemsim.runs.run import Run, store_of
 from gemsim.support.notebook import telling
 from gemsim.support.text import capital
 from gemsim.widgets.exploring.figures import Figures, all_figures
-from gemsim.widgets.exploring.questions import BASELINE, VARIANT, Answer, Question, Side
+from gemsim.widgets.exploring.questions import Answer, Question, Side
 
 FIRST_LOOK_SECONDS = 0.15  # Of one core, for each run.
 GROWTH = 12  # A stage has up to this many times the games of the one before.
@@ -65,14 +65,13 @@ class Progress:
     def preparing(self, side: Side) -> Iterator[None]:
         """Pass on news of compiling or training, which goes on while any question needs it."""
         self.update(0)
-        whose = f"the {side.name.lower()}" if side.name in (BASELINE, VARIANT) else side.name
 
         def tell(news: str) -> None:
             wanted = self._wanted()
             needed = [_key(each.job) for each in wanted.sides] if wanted else []
             if news and _key(side.job) not in needed:  # Without news, a bar is being closed.
                 raise self.Stopped
-            self._show(0, f"Getting ready for {whose}. {capital(news)}")
+            self._show(0, f"Getting ready for {side.in_a_sentence}. {capital(news)}")
 
         tell("")
         with telling(tell):

@@ -38,12 +38,14 @@ class CardFile:
     Attributes:
         path: None for an upload, which cannot be read again.
         doubts: What reading it warned of.
+        has_other_cells: Whether cells have been changed in the form, and not in the file.
     """
 
     name: str
     path: Path | None = None
     stamp: Stamp = field(default=None, compare=False)
     doubts: tuple[str, ...] = ()
+    has_other_cells: bool = field(default=False, compare=False)
 
     @classmethod
     def at(cls, path: Path) -> "CardFile":

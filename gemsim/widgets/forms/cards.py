@@ -9,6 +9,7 @@ import ipywidgets as ui
 
 from gemsim.core.options import Options, all_values, plain, typed_value
 from gemsim.errors import GemsimError
+from gemsim.support.files import as_path
 from gemsim.support.svg import escaped
 from gemsim.support.text import capital, counted, shown
 from gemsim.widgets.forms.card_files import CardFile, located, nearby_files, read, read_upload
@@ -29,7 +30,8 @@ def deck_name(option: str, options: Options, file: CardFile | None, default: str
     size = sum(card["count"] if isinstance(card, dict) else 1 for card in cards)
     is_default = cards == type(options).declared()[option].default
     source = file.name if file else "the game's own" if is_default else "your own list"
-    return f"{source} ({counted(size, 'card')})"
+    edited = ", edited here" if file and file.has_other_cells else ""
+    return f"{source} ({counted(size, 'card')}){edited}"
 
 
 class Cards(Field):
@@ -88,7 +90,7 @@ class Cards(Field):
         elif self._chosen == DEFAULT:
             self._value, self.file = None, None
         else:
-            self._read(Path(self._chosen).absolute())
+            self._read(as_path(self.name, self._chosen))
 
     def _typed(self) -> None:
         text, self._chosen, self.file = self._text.value, OTHER, None
@@ -136,7 +138,9 @@ class Cards(Field):
             offered[DEFAULT] = capital(self.option.label.of_value(None))
         offered |= {name: name.removeprefix("../") for name in nearby_files()}
         if self._chosen not in offered:
-            offered[self._chosen] = self.file.name if self.file else "As typed"
+            offered[self._chosen] = "As typed" if self.file is None else self.file.name
+            if self.file is not None and self.file.path is None:
+                offered[self._chosen] += " (uploaded)"
         options = tuple((text, value) for value, text in offered.items())
         with self._quietly():
             if options != tuple(self._list.options):
@@ -162,6 +166,12 @@ class Cards(Field):
         self._grid.children = parts
         widths = f"max-content repeat({len(columns)}, minmax(56px, 1fr))"
         self._grid.layout = ui.Layout(grid_template_columns=widths, overflow="auto")
+
+    def origin(self) -> CardFile | None:
+        """The file behind the cards, as far as it still is."""
+        if self.file is None or self.get() == self._value:
+            return self.file
+        return replace(self.file, has_other_cells=True)
 
     def get(self) -> Any:
         """The cards."""

@@ -43,8 +43,9 @@ class Order(Field):
         return button
 
     def _grow(self) -> None:
-        missing = (item for item in self._items if item is not None and item not in self._values)
-        self._values.append(next(missing, self._items[len(self._values) % len(self._items)]))
+        at = len(self._values) % len(self._items)
+        in_turn = self._items[at:] + self._items[:at]
+        self._values.append(next((i for i in in_turn if i not in self._values), in_turn[0]))
 
     def _shrink(self) -> None:
         del self._values[max(1, len(self._values) - 1) :]

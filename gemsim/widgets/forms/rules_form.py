@@ -162,4 +162,4 @@ class RulesForm:
 
     def rules(self) -> Rules:
         """The same, with the files that they came from."""
-        return Rules(self.options(), {c.name: c.file for c in self._cards if c.file})
+        return Rules(self.options(), {c.name: file for c in self._cards if (file := c.origin())})
