@@ -115,7 +115,7 @@ class DealForm:
         self._note.value = note(" ".join(said))
 
     def _show_rules(self, ruleset: Ruleset) -> None:
-        self._rules.show(Rules(ruleset.options), baseline=ruleset.options)
+        self._rules.show(Rules(ruleset.options))
         self.compare()
 
     def _take_preset(self) -> None:

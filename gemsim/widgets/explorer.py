@@ -64,7 +64,9 @@ class Explorer(Panel):
         self._question: Question | None = None  # The one whose answers may be shown.
         self._why_not = ""  # Why there is no such question.
         self._settings = Settings(controller, job, metric, Selection.of(metrics).asked, self._ask)
-        self._form = RulesForm(self._baseline, controller.callback(self._ask))
+        self._form = RulesForm(
+            variant or self._baseline, controller.callback(self._ask), baseline=self._baseline
+        )
         self._pins, self._still = Pins(controller, self._set_rules, self._ask), Still()
         self._view = view = AnswerView(controller, self._pins.box, self._cancel, self._ask)
         buttons = [
@@ -85,10 +87,10 @@ class Explorer(Panel):
             self._still.cover,
         ]
         self._link.when_asked = self._catch_up
-        self._set_rules(variant or self._baseline)
+        self._ask()
 
     def _set_rules(self, rules: Rules) -> None:
-        self._form.show(rules, baseline=self._baseline.options)
+        self._form.show(rules, baseline=self._baseline)
         self._ask()
 
     def _pin(self) -> None:

@@ -1,15 +1,16 @@
 // What a widget needs of its page: keys, one action for a double click, and news of its thread.
 const POLL = 150; // Milliseconds.
 const WATCH = 2000;
+const PATIENCE = 4000; // A question or its reply can be lost, and is then asked again.
 const ONCE = ".gemsim-once";
 
 function render({ model, el }) {
   // The kernel answers in order, so a reply means that it has dealt with every earlier click.
-  let isAsking = false;
+  let askedAt = -Infinity;
   const ask = (button) => model.send({ button });
   const askForNews = () => {
-    if (isAsking) return;
-    isAsking = true;
+    if (performance.now() - askedAt < PATIENCE) return;
+    askedAt = performance.now();
     ask(null);
   };
   const poll = setInterval(() => model.get("busy") && askForNews(), POLL);
@@ -23,7 +24,7 @@ function render({ model, el }) {
 
   const unanswered = new Map();
   const onReply = ({ button }) => {
-    if (button === null) isAsking = false;
+    if (button === null) askedAt = -Infinity;
     unanswered.delete(button);
   };
   model.on("msg:custom", onReply);

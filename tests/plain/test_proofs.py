@@ -1,6 +1,5 @@
 """Answers that are known exactly, and results that depend on nothing but the seed."""
 
-
 import joblib
 import numpy as np
 import pytest

@@ -117,7 +117,7 @@ class StagedRunner:
         """An answer after each stage."""
         for side in question.sides:
             with bar.preparing(side):
-                side.job.prepare()
+                side.job.prepare(self._execution.n_jobs, progress=True)
         bar.total = sum(side.job.games - self._held(side.job) for side in question.sides)
         for games in self._stages(question):
             baseline, *others = (

@@ -54,7 +54,7 @@ class CardFile:
 
     def seen(self) -> "CardFile":
         """The same, for which only an edit from now on counts."""
-        return replace(self, stamp=self.path and stamp_of(self.path))
+        return self if self.path is None else replace(self, stamp=stamp_of(self.path))
 
     @property
     def is_edited(self) -> bool:

@@ -66,7 +66,7 @@ class Slider:
         """The number, or else the text that was typed."""
         value = self.box.value
         if isinstance(value, str) and isinstance(number := typed_value(value), int | float):
-            value = number
+            return plain(number)
         return plain(value)
 
 

@@ -72,15 +72,18 @@ def _field(option: Option, rules: Rules, versions: Versions) -> Field:
 class RulesForm:
     """Fields under headings. Those unlike the baseline stand out, and those without effect fade."""
 
-    def __init__(self, rules: Rules, notify: Notify = lambda: None) -> None:
+    def __init__(self, rules: Rules, notify: Notify, *, baseline: Rules | None = None) -> None:
         self.box, self._notify, self._players = ui.VBox(), notify, MAX_SEATS
         self._versions: Versions = {}
-        self.show(rules, baseline=rules.options)
+        self.show(rules, baseline=baseline)
 
-    def show(self, rules: Rules, *, baseline: Options) -> None:
-        """Start afresh from these rules."""
-        self._shown, self._baseline = rules.options, baseline
-        model, groups = type(baseline), defaultdict[str, list[Any]](list)
+    def show(self, rules: Rules, *, baseline: Rules | None = None) -> None:
+        """Start afresh from these rules, which by default are the baseline too."""
+        baseline = baseline or rules
+        self._shown, self._baseline = rules.options, baseline.options
+        for name, file in baseline.files.items():
+            self._versions.setdefault(file.name, [all_values(baseline.options)[name]])
+        model, groups = type(rules.options), defaultdict[str, list[Any]](list)
         declared = model.declared()
         self._fields = {
             name: _field(Option(declared[name], label, self._changed), rules, self._versions)
