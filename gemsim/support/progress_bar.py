@@ -8,6 +8,7 @@ from typing import Any
 from tqdm import tqdm
 
 _WORDS = "{desc}: {n:,} of {total:,}{unit}, {remaining} to go"
+_PERCENT = "{desc}: {n}%, {remaining} to go"
 
 
 class NotebookBar(tqdm):  # type: ignore[type-arg]
@@ -30,7 +31,8 @@ class NotebookBar(tqdm):  # type: ignore[type-arg]
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         """Show the progress, or nothing for an empty `msg`."""
-        state: dict[str, Any] = {**self.format_dict, "bar_format": _WORDS}
+        words = _PERCENT if self.unit == "%" else _WORDS
+        state: dict[str, Any] = {**self.format_dict, "bar_format": words}
         text = self.format_meter(**state)
         if self._listener is not None:
             if msg == "":

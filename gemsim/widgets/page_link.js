@@ -11,7 +11,11 @@ function render({ model, el }) {
   const askForNews = () => {
     if (performance.now() - askedAt < PATIENCE) return;
     askedAt = performance.now();
-    ask(null);
+    try {
+      ask(null);
+    } catch {
+      askedAt = Infinity; // The kernel has been restarted.
+    }
   };
   const poll = setInterval(() => model.get("busy") && askForNews(), POLL);
 

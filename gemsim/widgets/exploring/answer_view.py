@@ -75,5 +75,5 @@ class AnswerView:
 
     def show_progress(self, share: float, words: str) -> None:
         """Say what is going on."""
-        self.bar.value = share
+        self.bar.value, self.bar.layout.display = share, None if share else "none"
         self._status.value = words and f"<small>{escaped(words)}</small>"

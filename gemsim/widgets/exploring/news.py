@@ -63,7 +63,9 @@ def finding(answer: Answer, side: Side) -> Judgement:
     weights = {line.key: weight(line.rows[side.name], answer, side) for line in lines}
     news = sorted((line for line in lines if weights[line.key]), key=lambda n: -weights[n.key])
     if not news:
-        return _without_news(lines, side)
+        found = _without_news(lines, side)
+        so_far = f"So far, {found.text[0].lower()}{found.text[1:]}"
+        return found._replace(text=so_far) if answer.is_first_look else found
     said = [news[0], *_next_to(news, answer)]
     text = " ".join(_moves(line, line.rows[side.name]) for line in said)
     if all(line.key.metric != "win_share" for line in said):
