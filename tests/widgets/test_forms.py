@@ -193,6 +193,13 @@ def test_an_upload_is_named_in_its_faults_and_its_doubts():
     assert "each row is one card" in text_of(form.form.box)
 
 
+@pytest.mark.filterwarnings("ignore:The deck has both")
+def test_a_likely_typing_error_in_an_upload_is_shown():
+    form = Form()
+    upload(form["cards upload"], "mine.csv", b"top,bottom\nred,blue\nred.,blue\n")
+    assert "Is one a typing error?" in text_of(form.form.box)
+
+
 def test_an_uploaded_sheet_gets_a_box_for_each_cell():
     form = Form(Picnic)
     upload(form["cards upload"], "lunch.csv", b"name,count,points,course\nFig,40,2,fruit\n")
