@@ -8,11 +8,11 @@ from gemsim.analysis import words
 from gemsim.analysis.metrics import selects
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.samples import Key
-from gemsim.core.labels import is_mentioned
 from gemsim.support.numbers import NumberFormat
 from gemsim.support.text import capital
 from gemsim.widgets.exploring.figures import ENDINGS, EVENTS, key_of, source_of
 from gemsim.widgets.exploring.questions import Answer, Side
+from gemsim.widgets.forms.changes import is_mentioned
 
 COURSE, WINS = "The course of a game", "Win share"
 IN_POINTS = ("score", "points_share", "margin")  # New point values move these by themselves.

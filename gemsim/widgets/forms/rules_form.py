@@ -8,7 +8,7 @@ from typing import Any
 
 import ipywidgets as ui
 
-from gemsim.core.labels import labels_of, plain_changes
+from gemsim.core.labels import labels_of
 from gemsim.core.options import Options, all_values, is_seat_rule
 from gemsim.core.status import MAX_SEATS
 from gemsim.errors import GemsimError
@@ -16,6 +16,7 @@ from gemsim.support.checks import is_whole
 from gemsim.support.svg import escaped
 from gemsim.widgets.forms.card_files import CardFile
 from gemsim.widgets.forms.cards import Cards, Versions, deck_name
+from gemsim.widgets.forms.changes import plain_changes
 from gemsim.widgets.forms.fields import Choice, Field, Notify, Option, Typed
 from gemsim.widgets.forms.numbers import Number, Numbers, OneOrEach
 from gemsim.widgets.forms.order import Order
