@@ -17,6 +17,7 @@ from gemsim.widgets.exploring import figures
 from gemsim.widgets.exploring.export import document
 from gemsim.widgets.exploring.pages import Page
 from tests.helpers import figure
+from tests.plain.examples import Levee
 from tests.widgets.hands import explore, text_of, upload
 
 
@@ -77,6 +78,12 @@ def test_what_follows_from_a_new_price_is_no_news():
     assert opening(explorer).startswith("Apart from the points themselves, nothing clearly changes")
     explorer.controls["rules.bonus"].value = 0
     assert "star" not in opening(explorer)
+
+
+def test_a_shared_win_is_told_once_and_not_as_each_players_share():
+    explorer = explore(Levee, bots="random", games=60, variant={"wall": 9})
+    assert opening(explorer).startswith("The share of games that are won rises")
+    assert not re.search("win share|ending|chances of winning", opening(explorer))
 
 
 def test_a_figure_has_one_interval_and_one_verdict_whatever_the_headline():

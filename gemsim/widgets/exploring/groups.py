@@ -5,23 +5,25 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from gemsim.analysis import words
+from gemsim.analysis.definitions import METRICS
+from gemsim.analysis.measure import WON
 from gemsim.analysis.metrics import selects
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.samples import Key
+from gemsim.runs.run import store_of
 from gemsim.support.numbers import NumberFormat
 from gemsim.support.text import capital
-from gemsim.widgets.exploring.figures import ENDINGS, EVENTS, key_of, source_of
+from gemsim.widgets.exploring.figures import ENDINGS, EVENTS, key_of, rows_named, source_of
 from gemsim.widgets.exploring.questions import Answer, Side
 from gemsim.widgets.forms.changes import is_mentioned
 
-COURSE, WINS = "The course of a game", "Win share"
+COURSE = "The course of a game"
 IN_POINTS = ("score", "points_share", "margin")  # New point values move these by themselves.
 MOST_NEWS, MOST_LINES = 3, 12  # Groups in an overview, and lines in each.
 TELLING_SHARE = 0.1  # The events of a source with less of the points count for less.
 EVENT_WIDTHS = {1: 0.1, 100: 1.0}  # For two decimals, or one.
 
 _TITLES = {
-    "win_share": WINS,
     "points_share": "Where the points come from",
     "outcome_rate": "How games end",
     ENDINGS: "Why games end",
@@ -139,13 +141,27 @@ def follows_price(row: Any, side: Side) -> bool:
     return side.is_repriced and (row.metric in IN_POINTS or comes_or_goes)
 
 
+def is_about_winning(key: Key, answer: Answer) -> bool:
+    """Whether a figure is a chance of winning. Without rivals, that is the game's outcome."""
+    has_rivals = len(store_of(answer.runs["baseline"]).sides) > 1
+    return key.metric == "win_share" if has_rivals else key == WON
+
+
+def _repeats_another(row: Any, answer: Answer, side: Side) -> bool:
+    if row.metric == ENDINGS:
+        return bool(rows_named(answer.compared[side.name].result.table, f"outcome_rate.{row.of}"))
+    if row.metric == "win_share":
+        return not is_about_winning(key_of(row), answer)
+    return side.job.players == 1 and row.by in ("seat", "bot") and row.metric in METRICS
+
+
 def weight(row: Any, answer: Answer, side: Side) -> float:
     """How much a change matters to the game, on one scale for all units. 0 if it is no news.
 
     It is the least change that the interval allows, so that luck does not put a rare thing first.
     A rate has Cohen's h, a count its counterpart for counts, and an amount its relative change.
     """
-    if row.verdict != "differs" or follows_price(row, side):
+    if row.verdict != "differs" or follows_price(row, side) or _repeats_another(row, answer, side):
         return 0
     before, after = row.a, row.a + min(row.low, row.high, key=abs)
     if row.metric == EVENTS:
@@ -161,7 +177,7 @@ def weight(row: Any, answer: Answer, side: Side) -> float:
         size = 2 * abs(second - first)
     else:
         size = abs(after - before) / max(abs(before), abs(after))
-    factor = 2 if row.metric == "win_share" else 0.5 if row.metric in IN_POINTS else 1
+    factor = 2 if is_about_winning(key_of(row), answer) else 0.5 if row.metric in IN_POINTS else 1
     # What happens to the seats' scores and turns is mostly what happens to the whole game's.
     is_part = row.by in ("seat", "bot") and row.metric != "win_share"
     return float(size * factor * (0.5 if is_part else 1))
@@ -196,7 +212,8 @@ def shown_groups(answer: Answer) -> list[Group]:
     news = {group.title: max(news_in(line, answer) for line in group.lines) for group in groups}
     ranked = sorted(groups, key=lambda group: -news[group.title])
     named = [group for group in ranked if any(is_named(line, answer) for line in group.lines)]
-    usual = [group for group in groups if group.title in (WINS, COURSE)]
+    usual = [g for g in groups if any(is_about_winning(line.key, answer) for line in g.lines)]
+    usual += [group for group in groups if group.title == COURSE]
     if not answer.question.variants:
         usual += [group for group in groups if group.lines[0].key.metric == "points_share"]
     chosen_groups = [*(g for g in ranked[:MOST_NEWS] if news[g.title]), *named[:1], *usual]

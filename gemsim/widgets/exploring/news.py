@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from gemsim.analysis import words
-from gemsim.analysis.measure import SKILL_HIDES_SEATS
+from gemsim.analysis.measure import SKILL_HIDES_SEATS, WON
 from gemsim.analysis.metrics import selects
 from gemsim.analysis.sources import POOR_SHARES, SHARE
 from gemsim.stats.verdicts import Judgement, overall
@@ -15,6 +15,7 @@ from gemsim.widgets.exploring.groups import (
     all_groups,
     follows_price,
     games_of,
+    is_about_winning,
     is_named,
     weight,
 )
@@ -32,6 +33,8 @@ def _name(line: Line) -> str:
     key = line.key
     if key.metric == EVENTS:
         return words.subject(key.by, key.of)
+    if key == WON:
+        return "the share of games that are won"
     if key.by == "outcome":
         return f"the share of games that end as {key.of.replace('_', ' ')!r}"
     return _NAMES.get(key.metric) or words.figure_name(key)
@@ -62,14 +65,15 @@ def finding(answer: Answer, side: Side) -> Judgement:
         return _of_headline([line for line in lines if selects(metric, line.key)], answer, side)
     weights = {line.key: weight(line.rows[side.name], answer, side) for line in lines}
     news = sorted((line for line in lines if weights[line.key]), key=lambda n: -weights[n.key])
+    wins = [line for line in lines if is_about_winning(line.key, answer)]
     if not news:
-        found = _without_news(lines, side)
+        found = _without_news(lines, wins, side)
         so_far = f"So far, {found.text[0].lower()}{found.text[1:]}"
         return found._replace(text=so_far) if answer.is_first_look else found
     said = [news[0], *_next_to(news, answer)]
     text = " ".join(_moves(line, line.rows[side.name]) for line in said)
-    if all(line.key.metric != "win_share" for line in said):
-        text += f" {_of_wins(lines, side)}"
+    if {line.key for line in said}.isdisjoint(line.key for line in wins):
+        text += f" {_of_wins(wins, side)}"
     return Judgement(text.strip(), "differs")
 
 
@@ -87,7 +91,7 @@ def _next_to(news: list[Line], answer: Answer) -> list[Line]:
 
 
 def _of_wins(lines: list[Line], side: Side) -> str:
-    wins = [(line, line.rows[side.name]) for line in lines if line.key.metric == "win_share"]
+    wins = [(line, line.rows[side.name]) for line in lines]
     if moved := [(line, row) for line, row in wins if row.verdict == "differs"]:
         return _moves(*max(moved, key=lambda pair: round(abs(pair[1].estimate), 9)))
     if not wins:
@@ -99,13 +103,13 @@ def _of_wins(lines: list[Line], side: Side) -> str:
     return f"The chances of winning do not clearly change, but could by up to {points}."
 
 
-def _without_news(lines: list[Line], side: Side) -> Judgement:
+def _without_news(lines: list[Line], wins: list[Line], side: Side) -> Judgement:
     rows = [line.rows[side.name] for line in lines]
     verdict = overall(row.verdict for row in rows if not follows_price(row, side))
     opening = "The game plays the same." if verdict == "negligible" else "Nothing clearly changes."
     if any(row.verdict == "differs" for row in rows):
         opening = "Apart from the points themselves, nothing clearly changes."
-    return Judgement(f"{opening} {_of_wins(lines, side)}".strip(), verdict)
+    return Judgement(f"{opening} {_of_wins(wins, side)}".strip(), verdict)
 
 
 def _of_headline(lines: list[Line], answer: Answer, side: Side) -> Judgement:
