@@ -19,7 +19,6 @@ from gemsim.reports.document import Block, Chapter, Document, Figure, Items, Tab
 from gemsim.reports.saving import check_folder, checked_path, save
 from gemsim.support.files import reporting
 from gemsim.support.svg import escaped
-from gemsim.support.text import listed
 from gemsim.widgets.controller import Controller
 from gemsim.widgets.exploring import news
 from gemsim.widgets.exploring.chart import picture
@@ -42,6 +41,12 @@ def _data(page: Page) -> pd.DataFrame:
         table.insert(0, "name", side.name)
         tables.append(table)
     return pd.concat(tables, ignore_index=True)
+
+
+def _text(page: Page) -> pd.DataFrame:
+    """A printed page has no room for a column of groups."""
+    table = page.table
+    return table.assign(Figure=table.Figure + " (" + table.Group + ")").drop(columns="Group")
 
 
 def document(page: Page) -> Document:
@@ -70,7 +75,7 @@ def document(page: Page) -> Document:
     game = question.baseline.job.ruleset.spec.name
     title = f"The baseline of {game}"
     if variants:
-        names = listed([side.name for side in variants]) if variants[1:] else "A variant"
+        names = f"{len(variants)} variants" if variants[1:] else "A variant"
         title = f"{names} against the baseline of {game}"
     subtitle = " ".join(f"{side.name}: {side.in_words(MOST_CHANGES)}." for side in question.sides)
     first_look = [news.sample(answer)] if answer.is_first_look else []
@@ -80,7 +85,7 @@ def document(page: Page) -> Document:
         findings,
         [
             Chapter("Before and after" if variants else "The figures", blocks),
-            Chapter("All figures", [Table("figures", _data(page), page.table)]),
+            Chapter("All figures", [Table("figures", _data(page), _text(page))]),
             appendix(list(runs.values()), rules, page.code),
         ],
         page.code,

@@ -9,7 +9,7 @@ from gemsim.analysis.metrics import selects
 from gemsim.analysis.sources import POOR_SHARES, SHARE
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.support.text import counted, sentence
-from gemsim.widgets.exploring.figures import EVENTS, source_of
+from gemsim.widgets.exploring.figures import ENDINGS, EVENTS, source_of
 from gemsim.widgets.exploring.groups import (
     Line,
     all_groups,
@@ -21,6 +21,7 @@ from gemsim.widgets.exploring.groups import (
 )
 from gemsim.widgets.exploring.questions import BASELINE, Answer, Side
 
+_HOW_IT_ENDS = ("outcome_rate", ENDINGS)
 _NAMES = {
     "tie_rate": "the share of games that are tied",
     "comeback": "the share of games with a comeback",
@@ -87,7 +88,8 @@ def _next_to(news: list[Line], answer: Answer) -> list[Line]:
         and is_named(line, answer)
         and source_of(line.key) == source_of(first.key)
     ]
-    return (named or [line for line in rest if line.key.metric != first.key.metric])[:1]
+    alike = _HOW_IT_ENDS if first.key.metric in _HOW_IT_ENDS else (first.key.metric,)
+    return (named or [line for line in rest if line.key.metric not in alike])[:1]
 
 
 def _of_wins(lines: list[Line], side: Side) -> str:
