@@ -18,7 +18,7 @@ from gemsim.runs.job import Job
 
 # For each game and set: what is played, and the games of one trial.
 SETS: dict[tuple[str, str], tuple[dict[str, Any], int]] = {
-    ("gems", "two_players"): ({"players": 2}, 100),
+    ("gems", "two_players"): ({"players": 2}, 80),
     ("gems", "more_players"): ({"players": 4}, 60),
     ("pavilion", "points"): ({"players": 2}, 30),
     ("pavilion", "tiles"): ({"players": 2, "preset": "published"}, 40),
@@ -27,7 +27,7 @@ SETS: dict[tuple[str, str], tuple[dict[str, Any], int]] = {
 }
 FIXED = {"points", "cards", "close_call", "centre_worthwhile", "gives_up"}  # Scales and budgets.
 PAIRS, PACE = 30, 1.6
-CHANGE = {"gems": 0.2, "pavilion": 0.2, "spider": 0.45}  # In a trial, as a part of each value.
+CHANGE = {"gems": 0.25, "pavilion": 0.2, "spider": 0.45}  # In a trial, as a part of each value.
 LEAST = 0.3  # A value nearer to 0 changes as one of this size does.
 
 

@@ -26,10 +26,12 @@ FEATURES = (
 
 # In the order of `expert.Held`. Only `expert` reads them.
 BELIEFS = (
-    Belief("instinct", "How much a move's features count, beside the next turn.", 0.3, 0, 100),
+    Belief("instinct", "How much a move's features count, beside the next turn.", 0.1, 0, 100),
     Belief("choice", "How much is gained by having more cards to choose from.", 0.7, -10, 10),
     Belief("no_choice", "How much better than the average card the last one is.", -0.1, -10, 10),
     Belief("figurine_waits", "The chance that a figurine is still free next turn.", 0.9, 0, 2),
+    Belief("second_turn", "How much the turn after the next counts.", 0.85, 0, 2),
+    Belief("rival_plans", "How much a rival's later turns count.", 0.8, 0, 2),
 )
 
 FIGURINE_FEATURES = tuple(feature.name for feature in FEATURES if "figurine" in feature.name)
@@ -75,7 +77,6 @@ STRATEGY = Strategy(
     search=SearchPlan(iterations=1200, candidates=4, horizon_rounds=5, trust=15, typical_moves=6),
     expert=SearchPlan(
         iterations=2,
-        horizon_rounds=0,
         typical_moves=5,
         fitted=Fitted(Path(__file__).with_name("expert.json"), weight_set),
     ),
