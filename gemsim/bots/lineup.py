@@ -6,9 +6,13 @@ from typing import Any, cast
 
 import numpy as np
 
+<<<<<<< HEAD
 from gemsim.bots.base import Bot, BuiltInBot
 from gemsim.bots.casual import Casual
 from gemsim.bots.expert import Expert
+=======
+from gemsim.bots.base import Bot, BuiltInBot, with_training
+>>>>>>> main
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.learner import Learner
@@ -114,7 +118,7 @@ class Lineup:
     def from_baseline(self, baseline: Ruleset) -> "Lineup":
         """For a variant: the bots that learn start from what they have learnt of `baseline`."""
         bots = (
-            bot.with_training(bot.training.from_baseline(baseline)) if bot.training else bot
+            with_training(bot, bot.training.from_baseline(baseline)) if bot.training else bot
             for bot in self.bots
         )
         return replace(self, bots=tuple(bots))
