@@ -166,7 +166,7 @@ class Search(WeightedBot):
     """
 
     kind = "search"
-    version = 2
+    version = 3
     choose = choose
 
     def __init__(

@@ -60,7 +60,7 @@ def luck_and_skill(
         game: A `Prototype` class, or a game's name, such as `"gems"`.
         players: One player count or several. By default it is the game's smallest.
         bots: The bots that replay each deal, whose play must vary. By default a slightly noisy
-            heuristic is checked against `greedy`.
+            heuristic is checked against `expert`, `casual` and `greedy`.
         budgets: The iterations of each `search` bot on the ladder of skill. By default there are
             three, each double the last, or fewer in a prototype that is slow to search.
         preset: The name of a set of options to start from.

@@ -7,6 +7,7 @@ from typing import Any
 from gemsim.analysis.samples import FEWEST_DEALS, require_rivals
 from gemsim.analysis.second_opinions import repetition
 from gemsim.bots.base import Bot
+from gemsim.bots.expert import Expert
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import as_bot, default_bot, unique_names
@@ -20,8 +21,10 @@ from gemsim.studies.matches import Strength, strength_of
 from gemsim.support.checks import flag, one_or_several, whole
 from gemsim.support.text import shown
 
-BOTS = ("heuristic", "greedy")
+BOTS = ("heuristic", "expert", "casual", "greedy")
 QUICK = 15  # A quick study plays this many times fewer games.
+# An expert that was not asked for joins a study if it can play so many games in so many seconds.
+USEFUL_GAMES, MOST_SECONDS = 100, 20
 
 Label = tuple[Any, ...]
 
@@ -33,12 +36,14 @@ class StudyPlan:
         """`job` has the rules in force and the seed, from which every run starts."""
         self.ruleset, self.level = job.ruleset, checked_level(level)
         self.game, self.rules = self.ruleset.spec.name, self.ruleset.options.to_dict()
-        given = [default_bot(self.ruleset), *BOTS[1:]] if bots is BOTS else one_or_several(bots)
+        given = [default_bot(self.ruleset)] if bots is BOTS else one_or_several(bots)
         if not given:
             raise GemsimError("bots is empty. Give the main bot, and others to check it against.")
         entrants = list(dict.fromkeys(as_bot(bot, self.ruleset) for bot in given))
-        if len(entrants) == 1:  # A headline is always checked at a second strength.
-            entrants.append(self._second_opinion(entrants[0]))
+        self.too_slow: list[str] = []
+        # A headline is always checked at other strengths.
+        self._added = self._second_opinions(entrants[0], job.players) if not entrants[1:] else []
+        entrants += self._added
         self.bots = dict(zip(unique_names([bot.name for bot in entrants]), entrants, strict=True))
         self.main = next(iter(self.bots))
         self._base, self._execution = job, execution
@@ -47,8 +52,17 @@ class StudyPlan:
         self.runs: dict[Label, Run] = {}
         self.strength = Strength({}, [], {})
 
-    def _second_opinion(self, main: Bot) -> Bot:
-        return as_bot(default_bot(self.ruleset) if type(main) is Greedy else "greedy", self.ruleset)
+    def _second_opinions(self, main: Bot, players: int) -> list[Bot]:
+        """The usual ones. A weak main bot is first of all set against the default one."""
+        names = [default_bot(self.ruleset)] if type(main) is Greedy else BOTS[1:]
+        bots = []
+        for bot in (as_bot(name, self.ruleset) for name in names):
+            seconds = USEFUL_GAMES * self.seconds_per_game(bot, players)
+            if isinstance(bot, Expert) and seconds > MOST_SECONDS:
+                self.too_slow.append(bot.name)
+            elif bot != main:
+                bots.append(bot)
+        return bots
 
     def player_counts(self, players: Any) -> list[int]:
         """The counts asked for. None means all that the game and its rules allow."""
@@ -110,9 +124,11 @@ class StudyPlan:
         """Plan a run of whole deals, under the study's rules with `rules` changed."""
         job = self._base.with_bots(bots, players=players).with_rules(rules)
         job = replace(job, schedule=replace(job.schedule, repeats=repeats), log_moves=log_moves)
-        if self._thrifty:
+        is_added = any(isinstance(bot, Expert) and bot in self._added for bot in job.lineup.bots)
+        if self._thrifty or is_added:
             slowest = max(self.seconds_per_game(bot, players) for bot in job.lineup.bots)
-            games = int(games * min(1, 2 * self.seconds_per_game(Heuristic(), players) / slowest))
+            share = min(1, 2 * self.seconds_per_game(Heuristic(), players) / slowest)
+            games = max(int(games * share), min(games // QUICK, USEFUL_GAMES) if is_added else 0)
         self._jobs[label] = job.with_games(max(1, games)).in_whole_deals(at_least=FEWEST_DEALS)
 
     def play(self, title: str, *, check_bot: bool = False) -> None:

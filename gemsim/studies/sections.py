@@ -212,14 +212,19 @@ def _repetitions(section: Section, bot: str) -> list[str]:
 def agreement(section: Section, main: str, topic: str) -> str:
     """Whether the other bots' intervals overlap the main one's, in a table with a `bot` column.
 
-    A bot has no say where it only repeated another's games.
+    A bot has no say where it only repeated another's games. Nor has `greedy` beside `casual`,
+    since no person plays as badly as it does.
     """
 
     def subject(row: Any) -> Subject:
         return tuple(getattr(row, name) for name in section.names if name != "bot")
 
     ours, sentences = {subject(row): row for row in section.rows(bot=main)}, []
-    for bot in dict.fromkeys(row.bot for row in section.rows() if row.bot != main):
+    others = list(dict.fromkeys(row.bot for row in section.rows() if row.bot != main))
+    agreeing = []
+    for bot in others:
+        if bot == "greedy" and "casual" in others:
+            continue
         sentences += _repetitions(section, bot)
         own = [row for row in section.rows(bot=bot) if (_players(row), bot) not in section.repeats]
         pairs = [(ours[subject(row)], row) for row in own if subject(row) in ours]
@@ -227,7 +232,7 @@ def agreement(section: Section, main: str, topic: str) -> str:
             continue
         clashes = [(a, b) for a, b in pairs if a.low > b.high or b.low > a.high]
         if not clashes:
-            sentences.append(f"With {bot} in place of {main}, {topic} is not shown to differ.")
+            agreeing.append(bot)
             continue
         a, b = max(clashes, key=lambda pair: abs(pair[0].estimate - pair[1].estimate))
         label = section.label(a, list(ours.values()), without="bot")
@@ -242,4 +247,7 @@ def agreement(section: Section, main: str, topic: str) -> str:
             f"{opening}{where} it is "
             f"{section.text(a)} with {main} and {section.text(b)} with {bot}."
         )
+    if agreeing:
+        bots = " or ".join(agreeing)
+        sentences.append(f"With {bots} in place of {main}, {topic} is not shown to differ.")
     return " ".join(sentences) or f"No other bot gave a figure to check {topic} against."

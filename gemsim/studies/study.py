@@ -61,6 +61,12 @@ class Study(Result):
             f"{as_percent(plan.level)}, "
             "and those with a verdict hold together within their section."
         ]
+        if has_own:
+            notes += [
+                f"The bot {bot} is slow in this game, so it gave no second opinion. Name it in "
+                "bots to get one."
+                for bot in plan.too_slow
+            ]
         limited = sum(
             bool(cut_short(sample_metrics(run, Selection.of("outcome_rate"))))
             for run in plan.runs.values()

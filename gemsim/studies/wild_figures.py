@@ -66,6 +66,11 @@ def _covered_in(part: Part) -> Array:
     return rounds
 
 
+def finished_stars(part: Part) -> Array:
+    """Whether each star was finished: by star, seat and game."""
+    return np.asarray(_covered_in(part).min(axis=1) > 0)
+
+
 def boards(part: Part) -> Iterator[tuple[Key, PerGame]]:
     """How often and when each star is finished, and the features surrounded."""
     rounds = _covered_in(part)

@@ -23,8 +23,13 @@ def williams_square(items: Sequence[str]) -> list[list[str]]:
     return [[items[(place + shift) % count] for place in first] for shift in range(count)]
 
 
-def square_sections(plan: StudyPlan, counts: list[int], boards: Boards) -> dict[str, Section]:
-    """Each colour is wild in each round once, so the effects of round and colour come apart."""
+def square_sections(
+    plan: StudyPlan, counts: list[int], boards: Boards, untold: Mapping[str, str]
+) -> dict[str, Section]:
+    """Each colour is wild in each round once, so the effects of round and colour come apart.
+
+    `untold` gives some bots' names, each with that of its twin that ignores the wild order.
+    """
     orders = williams_square(COLOURS)
 
     def contrasts(count: int, bot: str, bonus: str) -> dict[str | int, tuple[Sums, Sums]]:
@@ -91,7 +96,14 @@ def square_sections(plan: StudyPlan, counts: list[int], boards: Boards) -> dict[
         if rate < FEW_STARS
     ]
     present, equal = ({"players": counts[0], "bonuses": f"{bonus} bonuses"} for bonus in BONUSES)
-    return {
+    twins = {
+        (n, bot, g): pair
+        for n in counts
+        for both in untold.items()
+        for bot in both
+        for g, pair in contrasts(n, bot, "equal").items()
+    }
+    sections = {
         "rounds": rounds.saying(
             "Over six rounds with equal bonuses, the effect of a colour's wild round on how often "
             f"its star is finished is {extremes(rounds, rounds.rows(**equal))}."
@@ -105,3 +117,27 @@ def square_sections(plan: StudyPlan, counts: list[int], boards: Boards) -> dict[
             agreement(strengths, plan.main, "the effect of the round") + "".join(too_few)
         ),
     }
+    if untold:
+        question = "Does the round matter to a bot that was not told so?"
+        beliefs = section(question, ("players", "bot", "round"), twins, int)
+        sections["untold"] = beliefs.saying(_without_belief(beliefs, counts[0], untold))
+    return sections
+
+
+def _without_belief(section: Section, players: int, untold: Mapping[str, str]) -> str:
+    """What is left of the best round's effect without the belief, for the last of the bots."""
+    bot, twin = list(untold.items())[-1]
+    told = max(section.rows(players=players, bot=bot), key=lambda row: row.estimate)
+    if told.verdict != "differs":
+        return f"For {bot}, which plans for the wild order, no round is shown to be the best."
+    (left,) = section.rows(players=players, bot=twin, round=told.round)
+    if left.high >= told.low:
+        opening = "This is not shown to come from the bots' plans"
+    elif left.low > 0:
+        opening = "Part of this comes from planning for the wild order"
+    else:
+        opening = "This edge comes from planning for the wild order"
+    return (
+        f"{opening}. For {bot}, round {told.round} is worth {section.text(told)}. Without its "
+        f"belief that a colour is scarce while it is wild, that becomes {section.text(left)}."
+    )

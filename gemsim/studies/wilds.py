@@ -25,9 +25,17 @@ from gemsim.studies.sections import (
     levels,
 )
 from gemsim.studies.study import Study
+from gemsim.studies.wild_beliefs import (
+    BUILDER,
+    UNTOLD,
+    challenge_sections,
+    plan_challenges,
+    untold_bots,
+)
 from gemsim.studies.wild_square import Boards, square_sections, williams_square
 
-GAMES = 5_000
+GAMES = 4_000
+CHALLENGE_SHARE = 2  # A win share needs more games than a rate of stars does.
 TOTALS = ("score", "stars", "tiles placed", "pillars", "statues", "windows")
 AVOIDING = "avoids_token"
 OTHER_ROUNDS = " In these test games each colour is wild once, unlike in the rules in force."
@@ -37,7 +45,7 @@ OTHER_ROUNDS = " In these test games each colour is wild once, unlike in the rul
 def wild_rounds(
     *,
     players: int | Sequence[int] = 2,
-    bots: BotsLike = ("heuristic", "search"),
+    bots: BotsLike = ("heuristic", "expert", "casual"),
     preset: str = "default",
     rules: RulesLike = None,
     games: int | None = None,
@@ -78,7 +86,9 @@ def wild_rounds(
     equal = {"star_bonus": dict.fromkeys(COLOURS, bonus)}
     no_wilds = {"wild_order": [None] * len(plan.rules["wild_order"])}
     other = "tiles" if plan.rules["surround_reward"] == "points" else "points"
+    untold = untold_bots(plan)
     for count in counts:
+        plan_challenges(plan, count, CHALLENGE_SHARE * size, equal)
         plan.add(("in force", count), main, count, size)
         plan.add(("no wilds", count), main, count, size, rules=no_wilds)
         plan.add(("other reward", count), main, count, size, rules={"surround_reward": other})
@@ -86,7 +96,7 @@ def wild_rounds(
         for at, order in enumerate(williams_square(COLOURS)):
             moved = {"wild_order": order}
             plan.add(("square", count, plan.main, "present", at), main, count, size, rules=moved)
-            for name, bot in plan.bots.items():
+            for name, bot in (plan.bots | {twin.name: twin for twin in untold.values()}).items():
                 label = "square", count, name, "equal", at
                 plan.add(label, bot, count, size, rules=moved | equal)
     plan.play("wild rounds")
@@ -94,10 +104,11 @@ def wild_rounds(
     boards = {
         label: sample(run, figures.boards)
         for label, run in plan.runs.items()
-        if label[0] != "token"
+        if label[0] not in ("token", UNTOLD, BUILDER)
     }
     sections = {
-        **square_sections(plan, counts, boards),
+        **square_sections(plan, counts, boards, {name: twin.name for name, twin in untold.items()}),
+        **challenge_sections(plan, counts),
         **_stars(plan, counts, boards),
         **_flow(plan, counts),
         "no_wilds": _variant(
@@ -113,7 +124,8 @@ def wild_rounds(
         ),
         "token": _token(plan, counts),
     }
-    finding = " ".join(sections[name].finding for name in ("rounds", "colours", "strengths"))
+    headline = ("rounds", "untold", "belief", "colours", "strengths")
+    finding = " ".join(sections[name].finding for name in headline if name in sections)
     rounds = sections["rounds"]
     effect = gist(
         "Over six rounds with equal bonuses, the effect of a colour's wild round on how often its "
@@ -121,6 +133,8 @@ def wild_rounds(
         rounds,
         rounds.rows(players=counts[0], bonuses="equal bonuses"),
     )
+    if "untold" in sections:
+        effect = effect._replace(text=f"{effect.text} {sections['untold'].finding}")
     if Counter(plan.rules["wild_order"]) != Counter(COLOURS):
         finding, effect = finding + OTHER_ROUNDS, effect._replace(text=effect.text + OTHER_ROUNDS)
     return Study(

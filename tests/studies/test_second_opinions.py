@@ -45,7 +45,7 @@ def duel():
 
 
 def test_without_features_greedy_is_no_check_on_the_heuristic(duel):
-    study = studies.seat_advantage(duel, games=50, **QUIET)
+    study = studies.seat_advantage(duel, bots=["heuristic", "greedy"], games=50, **QUIET)
     said = "The bot greedy played the same games as heuristic, so it is no second opinion."
     assert study.findings["strengths"] == said
     assert said in study.finding
@@ -54,7 +54,7 @@ def test_without_features_greedy_is_no_check_on_the_heuristic(duel):
 
 @pytest.mark.parametrize(("cards", "extra"), [(12, 0), (10, 0.5)])
 def test_turns_are_counted_whatever_cards_are_played_in_them(duel, cards, extra):
-    study = studies.seat_advantage(duel, rules={"cards": cards}, games=50, **QUIET)
+    study = studies.seat_advantage(duel, bots="greedy", rules={"cards": cards}, games=50, **QUIET)
     assert study.tables["turns"].query("figure == 'turns'").estimate.tolist() == [extra, -extra]
     assert set(study.tables["turns"].figure) == {"turns", "rounds started"}
     assert ("numbers of turns" in study.finding) == bool(extra)
@@ -73,6 +73,22 @@ def test_one_bot_under_two_names_is_one_opinion_in_every_study(study, section):
     finding = study(bots=TWINS, games=12, **QUIET).findings[section]
     assert REPEATED in finding
     assert "in place of" not in finding
+
+
+def test_the_expert_and_casual_give_the_second_opinions_and_greedy_keeps_its_rows():
+    study = studies.figurines(values=[0], players=2, games=200, **QUIET)
+    assert list(study.tables["strengths"].bot) == ["heuristic", "expert", "casual", "greedy"]
+    finding = study.findings["strengths"]
+    assert ("expert" in finding, "casual" in finding, "greedy" in finding) == (True, True, False)
+    games = {label[1]: len(run) for label, run in study.runs.items() if label[0] == "in force"}
+    assert games["expert"] < games["casual"] == games["heuristic"]
+
+
+def test_an_expert_that_is_too_slow_is_left_out_and_named(monkeypatch):
+    monkeypatch.setattr("gemsim.studies.plan.MOST_SECONDS", 0)
+    study = studies.seat_advantage("gems", players=2, games=20, **QUIET)
+    assert set(study.tables["strengths"].bot) == {"heuristic", "casual", "greedy"}
+    assert "expert is slow in this game" in study.summary
 
 
 def test_that_holds_for_a_solitaire_too():

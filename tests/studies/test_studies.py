@@ -130,6 +130,17 @@ def test_a_star_worth_60_is_found_and_vanishes_under_equal_bonuses(red_at_60):
     assert "But greedy finishes only" in red_at_60.finding
 
 
+def test_the_first_round_owes_its_edge_to_a_plan_and_a_bot_that_aims_gets_the_centre(red_at_60):
+    told, untold = (
+        row(red_at_60, "untold", bot=bot, round=1) for bot in ("heuristic", "untold heuristic")
+    )
+    assert untold.high < told.low
+    assert "comes from planning for the wild order" in red_at_60.finding
+    aiming, usual = (row(red_at_60, "centre", playing=how) for how in ("aiming for it", "as usual"))
+    assert aiming.low > usual.high
+    assert "does not pay" in red_at_60.findings["centre_pays"]
+
+
 def test_wilds_that_change_nothing_are_not_said_to_matter():
     rules = {"wild_order": [None, None]}
     study = studies.wild_rounds(rules=rules, bots=["random", "greedy"], games=20, **QUIET)

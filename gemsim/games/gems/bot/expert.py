@@ -11,8 +11,8 @@ from typing import Annotated, Any
 from gemsim.compiled.bot_settings import Appraisal, BotSettings
 from gemsim.compiled.primitives import blank, call_at, copy_of
 from gemsim.compiled.records import Grid, Ints, Record
-from gemsim.compiled.state import MAX_CHOICES, MoveList, next_seat
 from gemsim.compiled.sets import EMPTY, just
+from gemsim.compiled.state import MAX_CHOICES, MoveList, next_seat
 from gemsim.compiled.streams import below
 from gemsim.core.status import NOTHING
 from gemsim.games.gems.bot.features import Turn, try_both_ends, try_card, try_move
@@ -20,7 +20,16 @@ from gemsim.games.gems.bot.prospects import Odds, Term, reckon_odds, set_times
 from gemsim.games.gems.bot.sketch import Sketch, sketch_row, unclaimed_gems
 from gemsim.games.gems.deck import MAX_COLOURS
 from gemsim.games.gems.lines import BOTTOM_LINE, TOP_LINE
-from gemsim.games.gems.rules import Kind, Rules, Side, State, decode, encode, market_place, next_starter
+from gemsim.games.gems.rules import (
+    Kind,
+    Rules,
+    Side,
+    State,
+    decode,
+    encode,
+    market_place,
+    next_starter,
+)
 
 KINDS = MAX_COLOURS**2
 SIDES = len(Side)
@@ -114,7 +123,9 @@ def weigh_gifts(
     for place in range(LAST_CHOICE):
         card, planned = s.market[place], -math.inf
         for side in range(SIDES):
-            planned = max(planned, worth_of_move(theirs, r, bot, future, encode(Kind.TAKE, card, side)))
+            planned = max(
+                planned, worth_of_move(theirs, r, bot, future, encode(Kind.TAKE, card, side))
+            )
         try_both_ends(row, card, r, future.now, bot, turn)
         gift = bot.beliefs[Held.RIVAL_PLANS] * (planned - turn.worth.value) / (s.players - 1)
         for choice in range(moves.count):

@@ -113,7 +113,9 @@ def set_prices(r: Rules, p: Prospects) -> None:
     """Put the rules' bonuses and rewards in points."""
     p.penalty = r.discard_penalty
     for star in range(STAR_COUNT):
-        p.star_bonus[star] = r.star_bonus[star] * (1.0 if p.horizon > 0 else p.beliefs[Held.LAST_STAR])
+        p.star_bonus[star] = r.star_bonus[star] * (
+            1.0 if p.horizon > 0 else p.beliefs[Held.LAST_STAR]
+        )
     if p.horizon > 0:
         appeal = min(1.0, abs(r.star_bonus[CENTRE]) / p.beliefs[Held.CENTRE_WORTHWHILE])
         p.star_bonus[CENTRE] *= appeal * appeal * p.beliefs[Held.CENTRE_APPEAL]

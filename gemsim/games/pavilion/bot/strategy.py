@@ -32,16 +32,22 @@ FEATURES = (
 
 # In the order of `terms.Held`.
 BELIEFS = (
-    Belief("wild_shortage", "How much harder a colour is to draft while it is wild.", 0.85, -2, 0.99),
+    Belief(
+        "wild_shortage", "How much harder a colour is to draft while it is wild.", 0.85, -2, 0.99
+    ),
     Belief("centre_worthwhile", "A centre bonus below this is partly forgone.", 40, 1, 1000),
     Belief("centre_appeal", "What is left of the centre's bonus counts so many times.", 1, 0, 100),
-    Belief("centre_reach", "The tiles that the centre can expect, for each of a star's.", 0.9, 0.1, 10),
+    Belief(
+        "centre_reach", "The tiles that the centre can expect, for each of a star's.", 0.9, 0.1, 10
+    ),
     Belief("star_reach", "The tiles that a star can expect in each round.", 2.7, 0.1, 20),
     Belief("star_last_push", "The tiles that it can expect once more at the end.", 2.5, 0.1, 20),
     Belief("bonus_reach", "The bonus tiles that it can expect in the last round.", 2.1, 0.1, 20),
     Belief("last_star", "In the last round, a star's bonus counts so many times.", 0.8, 0, 10),
     Belief("space_reach", "The odds, for each round to come, that a 1 is covered.", 5.5, 0.1, 100),
-    Belief("number_doubt", "How much less likely a distant number bonus is than it looks.", 0.45, 0, 1),
+    Belief(
+        "number_doubt", "How much less likely a distant number bonus is than it looks.", 0.45, 0, 1
+    ),
     Belief("bonus_tile", "What a bonus tile is worth, in points.", 2, 0, 100),
     Belief("last_bonus_tile", "What it is worth in the last round.", 1.1, 0, 100),
     Belief("starting", "What starting the next round is worth, in points.", 4.6, -100, 100),
@@ -73,6 +79,11 @@ STYLES = {
     "ignores_wilds": Style(
         "Puts no value on drafting wilds or keeping the next round's.",
         {"wilds": 0, "next_wilds": 0},
+    ),
+    "ignores_wild_order": Style(
+        "Plans its stars as if a colour were no harder to draft while it is wild.",
+        {},
+        {"wild_shortage": 0},
     ),
     "avoids_token": Style("Takes the token only when it has no other move.", {"token": -10_000}),
 }

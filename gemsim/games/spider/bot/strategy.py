@@ -52,7 +52,13 @@ STRATEGY = Strategy(
     features=FEATURES,
     styles=STYLES,
     search=SearchPlan(
-        iterations=24, candidates=2, horizon_moves=100, horizon_rounds=1, trust=4, typical_moves=5, fitted=FITTED
+        iterations=24,
+        candidates=2,
+        horizon_moves=100,
+        horizon_rounds=1,
+        trust=4,
+        typical_moves=5,
+        fitted=FITTED,
     ),
     expert=SearchPlan(iterations=3, candidates=1, typical_moves=1, fitted=FITTED),
     weight_set=weight_set,
