@@ -25,10 +25,23 @@ SETS: dict[tuple[str, str], tuple[dict[str, Any], int]] = {
     ("spider", "king"): ({"players": 1}, 30),
     ("spider", "any"): ({"players": 1, "preset": "classic"}, 30),
 }
-FIXED = {"points", "cards", "close_call", "centre_worthwhile", "gives_up"}  # Scales and budgets.
+# These set a scale or a budget, or do the work of another.
+FIXED = {"points", "cards", "close_call", "centre_worthwhile", "gives_up", "king_gaps"}
 PAIRS, PACE = 30, 1.6
 CHANGE = {"gems": 0.25, "pavilion": 0.2, "spider": 0.45}  # In a trial, as a part of each value.
 LEAST = 0.3  # A value nearer to 0 changes as one of this size does.
+# Likewise for features of Spider whose weights are small beside what they might be worth.
+SIZES = {
+    "within_reach": 120,
+    "covered": 8,
+    "under_kings": 25,
+    "runs": 600,
+    "long_runs": 25,
+    "off_suit": 60,
+    "gaps": 220,
+    "short_columns": 200,
+    "landings": 35,
+}
 
 
 def main(game: str, name: str, steps: str = "16", seed: str = "0") -> None:
@@ -38,12 +51,13 @@ def main(game: str, name: str, steps: str = "16", seed: str = "0") -> None:
     strategy, shipped = job.ruleset.spec.strategy, Expert()
     start = shipped.weights(game, **settings) | shipped.beliefs(game, **settings)
     limits = {belief.name: (belief.low, belief.high) for belief in strategy.beliefs}
+    sizes = SIZES if game == "spider" else {}
     free = [key for key in start if key not in FIXED]
 
     def values_at(point: Point) -> dict[str, float]:
         values = dict(start)
         for key, change in zip(free, point * CHANGE[game], strict=True):
-            value = start[key] + change * max(LEAST, abs(start[key]))
+            value = start[key] + change * max(sizes.get(key, LEAST), abs(start[key]))
             values[key] = float(f"{np.clip(value, *limits.get(key, (-np.inf, np.inf))):.3g}")
         return values
 

@@ -6,13 +6,9 @@ from typing import Any, cast
 
 import numpy as np
 
-<<<<<<< HEAD
-from gemsim.bots.base import Bot, BuiltInBot
+from gemsim.bots.base import Bot, BuiltInBot, with_training
 from gemsim.bots.casual import Casual
 from gemsim.bots.expert import Expert
-=======
-from gemsim.bots.base import Bot, BuiltInBot, with_training
->>>>>>> main
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.learner import Learner

@@ -78,7 +78,7 @@ class Fits(Record):
 
 
 def choose(view: State, r: Rules, moves: MoveList, bot: BotSettings) -> int:
-    """Of the moves that are close to the best, the best by its features and by the turns to come."""
+    """Of the close calls, the best by its features and by the turns to come."""
     appraisal = blank(Appraisal)
     call_at(bot.appraiser, (view, r, moves, bot, appraisal))
     close_calls = 0
