@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gemsim.analysis.parts import Array
+from gemsim.core.labels import labels_of
 from gemsim.core.options import Options, all_values, is_seat_rule
 from gemsim.core.seat_rules import top_scorers
 from gemsim.studies.diagnosis.readings import Range, Reading
@@ -17,10 +18,11 @@ OF_ONE_THING = ("strong", "weak", "unreached")
 
 
 class Change(NamedTuple):
-    """Some `rules`, how large a change they are, and what a designer would be told to do."""
+    """Some `rules`, how large a change they are, what it is of, and how to say it."""
 
     rules: dict[str, Any]
     size: float
+    subject: str
     advice: str
 
 
@@ -43,7 +45,8 @@ def dials(options: Options, problem: Reading, scores: Array | None) -> Iterator[
         yield from _head_starts(options, scores, problem.allowed)
     shares_ties = is_seat_rule(options, "tie_break") and values["tie_break"] == "shared"
     if problem.check in ("seat", "ties") and shares_ties:
-        yield _only(Change({"tie_break": "later_seat"}, TIE_BREAK, "Let the later seat win a tie"))
+        advice = "Let the later seat win a tie"
+        yield _only(Change({"tie_break": "later_seat"}, TIE_BREAK, "a tie-break", advice))
     if problem.check in OF_ONE_THING:
         yield from _own_numbers(options, problem)
     words = set(problem.of.casefold().replace(".", "_").split("_"))
@@ -52,10 +55,13 @@ def dials(options: Options, problem: Reading, scores: Array | None) -> Iterator[
     ):
         if is_seat_rule(options, name) or name in options.unused():
             continue
+        label = labels_of(type(options))[name]
+        subject = f"“{label.text}”"
         for choice in (choice for choice in info.choices if choice != values[name]):
-            yield _only(Change({name: choice}, ANOTHER_CHOICE, f"Set {name} to {choice}"))
+            advice = f"Set {subject} to “{label.of_value(choice)}”"
+            yield _only(Change({name: choice}, ANOTHER_CHOICE, subject, advice))
         if type(values[name]) is int and not info.choices:
-            yield from _both_ways(name, values[name], info.low, info.high, f"Change {name}")
+            yield from _both_ways(name, values[name], info.low, info.high, subject)
 
 
 def _own_numbers(options: Options, problem: Reading) -> Iterator[Dial]:
@@ -68,9 +74,10 @@ def _own_numbers(options: Options, problem: Reading) -> Iterator[Dial]:
         for entry, value in entries.items():
             card, _, column = entry.rpartition(".") if info.is_sheet else (entry, "", "")
             if card in names and type(value) is int:
-                advice = f"Change the {column} of {card}" if column else f"Change {name} for {card}"
+                text = labels_of(type(options))[name].text
+                subject = f"the {column} of {card}" if column else f"“{text}” for {card}"
                 low = 0 if column == "count" else info.low
-                both = list(_both_ways(f"{name}.{entry}", value, low, info.high, advice))
+                both = list(_both_ways(f"{name}.{entry}", value, low, info.high, subject))
                 order = column == "count", column != "points", name != source
                 found.append((order, both if problem.check == "strong" else both[::-1]))
     for _, both in sorted(found, key=lambda item: item[0]):
@@ -78,7 +85,7 @@ def _own_numbers(options: Options, problem: Reading) -> Iterator[Dial]:
 
 
 def _both_ways(
-    name: str, value: int, low: int | None, high: int | None, advice: str
+    name: str, value: int, low: int | None, high: int | None, subject: str
 ) -> Iterator[Dial]:
     """Down, then up. A number that is not negative stays so."""
     reach = max(16, 4 * abs(value))
@@ -88,7 +95,8 @@ def _both_ways(
 
         def change(step: int, sign: int = sign) -> Change:
             new = value + sign * step
-            return Change({name: new}, step / max(1, abs(value)), f"{advice} from {value} to {new}")
+            advice = f"{'Raise' if sign > 0 else 'Lower'} {subject} from {value} to {new}"
+            return Change({name: new}, step / max(1, abs(value)), subject, advice)
 
         if last > 0:
             yield Dial(change, last, min(last, max(1, abs(value) // 2)))
@@ -116,7 +124,7 @@ def _head_starts(options: Options, scores: Array, allowed: Range) -> Iterator[Di
     for points in dict.fromkeys([*within[:1], *sorted(tried, key=tried.__getitem__)[:1]]):
         rules = {"head_start": [old + new for old, new in zip(given, points, strict=False)]}
         size = max(points) / max(1, float(np.abs(scores).mean()), spread)
-        yield _only(Change(rules, size, _giving(points)))
+        yield _only(Change(rules, size, "a head start", _giving(points)))
 
 
 def _giving(points: tuple[int, ...]) -> str:

@@ -20,7 +20,8 @@ MOST_TRIALS, MOST_CONFIRMED = 30, 3
 TRIAL_SHARE = 1 / 8  # A trial's games, as a share of the most that a check gets.
 FEWEST_GAMES = 400
 
-TRIAL_LEVEL = 0.5  # A trial only proposes, so a change need not be sure to work.
+# A trial only proposes. Its change works if it is fine at this level, or so far within the limit.
+TRIAL_LEVEL, MARGIN = 0.7, 0.4
 TRIALS, CONFIRMATION = 100, 101  # Their deals.
 
 
@@ -31,7 +32,7 @@ class Fix:
     Attributes:
         before: The worst reading of the problem, and `after` the same under the change.
         side_effects: The other readings that it makes worse.
-        tried: The names of the options that were changed in any trial.
+        tried: What was changed in any trial, in words.
     """
 
     before: Reading
@@ -79,7 +80,7 @@ class Workshop:
         for dial in dials(options, self._worst, self._found.self_play.scores_at_stake):
             self._turn(dial)
         trials = sorted(self._trials, key=lambda trial: trial.order)
-        tried = tuple(dict.fromkeys(name for trial in self._trials for name in trial.change.rules))
+        tried = tuple(dict.fromkeys(trial.change.subject for trial in self._trials))
         fixes = []
         for at, trial in enumerate(trial for trial in trials[:MOST_CONFIRMED] if trial.works):
             fixes.append(self._confirmed(trial.change, at))
@@ -127,7 +128,7 @@ class Workshop:
             return None
         related = [r for r in found.readings if check == "seat"] or own
         excess, overall = (max((r.excess for r in each), default=-1) for each in (own, related))
-        works = all(reading.allowed.grade(reading.figure) == FINE for reading in own)
+        works = all(r.excess < -MARGIN or r.allowed.grade(r.figure) == FINE for r in own)
         self._trials.append(_Trial(change, own[0] if own else None, excess, overall, works))
         return self._trials[-1]
 

@@ -118,9 +118,9 @@ def remedy(fix: Fix) -> str:
     """What to do about a problem, or what was tried in vain."""
     if not fix.tried:
         return "No option bears on this, so it needs a change to the rules themselves."
-    tried = some_of([name.replace("_", " ") for name in fix.tried])
+    tried = some_of(fix.tried)
     if fix.change is None:
-        return f"No change of {tried} helped, so it may need a new rule."
+        return f"Nothing that was tried helped, so it may need a new rule. That was {tried}."
     result = (
         "That takes it out of play"
         if fix.after is None
@@ -130,7 +130,7 @@ def remedy(fix: Fix) -> str:
         text = f"{fix.change.advice}. {result}, confirmed on fresh deals."
     elif fix.after is not None and fix.after.excess > 0:
         advice = fix.change.advice[0].lower() + fix.change.advice[1:]
-        return f"No change of {tried} was enough. The nearest was to {advice}. {result}."
+        return f"No change was enough, among {tried}. The nearest was to {advice}. {result}."
     else:
         text = f"{fix.change.advice}. {result}, but more games are needed to confirm it."
     if not fix.side_effects:

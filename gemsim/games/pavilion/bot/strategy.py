@@ -80,6 +80,11 @@ STYLES = {
         "Puts no value on drafting wilds or keeping the next round's.",
         {"wilds": 0, "next_wilds": 0},
     ),
+    "ignores_wild_order": Style(
+        "Plans its stars as if a colour were no harder to draft while it is wild.",
+        {},
+        {"wild_shortage": 0},
+    ),
     "avoids_token": Style("Takes the token only when it has no other move.", {"token": -10_000}),
 }
 
