@@ -71,7 +71,7 @@ class Workshop:
     ) -> None:
         self._examiner, self._found, self._problems = examiner, found, problems
         self._worst, self._seconds = problems[0], seconds
-        self._ways = [reading.of for reading in found.readings if reading.check == "unreached"]
+        self._ways = [reading.of for reading in problems if reading.check == "unreached"]
         self._trials: list[_Trial] = []
 
     def fix(self) -> Fix:
