@@ -111,11 +111,9 @@ class Learner(BuiltInBot):
         chosen, bot = self(view, np.random.default_rng(seed)), self.for_game(ruleset)
         assert bot.training is not None
         model = bot.training.model(ruleset, players)
-        decision = model.sight(ruleset, players).decision(state_in(view), view.seat, moves)
-        logits = model.network.logits(decision) / (model.notes.temperature + self._noise)
-        chances = np.zeros(len(moves))
-        chances[decision.places] = np.exp(logits - logits.max())
-        columns = {"chosen": [move == chosen for move in moves], "chance": chances / chances.sum()}
+        sight = model.sight(ruleset, players)
+        chances = model.chances(sight, state_in(view), view.seat, moves, self._noise)
+        columns = {"chosen": [move == chosen for move in moves], "chance": chances}
         table = pd.DataFrame(columns, pd.Index(map(str, moves), name="move"))
         return table.sort_values(["chosen", "chance"], ascending=False, kind="stable")
 

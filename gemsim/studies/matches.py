@@ -10,6 +10,7 @@ from gemsim.analysis.samples import FEWEST_DEALS, Key
 from gemsim.bots.base import Bot, with_training
 from gemsim.bots.greedy import Greedy
 from gemsim.bots.learner import Learner
+from gemsim.bots.learning.survey import has_choices
 from gemsim.bots.lineup import as_bot
 from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
@@ -22,13 +23,19 @@ from gemsim.support.numbers import NumberFormat
 from gemsim.support.text import listed
 
 SECONDS, SEARCH_SECONDS = 2, 20  # Of one core, for a match.
-MOST_GAMES = 4_000
+MOST_SEARCH_SECONDS = 300  # Past this for the smallest match, search is left out.
+MOST_GAMES, TRIAL_GAMES = 4_000, 4
 USUAL_STUDY = 1_000  # Games. A smaller study gives its matches less time too.
 SEARCH_GAMES, FEWEST_PLAY_OUTS = 100, 8  # A slow search makes fewer play-outs, to play more games.
 # Gains that matter, as shares of what the bot gains over random play.
 FAR, STILL_IMPROVING = 1 / 3, 1 / 10
+OFTEN_UNWON = 0.02
 LEVEL = 0.95
-MORE_TRAINING = "Give it more games to learn from, as in gemsim.bots.Learner(games={:,})."
+MORE_TRAINING = "Give it more games to learn from, as in gemsim.bots.Learner(games={:_})."
+TOO_SLOW = (
+    "The bot search was left out, because it is very slow in this game. To try it anyway, give "
+    "bot_strength a number of games."
+)
 
 
 class Strength(NamedTuple):
@@ -43,17 +50,26 @@ def strength_of(job: Job, execution: Execution, *, exactly: bool) -> Strength:
     """That of the bot in all seats of `job`. Unless `exactly`, a slow match gets fewer games."""
     main = job.lineup.bots[0]
     job.prepare(execution.n_jobs, execution.progress)
-    search = _affordable_search(job)
+    if not has_choices(job.ruleset, job.players):
+        return _without_choices(job, execution, exactly=exactly)
+    drag = _drag(job)
+    search = _affordable_search(job, drag)
     rivals = [bot for bot in (Random(), Greedy(), search) if bot.name != main.name]
+    is_too_slow = search in rivals and not exactly and _is_too_slow(job, search, drag)
+    if is_too_slow:
+        rivals.remove(search)
     stages = _stages(job, execution)
     meetings = [(main, rival) for rival in rivals]
     meetings += [(stage, Greedy()) for stage in stages.values()]
     halfway = list(stages.values())[-2] if len(stages) > 2 else None
     if halfway is not None:
         meetings.append((main, halfway))
-    matches = _Matches(job, meetings, execution, exactly=exactly)
+    matches = _Matches(job, meetings, execution, drag, exactly=exactly)
 
-    sections = {"bot": _against_rivals(matches, main, rivals)}
+    results = _against_rivals(matches, main, rivals)
+    if is_too_slow:
+        results = results.saying(f"{results.finding} {TOO_SLOW}")
+    sections = {"bot": results}
     over_random = matches.edge(main, Random()) if Random() in rivals else None
     scale = abs(over_random.estimate) if over_random else 0
     warnings = []
@@ -83,9 +99,32 @@ def strength_of(job: Job, execution: Execution, *, exactly: bool) -> Strength:
     return Strength(sections, warnings, matches.runs)
 
 
-def _affordable_search(job: Job) -> Bot:
+def _without_choices(job: Job, execution: Execution, *, exactly: bool) -> Strength:
+    main = job.lineup.bots[0]
+    rival = Greedy() if main.name == Random().name else Random()
+    matches = _Matches(job, [(main, rival)], execution, 1, exactly=exactly)
+    finding = "No player was seen to have a choice in this game, so all bots play it alike."
+    section = _against_rivals(matches, main, [rival]).saying(finding)
+    return Strength({"bot": section}, [], matches.runs)
+
+
+def _drag(job: Job) -> float:
+    """How many times as long as usual the bot's games are. A bot that stalls can make them vast."""
+    trial = replace(job, log_moves=False).with_games(TRIAL_GAMES)
+    (run,) = run_jobs({(): trial}, "", Execution.of(1, False)).values()
+    moves = run.read("games", columns=["moves"]).moves.mean()
+    return max(1.0, float(moves) / job.ruleset.spec.typical_moves)
+
+
+def _is_too_slow(job: Job, search: Bot, drag: float) -> bool:
+    seated = [job.lineup.bots[0], *[search] * (job.players - 1)] if job.players > 1 else [search]
+    smallest = job.with_bots(seated).with_deals(FEWEST_DEALS)
+    return smallest.games * smallest.seconds_per_game() * drag > MOST_SEARCH_SECONDS
+
+
+def _affordable_search(job: Job, drag: float) -> Bot:
     usual = job.ruleset.spec.strategy.search.iterations
-    seconds = job.with_bots("search").seconds_per_game() * SEARCH_GAMES
+    seconds = job.with_bots("search").seconds_per_game() * drag * SEARCH_GAMES
     share = SEARCH_SECONDS * _patience(job) / seconds
     iterations = None if share >= 1 else max(FEWEST_PLAY_OUTS, int(usual * share))
     return as_bot(Search(iterations=iterations), job.ruleset)
@@ -115,13 +154,19 @@ class _Matches:
 
     Attributes:
         metric: What tells who has played better. Where points only change hands, as chips do, or
-            where hardly anyone wins or loses, it is the score.
+            where hardly anyone wins or loses, it is the score, if a higher one is better.
     """
 
     def __init__(
-        self, job: Job, meetings: list[tuple[Bot, Bot]], execution: Execution, *, exactly: bool
+        self,
+        job: Job,
+        meetings: list[tuple[Bot, Bot]],
+        execution: Execution,
+        drag: float,
+        *,
+        exactly: bool,
     ) -> None:
-        self._job, self._is_exact = replace(job, log_moves=False), exactly
+        self._job, self._drag, self._is_exact = replace(job, log_moves=False), drag, exactly
         self.players = job.players
         teams = job.schedule.teams or [(seat,) for seat in range(job.players)]
         self.is_alone = len(teams) == 1 or job.ruleset.seems_cooperative(job.players)
@@ -141,7 +186,7 @@ class _Matches:
         job = self._job.with_bots(seated)
         seconds = SEARCH_SECONDS if any(isinstance(bot, Search) for bot in seated) else SECONDS
         if not self._is_exact:
-            affordable = seconds * _patience(job) / job.seconds_per_game()
+            affordable = seconds * _patience(job) / (job.seconds_per_game() * self._drag)
             job = job.with_games(max(1, min(job.games, MOST_GAMES, int(affordable))))
         return job.in_whole_deals(at_least=FEWEST_DEALS)
 
@@ -153,9 +198,20 @@ class _Matches:
         )
         if self.is_alone:
             is_decided = 0.02 < np.mean(wins > 0) < 0.98
-            return "win_share" if is_decided or not np.ptp(scores) else "score"
+            totals, is_won = scores.sum(axis=1), wins.any(axis=1)
+            is_penalty = is_won.any() and totals[is_won].mean() < totals.mean()
+            return "win_share" if is_decided or is_penalty or not np.ptp(scores) else "score"
         is_for_stakes = np.ptp(scores) and not np.ptp(scores.sum(axis=1))
-        return "score" if is_for_stakes else "win_share"
+        sides = store_of(next(iter(self.runs.values()))).sides
+        totals = np.stack([scores[:, side].sum(axis=1) for side in sides], axis=1)
+        has_won = wins[:, [side[0] for side in sides]] > 0
+        highest_wins = (totals == totals.max(axis=1, keepdims=True))[has_won].all()
+        return "score" if is_for_stakes and highest_wins else "win_share"
+
+    def unwon(self, bot: Bot, rival: Bot) -> float:
+        """The share of their games that nobody won."""
+        wins = self.runs[bot.name, rival.name].read("seats", columns=["win_share"]).win_share
+        return float(np.mean(~wins.to_numpy().reshape(-1, self.players).any(axis=1)))
 
     def result(self, bot: Bot, rival: Bot) -> Sums:
         """How `bot` has fared."""
@@ -196,6 +252,14 @@ def _said(sums: Sums) -> str:
     return NumberFormat(sums.unit is not Unit.AMOUNT).with_interval(*estimate(sums, LEVEL)[:3])
 
 
+def _often_unwon(matches: _Matches, main: Bot, rivals: list[Bot]) -> dict[str, str]:
+    """By rival, the share of games without a winner, where equals would win clearly less for it."""
+    if matches.is_alone or matches.metric == "score":
+        return {}
+    shares = {rival.name: matches.unwon(main, rival) for rival in rivals}
+    return {name: f"{share:.0%}" for name, share in shares.items() if share >= OFTEN_UNWON}
+
+
 def _against_rivals(matches: _Matches, main: Bot, rivals: list[Bot]) -> Section:
     question = f"How well does {main.name} play?"
     if matches.is_alone:
@@ -210,9 +274,18 @@ def _against_rivals(matches: _Matches, main: Bot, rivals: list[Bot]) -> Section:
     is_rate = matches.metric == "win_share"
     finding = (
         f"With {matches.players} players, {main.name} {'wins' if is_rate else 'scores'} "
-        f"{listed(results)}. Among equals it would be {f'{even:.0%}' if is_rate else f'{even:g}'}."
+        f"{listed(results)}. "
     )
-    section = Section.of_levels(question, matches.measure, ("match",), figures, LEVEL, fair=even)
+    if unwon := _often_unwon(matches, main, rivals):
+        shares = [f"{share} of the games against {name}" for name, share in unwon.items()]
+        finding += f"Nobody wins {listed(shares)}."
+        notes = (f" (nobody wins {unwon[bot.name]})" if bot.name in unwon else "" for bot in rivals)
+        labelled = zip(figures.items(), notes, strict=True)
+        figures = {(name + note,): sums for ((name,), sums), note in labelled}
+    else:
+        finding += f"Among equals it would be {f'{even:.0%}' if is_rate else f'{even:.3g}'}."
+    fair = None if unwon else even
+    section = Section.of_levels(question, matches.measure, ("match",), figures, LEVEL, fair=fair)
     return section.saying(finding)
 
 
@@ -220,18 +293,23 @@ def _curve(matches: _Matches, main: Bot, stages: dict[int, Bot], *, is_improving
     figures = {(games,): matches.result(bot, Greedy()) for games, bot in stages.items()}
     measure = matches.measure if matches.is_alone else f"{matches.measure} against greedy"
     first, last = figures[min(stages),], figures[max(stages),]
-    ending = "still made it stronger" if is_improving else "is not shown to have added much"
+    ending = (
+        "It plays better than it did halfway through, so it was still improving."
+        if is_improving
+        else "It is not shown to play much better than it did halfway through."
+    )
     finding = (
         f"Over {max(stages):,} games of training, its {measure} went from {_said(first)} to "
         f"{_said(last)}."
     )
+    has_even = not (matches.is_alone or _often_unwon(matches, main, [Greedy()]))
     return Section.of_levels(
         f"How did {main.name} learn?",
         measure,
         ("games_of_training",),
         figures,
         LEVEL,
-        finding=f"{finding} The second half {ending}." if len(stages) > 2 else finding,
+        finding=f"{finding} {ending}" if len(stages) > 2 else finding,
         along="games_of_training",
-        fair=None if matches.is_alone else matches.even(),
+        fair=matches.even() if has_even else None,
     )

@@ -10,7 +10,7 @@ import gemsim
 from gemsim.bots import Heuristic, Learner, Search
 from gemsim.bots.learning import course, training
 from gemsim.kit import Pile, option
-from gemsim.play.base import state_in
+from gemsim.play.base import ruleset_in, state_in
 from tests.bots import yardsticks
 from tests.helpers import assert_same_tables, figure, python, simulate
 from tests.plain.examples import KuhnPoker, Picnic, Roshambo
@@ -69,6 +69,46 @@ class Lowest(Harvest):
         super().finish(winners=[at for at in self.seats if self.scores[at] == min(self.scores)])
 
 
+class Noughts(gemsim.Prototype):
+    player_counts = 2
+    LINES = ("012", "345", "678", "036", "147", "258", "048", "246")
+
+    def setup(self):
+        self.grid = [None] * 9
+
+    def moves(self, seat):
+        return [at for at in range(9) if self.grid[at] is None]
+
+    def play(self, seat, move):
+        self.grid[move] = seat
+        if any(all(self.grid[int(at)] == seat for at in line) for line in self.LINES):
+            self.finish(winners=[seat])
+        elif None not in self.grid:
+            self.finish(winners=[])
+        else:
+            self.end_turn()
+
+
+class Actions(gemsim.Prototype):
+    """A turn has four actions."""
+
+    player_counts = 2
+
+    def setup(self):
+        self.made = 0
+
+    def moves(self, seat):
+        return list(range(6))
+
+    def play(self, seat, move):
+        self.award(seat, move)
+        self.made += 1
+        if self.made == 8:
+            self.finish()
+        elif self.made == 4:
+            self.end_turn()
+
+
 TRAINED = Learner(games=300)
 
 
@@ -102,6 +142,35 @@ def weights_of(run):
 )
 def test_it_learns_what_wins_in_the_end(game, best):
     assert share_of(simulate(game, TRAINED), best) > 0.9
+
+
+def noughts_after(moves):
+    game = gemsim.new_game(Noughts)
+    for move in moves:
+        game.play(move)
+    return game
+
+
+def test_in_a_game_of_pure_skill_even_a_novice_blocks_a_win():
+    game, novice = noughts_after("041"), Learner(games=4)
+    assert {str(game.suggest(novice, seed=seed)) for seed in range(10)} == {"2"}
+    assert novice.explain(game).chance["2"] == 1
+    careless = Learner(games=4, noise=5)
+    assert len({str(game.suggest(careless, seed=seed)) for seed in range(10)}) > 1
+
+
+def test_in_a_duel_of_pure_skill_an_ending_that_nobody_wins_is_a_draw():
+    game = noughts_after("041263578")
+    ruleset = ruleset_in(game)
+    sight = course.untrained(ruleset, 2, 0, advised=False).sight(ruleset, 2)
+    assert game.outcome == "lost"
+    assert [sight.result(state_in(game), seat) for seat in (0, 1)] == [0, 0]
+
+
+def test_a_turn_of_many_actions_is_not_looked_through(monkeypatch):
+    looking = "gemsim.plain.ruleset.after_turn"
+    monkeypatch.setattr(looking, lambda *_: pytest.fail("It looked through a turn."))
+    assert share_of(simulate(Actions, Learner(games=40), games=10), "5") > 0.9
 
 
 @pytest.mark.slow

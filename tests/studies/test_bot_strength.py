@@ -1,10 +1,13 @@
 """A study of a designer's game says how well its bot plays."""
 
+import re
+
 import pytest
 
 import gemsim
 from gemsim.bots import Learner
-from tests.bots.test_learner import TRAINED, Harvest, Partners
+from gemsim.studies import matches
+from tests.bots.test_learner import TRAINED, Harvest, Noughts, Partners
 from tests.plain.examples import KuhnPoker
 
 SETTINGS = {"games": 40, "n_jobs": 1, "progress": False}
@@ -58,6 +61,72 @@ def test_in_a_solitaire_each_bot_plays_the_same_deals():
 def test_a_game_for_chips_is_judged_by_chips():
     study = gemsim.studies.bot_strength(KuhnPoker, "greedy", **SETTINGS)
     assert "Among equals it would be 0." in study.finding
+
+
+class Penalties(gemsim.Prototype):
+    """Three points are always handed out, and the lowest score wins."""
+
+    player_counts = 2
+
+    def moves(self, seat):
+        return ["take", "give"]
+
+    def play(self, seat, move):
+        self.award(seat if move == "take" else 1 - seat, 1 + seat)
+        self.finish(winners=[self.scores.index(min(self.scores))]) if seat else self.end_turn()
+
+
+class Race(gemsim.Prototype):
+    player_counts = (1, 2)
+
+    def moves(self, seat):
+        return ["roll"]
+
+    def play(self, seat, move):
+        self.finish(winners=[seat]) if self.rng.random() < 0.5 else self.end_turn()
+
+
+class Standoff(gemsim.Prototype):
+    player_counts = 2
+    move_limit = 200
+
+    def moves(self, seat):
+        return ["wait", "yield"]
+
+    def play(self, seat, move):
+        self.finish(winners=[1 - seat]) if move == "yield" else self.end_turn()
+
+
+def test_points_with_one_sum_are_not_the_measure_where_the_lowest_score_wins():
+    study = gemsim.studies.bot_strength(Penalties, TRAINED, **SETTINGS)
+    assert results(study)["against random"] > 0.6
+    assert not any("beats" in caution for caution in study.cautions)
+
+
+@pytest.mark.parametrize("players", [1, 2])
+def test_a_game_without_choices_is_said_to_have_none(players):
+    study = gemsim.studies.bot_strength(Race, players=players, **SETTINGS)
+    assert "all bots play it alike" in study.finding
+    assert (list(study.tables), study.cautions) == (["bot"], [])
+
+
+def test_games_that_nobody_wins_are_told_apart_from_defeats():
+    study = gemsim.studies.bot_strength(Noughts, "greedy", **SETTINGS | {"games": 60})
+    assert "Nobody wins" in study.finding
+    assert "Among equals" not in study.finding
+    assert any("nobody wins" in match for match in results(study))
+
+
+def test_a_bot_that_stalls_gets_short_matches_and_no_slow_search(monkeypatch):
+    monkeypatch.setattr(matches, "MOST_SEARCH_SECONDS", 1)
+    study = gemsim.studies.bot_strength(Standoff, "greedy", quick=True, n_jobs=1, progress=False)
+    assert "search was left out" in study.finding
+    assert list(results(study)) == ["against random"]
+
+
+def test_the_advice_to_train_longer_can_be_typed_in():
+    call = re.search(r"gemsim\.bots\..*\)", matches.MORE_TRAINING.format(20_000))
+    assert eval(call[0]).parameters()["games"] == 20_000
 
 
 def test_other_studies_of_a_prototype_end_with_it_unless_told_not_to():

@@ -85,14 +85,16 @@ def _temperature(found: Survey) -> float:
     return 0.4 if found.variety is None else 1.0
 
 
-def effort_of(ruleset: Ruleset, games: Experience) -> float:
+def effort_of(table: Table, games: Experience) -> float:
     """What some games have cost to play and to learn from."""
-    step = copy = 5e-6
+    ruleset, step, copy = table.ruleset, 5e-6, 5e-6
     if isinstance(ruleset, PlainRuleset):
         step, copy = ruleset.spec.seconds_per_step, ruleset.spec.seconds_per_copy
     decisions, moves, plies = len(games.chosen), len(games.move_sizes), int(games.plies.sum())
     reading = 6e-7 * (len(games.positions) + len(games.moves)) + 1e-5 * moves + 4e-5 * decisions
     rules = (step + copy) * (moves + plies) + 4 * copy * decisions + 1e-4 * len(games.plies)
+    if table.layout.sees_replies:
+        rules += (step + copy) * moves
     advice = 1e-3 * decisions if games.figures.shape[1] > 3 else 0
     return reading + rules + advice
 
@@ -163,7 +165,7 @@ class Course:
             is_long = self._effort * rounds * size > EFFORT_FOR_WORKERS * self._played
             games = self._play(shipment, size, n_jobs if is_long else 1)
             self._played += size
-            self._effort += effort_of(self._table.ruleset, games)
+            self._effort += effort_of(self._table, games)
             share = self._effort / effort if total is None else self._played / total
             size = max(FEWEST_GAMES, 2 * round(effort / rounds * self._played / self._effort / 2))
             yield games, min(1.0, share)

@@ -9,7 +9,7 @@ import random
 from collections.abc import Sequence
 
 from gemsim.bots.learning.model import Model
-from gemsim.bots.learning.self_play import pick
+from gemsim.bots.learning.self_play import pick, safe_pick
 from gemsim.bots.learning.sight import Sight
 from gemsim.core.moves import Move
 from gemsim.core.ruleset import State
@@ -36,8 +36,9 @@ def searched(
     """Sequential halving among the other moves, each on the same samples as the learner's own."""
     decision = sight.decision(view, seat, moves)
     logits = model.network.logits(decision)
-    chosen = pick(logits, model.notes.temperature, rng)
-    own = moves[decision.places[chosen]]
+    seen = [moves[at] for at in decision.places]
+    chosen = safe_pick(sight, view, seat, seen, logits, pick(logits, model.notes.temperature, rng))
+    own = seen[chosen]
     has_unseen = sight.ruleset.count_hidden(view, seat) > sight.ruleset.unresolved_moves(view)
     if model.notes.mixes_exactly and has_unseen:  # A guess reads nothing into a rival's bet.
         return own

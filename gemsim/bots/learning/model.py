@@ -15,7 +15,7 @@ from pydantic import BaseModel, NonNegativeInt, PositiveFloat, PositiveInt
 
 from gemsim.bots.learning.network import UNITS, Network, Weights
 from gemsim.bots.learning.ppo import Aim
-from gemsim.bots.learning.self_play import pick
+from gemsim.bots.learning.self_play import pick, safe_pick
 from gemsim.bots.learning.sight import Layout, Sight
 from gemsim.bots.learning.tokens import TOKENS
 from gemsim.core.moves import Move
@@ -23,6 +23,7 @@ from gemsim.core.ruleset import Ruleset, State
 from gemsim.errors import GemsimError
 
 MOST_BYTES = 200_000_000
+CAREFUL = 1  # With more noise than this, it does not look out for blunders.
 
 
 class Notes(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
@@ -92,8 +93,21 @@ class Model:
         if not moves[1:]:
             return moves[0]
         decision = sight.decision(view, seat, moves)
-        at = pick(self.network.logits(decision), self.notes.temperature + noise, rng)
-        return moves[decision.places[at]]
+        logits, seen = self.network.logits(decision), [moves[at] for at in decision.places]
+        at = pick(logits, self.notes.temperature + noise, rng)
+        return seen[at if noise > CAREFUL else safe_pick(sight, view, seat, seen, logits, at)]
+
+    def chances(
+        self, sight: Sight, view: State, seat: int, moves: Sequence[Move], noise: float = 0
+    ) -> Any:
+        """How often `choose` makes each move."""
+        decision, chances = sight.decision(view, seat, moves), np.zeros(len(moves))
+        logits, seen = self.network.logits(decision), [moves[at] for at in decision.places]
+        liked = np.exp((logits - logits.max()) / (self.notes.temperature + noise))
+        for at, weight in enumerate(liked):
+            made = at if noise > CAREFUL else safe_pick(sight, view, seat, seen, logits, at)
+            chances[decision.places[made]] += weight
+        return chances / chances.sum()
 
 
 def as_bytes(models: Sequence[Model]) -> bytes:

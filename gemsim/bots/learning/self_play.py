@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from gemsim.bots.learning.network import Network, Weights
 from gemsim.bots.learning.sight import Decision, Layout, Sight
-from gemsim.core.ruleset import Ruleset
+from gemsim.core.moves import Move
+from gemsim.core.ruleset import Ruleset, State
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,21 @@ def pick(logits: Any, temperature: float, rng: random.Random) -> int:
     return rng.choices(range(len(values)), chances)[0]
 
 
+def safe_pick(
+    sight: Sight,
+    view: State,
+    seat: int,
+    moves: Sequence[Move],
+    logits: Any,
+    at: int,
+) -> int:
+    """The place `at`, or if that move is a blunder, that of the best liked move which is none."""
+    if not sight.is_blunder(view, seat, moves[at]):
+        return at
+    others = (other for other in np.argsort(-logits, kind="stable").tolist() if other != at)
+    return next((other for other in others if not sight.is_blunder(view, seat, moves[other])), at)
+
+
 def play(table: Table, weights: Weights, seeds: Sequence[int]) -> Experience:
     """One game for each seed, with the same weights in every seat."""
     sight, network = Sight(table.ruleset, table.players, table.layout), Network(weights)
@@ -112,12 +128,13 @@ def _game(sight: Sight, network: Network, seed: int, longest: int) -> tuple[list
             seat = status.to_move or 0
             view = ruleset.hide(ruleset.with_luck(state, rng.getrandbits(64)), seat)
             decision, story = sight.decision(view, seat, moves), stories[seat]
-            at = pick(network.logits(decision), 1, rng)
+            logits, moves = network.logits(decision), [moves[at] for at in decision.places]
+            at = pick(logits, 1, rng)
             ours, theirs = sight.points(state, status.scores, seat)
             story.decisions.append(decision)
             story.chosen.append(at)
             story.leads.append(ours - theirs)
-            at = decision.places[at]
+            at = safe_pick(sight, view, seat, moves, logits, at)
         state, plies = ruleset.after(state, moves[at]), plies + 1
     for seat, story in enumerate(stories):
         ours, theirs = sight.points(state, ruleset.scores(state), seat)

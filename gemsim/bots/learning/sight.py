@@ -43,6 +43,8 @@ class Layout(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
         boards: The rows whose length never changes.
         unsure: For each kind of move, the facts that it leaves to luck or to unseen cards.
         is_cooperative: Whether all win or lose together.
+        sees_whole_turn: Whether turns have so few ways to go on that each is looked through.
+        sees_replies: Whether the game is one of pure skill, so that a rival's win can be foreseen.
         gain: The points by which the moves of one decision usually differ.
         advice: The same for the values of a built-in game's heuristic, where it gives advice.
     """
@@ -51,6 +53,8 @@ class Layout(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     boards: frozenset[str] = frozenset()
     unsure: dict[str, frozenset[str]] = {}
     is_cooperative: bool = False
+    sees_whole_turn: bool = True
+    sees_replies: bool = False
     gain: PositiveFloat = 1.0
     advice: PositiveFloat | None = None
 
@@ -86,6 +90,10 @@ class Sight:
             return [range(self.players)]
         return (state.teams if isinstance(state, Prototype) else None) or self._alone
 
+    def after(self, state: State, move: Move) -> State:
+        """As far past a move as the learner looks."""
+        return self.ruleset.after(state, move, whole_turn=self.layout.sees_whole_turn)
+
     def points(self, state: State, scores: list[int], seat: int) -> tuple[float, float]:
         """The score of a seat's side, and the mean score of the other sides."""
         sides, ours = self.sides(state), scores[seat]
@@ -98,10 +106,24 @@ class Sight:
         winners, sides = self.ruleset.winners(state), self.sides(state)
         if len(sides) == 1:
             return 1.0 if winners else -1.0
-        if not winners:
-            return -1.0
+        if not winners:  # In a duel of pure skill that is a draw, and elsewhere a shared defeat.
+            is_duel = self.layout.sees_replies and len(sides) == 2
+            return 0.0 if is_duel and self.ruleset.status(state).outcome == "lost" else -1.0
         sharers = sum(side[0] in winners for side in sides)
         return 2 * ((seat in winners) / sharers - 1 / len(sides))
+
+    def is_blunder(self, view: State, seat: int, move: Move) -> bool:
+        """Whether a move is seen to lose at once, or to let the next rival win at once."""
+        if not self.layout.sees_replies:
+            return False
+        ruleset = self.ruleset
+        state = ruleset.after(view, move)
+        if (mover := ruleset.status(state).to_move) is None:
+            return bool(winners := ruleset.winners(state)) and seat not in winners
+        if any(seat in side and mover in side for side in self.sides(state)):
+            return False
+        replies = (ruleset.after(state, reply) for reply in ruleset.legal_moves(state))
+        return any(mover in won and seat not in won for won in map(ruleset.winners, replies))
 
     def facts(self, state: State, seat: int, known: Mapping[str, Any] | None = None) -> Facts:
         """The game's own facts, but for fields that are as `known`, and those of every game."""
@@ -152,7 +174,7 @@ class Sight:
                     of_part[part] = relation_tokens(name, part[1], readings)
                     of_part[part] += item_tokens(name, part[1])
                 tokens += of_part[part]
-            state = ruleset.after(world, move, whole_turn=True)
+            state = self.after(world, move)
             after = self.facts(state, seat, known)
             for path in self.layout.unsure.get(move.kind, ()):
                 after.pop(path, None)

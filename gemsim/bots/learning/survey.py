@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-from gemsim.bots.learning.advice import Advice, adviser_for
+from gemsim.bots.learning.advice import Advice, adviser_for, has_adviser
 from gemsim.bots.learning.facts import Row, facts_of, fields_seen, has_entry_for
 from gemsim.bots.learning.sight import LEAD, RESULT, Layout, Sight
 from gemsim.core.moves import Move
 from gemsim.core.ruleset import Ruleset, State
+from gemsim.plain.prototype import referee_of
 from gemsim.plain.ruleset import PlainRuleset
 
 FEWEST_GAMES, MOST_GAMES, ENOUGH_MOVES, LONGEST_GAME = 5, 300, 1_500, 1_000
 TRIES = 60  # For each kind of move.
 GUESSES = 3
+MOST_FOLLOW_UPS = 20  # Positions to a move, on average, in a turn that is still looked through.
 UNSURE = 0.1  # A fact is unsure if luck decides this share of its changes.
 
 
@@ -46,9 +48,11 @@ class Survey(NamedTuple):
     is_for_stakes: bool
 
 
-def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
-    """It depends on the rules alone."""
-    rng, turns, endings, lengths = random.Random(0), list[Turn](), [], list[int]()
+def _random_games(
+    ruleset: Ruleset, players: int, rng: random.Random
+) -> tuple[list[Turn], list[State], list[int]]:
+    """Their choices, the last positions of those that ended, and their lengths."""
+    turns, endings, lengths = list[Turn](), [], list[int]()
     while len(lengths) < MOST_GAMES and (
         sum(lengths) < ENOUGH_MOVES or len(lengths) < FEWEST_GAMES
     ):
@@ -60,10 +64,24 @@ def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
         lengths.append(length)
         if not moves:
             endings.append(state)
+    return turns, endings, lengths
+
+
+def has_choices(ruleset: Ruleset, players: int) -> bool:
+    """Whether a seat ever has two moves in some random games."""
+    return bool(_random_games(ruleset, players, random.Random(0))[0])
+
+
+def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
+    """It depends on the rules alone."""
+    rng = random.Random(0)
+    turns, endings, lengths = _random_games(ruleset, players, rng)
     rng.shuffle(turns)
+    follow_ups = _follow_ups(ruleset, turns[:TRIES])
     known: dict[str, Any] = {
         "by_seat": _by_seat(ruleset, players, turns),
         "is_cooperative": ruleset.seems_cooperative(players),
+        "sees_whole_turn": has_adviser(ruleset) or follow_ups <= MOST_FOLLOW_UPS,
     }
     sight = Sight(ruleset, players, Layout(**known))
     seen = [sight.facts(ruleset.hide(state, seat), seat) for state, seat, _ in turns]
@@ -71,10 +89,15 @@ def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
     for facts in seen:
         for path, fact in facts.items():
             sizes[path].add(len(fact) if type(fact) is Row else 0)
+    unsure = _unsure(sight, turns, rng)
+    has_secrets = any(_has_secret(sight, turn) for turn in turns[:TRIES])
+    has_unseen = any(ruleset.count_hidden(state, seat) for state, seat, _ in turns[:TRIES])
+    has_rivals = players > 1 and not sight.layout.is_cooperative
     layout = Layout(
         **known,
         boards=frozenset(path for path, found in sizes.items() if len(found) == 1 and max(found)),
-        unsure=_unsure(sight, turns, rng),
+        unsure=unsure,
+        sees_replies=has_rivals and not (unsure or has_secrets or has_unseen),
         gain=_usual_gain(sight, turns[:TRIES]),
         advice=_usual_doubt(ruleset, players, turns[:TRIES]) if advised else None,
     )
@@ -84,10 +107,27 @@ def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
         layout,
         variety if 2 * variety <= len(seen) else None,
         max(lengths),
-        any(_has_secret(sight, turn) for turn in turns[:TRIES]),
+        has_secrets,
         [(facts[LEAD], facts[RESULT]) for facts in ends],
         len({sum(ruleset.scores(state)) for state in endings}) == 1,
     )
+
+
+def _follow_ups(ruleset: Ruleset, turns: list[Turn]) -> float:
+    """The positions that it takes to complete a move's turn, from one random path through each."""
+    if not isinstance(ruleset, PlainRuleset):
+        return 0
+    rng, positions = random.Random(0), 0
+    for state, _, moves in turns:
+        luck, width = state.rng.stream, 1
+        while state.players > 1 and not state.simultaneous and width < 10**6:
+            state = ruleset.after(state, rng.choice(moves))
+            moves, referee = ruleset.legal_moves(state), referee_of(state)
+            if not moves or referee.turn_ended_at == referee.ply or state.rng.stream != luck:
+                break
+            width *= len(moves)
+            positions += width
+    return positions / max(1, len(turns))
 
 
 def _has_secret(sight: Sight, turn: Turn) -> bool:
@@ -130,7 +170,7 @@ def _unsure(sight: Sight, turns: list[Turn], rng: random.Random) -> dict[str, fr
         before, afters = sight.facts(ruleset.hide(state, seat), seat), []
         for _ in range(GUESSES):
             world = ruleset.guess(ruleset.with_luck(state, rng.getrandbits(64)), seat)
-            afters.append(sight.facts(ruleset.after(world, move, whole_turn=True), seat))
+            afters.append(sight.facts(sight.after(world, move), seat))
         for path in {path for after in afters for path in after}:
             outcomes = {after.get(path) for after in afters}
             changes[move.kind, path] += outcomes != {before.get(path)}
@@ -145,7 +185,7 @@ def _unsure(sight: Sight, turns: list[Turn], rng: random.Random) -> dict[str, fr
 def _usual_gain(sight: Sight, turns: list[Turn]) -> float:
     gaps = []
     for state, seat, moves in turns:
-        afters = (sight.ruleset.after(state, move, whole_turn=True) for move in moves[:10])
+        afters = (sight.after(state, move) for move in moves[:10])
         leads = [sight.facts(after, seat)[LEAD] for after in afters]
         gaps.append(max(leads) - min(leads))
     return fmean([gap for gap in gaps if gap] or [1])
