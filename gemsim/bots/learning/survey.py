@@ -118,7 +118,8 @@ def _follow_ups(ruleset: Ruleset, turns: list[Turn]) -> float:
     if not isinstance(ruleset, PlainRuleset):
         return 0
     rng, positions = random.Random(0), 0
-    for state, _, moves in turns:
+    for turn in turns:
+        state, _, moves = turn
         luck, width = state.rng.stream, 1
         while state.players > 1 and not state.simultaneous and width < 10**6:
             state = ruleset.after(state, rng.choice(moves))
