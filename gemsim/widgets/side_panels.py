@@ -1,9 +1,11 @@
-"""The HTML beside a board: the score by source, the moves so far, and a hint's reasons."""
+"""The HTML beside a board: the score by source, the moves so far, and advice on a move."""
 
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from gemsim.analysis.ranking import Ranking, yardstick_of
+from gemsim.analysis.results import html_cautions, rows_of
 from gemsim.bots.heuristic import Heuristic
 from gemsim.play.base import Step, is_kept_from, ruleset_in, state_in, steps_in
 from gemsim.play.game import Game
@@ -11,6 +13,7 @@ from gemsim.support.svg import escaped
 
 MOST_MOVES = 300
 REASONS = 4
+MOST_RANKED = 6
 SLIGHT = 0.005
 
 Secrecy = dict[tuple[int, int], tuple[Step, bool]]  # By a move's place and its viewer.
@@ -134,4 +137,26 @@ def _habits(chances: Any) -> str:
     return (
         f"The bot makes this move {chances.iloc[0]:.0%} of the time here, and "
         f"{chances.index[1]} {chances.iloc[1]:.0%} of the time."
+    )
+
+
+def chances(ranking: Ranking) -> str:
+    """The best moves of a ranking with their figures, below what it found."""
+    yardstick, table = yardstick_of(ranking), ranking.table
+    rows = "".join(
+        row(
+            [
+                each.move,
+                yardstick.rounded(each.estimate),
+                "worse" if each.verdict == "worse" else "",
+            ]
+        )
+        for each in rows_of(table.head(MOST_RANKED))
+    )
+    rest = (
+        f" The best {MOST_RANKED} of {len(table):,} are listed." if len(table) > MOST_RANKED else ""
+    )
+    return (
+        f"<h4>{yardstick.name} after each move</h4><table>{rows}</table>"
+        f"<small>{escaped(ranking.finding)}{rest}</small>{html_cautions(ranking.cautions)}"
     )
