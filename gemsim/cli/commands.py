@@ -91,8 +91,12 @@ def write_report(
     bots: Annotated[
         str | None, Option(metavar="NAMES", help="The main bot, then those that check it.")
     ] = None,
-    games: Annotated[int | None, Option(help="For the main run. By default up to 20,000.")] = None,
-    quick: Annotated[bool, Option("--quick", help="Take seconds, with wider intervals.")] = False,
+    limit: Annotated[
+        list[str] | None,
+        Option(metavar="CHECK=VALUE", help="Your own limit, such as ties=0.2. Repeatable."),
+    ] = None,
+    games: Annotated[int | None, Option(help="For the main run, and the most for a check.")] = None,
+    quick: Annotated[bool, Option("--quick", help="Play fewer games, for a rough answer.")] = False,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace a file that is not an earlier report.")
     ] = False,
@@ -111,6 +115,7 @@ def write_report(
     report = gemsim.report(
         subject if run is None else run,
         title=title,
+        limits=given.limits(limit) or None,
         bots=given.names(bots),
         games=games,
         quick=quick,

@@ -26,6 +26,7 @@ from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.game import Game, from_dict, rewound, score_track
 from gemsim.play.pictures import picture, seat_names
 from gemsim.plots import images
+from gemsim.plots.phones import narrowed
 from gemsim.reports.document import Block, Chapter, Figure, Table, Text
 from gemsim.runs.run import Run, seated_in, store_of
 from gemsim.stats.verdicts import RATE_TOLERANCE, Judgement, verdict
@@ -41,9 +42,10 @@ WINS = ("win_share", "score", "outcome_rate")
 CLOSENESS = tuple(name for name in USUAL if name not in (*WINS, "points_share"))
 
 
-def chart(plot: Callable[[], Axes]) -> Figure:
-    """A chart as a block."""
-    return Figure(lambda: images.as_svg(images.drawn(plot)))
+def chart(plot: Callable[[], Axes], *, for_phones: bool = False) -> Figure:
+    """A chart as a block. On a phone it scrolls sideways, unless it is drawn a second time."""
+    narrow = (lambda: images.as_svg(narrowed(images.drawn(plot)))) if for_phones else None
+    return Figure(lambda: images.as_svg(images.drawn(plot)), is_chart=True, draw_narrow=narrow)
 
 
 def figures(name: str, measured: Measurement, metrics: Sequence[str]) -> Table:

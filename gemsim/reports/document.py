@@ -9,11 +9,11 @@ import pandas as pd
 
 from gemsim.stats.verdicts import Judgement
 
+AS_BOTS_PLAY = "It all describes the game as bots play it."
 LEGEND = (
     "Figures in brackets are intervals. A figure differs from fair or unchanged, is so near that "
     "it is negligible, or is undecided without more games. Unless a note says otherwise, intervals "
-    "are 95%, and negligible is within one percentage point, or 1% of an amount. It all describes "
-    "the game as bots play it."
+    "are 95%, and negligible is within one percentage point, or 1% of an amount. " + AS_BOTS_PLAY
 )
 EARLIER_REPORT = "from an earlier report"  # What a new one may replace.
 _ANSWERS = {"differs": "yes", "negligible": "hardly"}
@@ -42,11 +42,18 @@ class Figure:
     kind: ClassVar[str] = "figure"
     draw: Callable[[], str]
     caption: str = ""
+    is_chart: bool = False
+    draw_narrow: Callable[[], str] | None = None
 
     @cached_property
     def svg(self) -> str:
         """The picture."""
         return self.draw()
+
+    @cached_property
+    def narrow_svg(self) -> str:
+        """The picture for a phone, if it has one."""
+        return self.draw_narrow() if self.draw_narrow else ""
 
 
 @dataclass(frozen=True)
@@ -78,15 +85,49 @@ Block = Text | Items | Figure | Table
 
 @dataclass(frozen=True)
 class Chapter:
-    """A part of a report."""
+    """A part of a report. A page opens one that `is_folded` only when it is asked to."""
 
     title: str
     blocks: list[Block]
+    is_folded: bool = False
+
+
+@dataclass(frozen=True)
+class Card:
+    """A `problem` with its fix, or what got `better` or `worse`."""
+
+    tone: str
+    title: str
+    text: str
+    fix: str = ""
+
+
+@dataclass(frozen=True)
+class Front:
+    """A first page that stands alone. `rest` has a few short paragraphs, each under its label."""
+
+    picture: Figure | None
+    verdict: str
+    cards: list[Card]
+    rest: dict[str, str]
+    grid: Table | None
+
+    def paragraphs(self) -> list[tuple[str, str]]:
+        """The words below the verdict, each paragraph after its opening words."""
+        cards = [
+            (f"{card.title}.", f"{card.text} Fix: {card.fix}" if card.fix else card.text)
+            for card in self.cards
+        ]
+        return [*cards, *self.labelled()]
+
+    def labelled(self) -> list[tuple[str, str]]:
+        """`rest`, with each label as a sentence."""
+        return [(f"{name}{'' if name.endswith('?') else '.'}", t) for name, t in self.rest.items()]
 
 
 @dataclass
 class Document:
-    """A whole report. `findings` answers each of a few questions."""
+    """A whole report. `findings` answers a few questions, and opens it if it has no `front`."""
 
     title: str
     subtitle: str
@@ -95,11 +136,12 @@ class Document:
     code: str
     notes: list[str]
     cautions: list[str]
+    front: Front | None = None
 
     @property
     def legend(self) -> str:
         """How to read the findings, and what limits them."""
-        return " ".join([*self.notes, LEGEND])
+        return " ".join([*self.notes, AS_BOTS_PLAY if self.front else LEGEND])
 
     def badges(self) -> list[str]:
         """Each finding's verdict, after the short answer to its question if there is one."""
@@ -116,6 +158,10 @@ class Document:
         found, prose = {"findings": self.findings_table()}, list[tuple[Any, ...]]()
         prose += [("Title", self.title), ("Title", self.subtitle), ("Title", self.legend)]
         prose += [("Caution", text) for text in self.cautions]
+        if self.front is not None:
+            said = [self.front.verdict, *map(" ".join, self.front.paragraphs())]
+            prose += [("Verdict", text) for text in said]
+            found |= {grid.name: grid.data for grid in [self.front.grid] if grid}
         for chapter in self.chapters:
             for block in chapter.blocks:
                 if isinstance(block, Table):

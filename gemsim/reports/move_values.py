@@ -30,7 +30,7 @@ def review_blocks(result: Review) -> list[Block]:
     """The curve, the turning points, and the costliest mistakes on their boards."""
     game = result.game
     first_ply = game.ply - len(game.history)
-    found: list[Block] = [chart(result.plot)]
+    found: list[Block] = [chart(result.plot, for_phones=True)]
     if turns := [turn_in_words(result, row) for row in rows_of(result.turning_points)]:
         found += [Text("Turning points", "heading"), Items(turns)]
     if mistakes := rows_of(result.mistakes.head(MOST_BOARDS)):

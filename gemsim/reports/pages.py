@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import jinja2
 import matplotlib as mpl
 
 from gemsim.errors import GemsimError
-from gemsim.reports.document import Block, Document, Figure, Items, Table
+from gemsim.reports.document import Block, Document, Figure, Front, Items, Table
 from gemsim.support.files import head, reporting
 from gemsim.support.svg import printable
 
@@ -75,6 +76,16 @@ def _for_typst(block: Block, folder: Path) -> dict[str, Any]:
     return {"kind": block.kind, **content}
 
 
+def _front_for_typst(front: Front, folder: Path) -> dict[str, Any]:
+    return {
+        "picture": front.picture and _for_typst(front.picture, folder),
+        "verdict": front.verdict,
+        "cards": [asdict(card) for card in front.cards],
+        "rest": front.labelled(),
+        "grid": front.grid and _for_typst(front.grid, folder),
+    }
+
+
 def as_pdf(document: Document) -> bytes:
     """A4 pages. Tables that repeat a chart are left out."""
     typst = typesetter()
@@ -83,6 +94,7 @@ def as_pdf(document: Document) -> bytes:
         chapters = [
             {
                 "title": chapter.title,
+                "is_folded": chapter.is_folded,
                 "blocks": [
                     _for_typst(block, folder)
                     for block in chapter.blocks
@@ -99,6 +111,7 @@ def as_pdf(document: Document) -> bytes:
             .assign(badge=document.badges())
             .to_dict("records"),
             "chapters": chapters,
+            "front": document.front and _front_for_typst(document.front, folder),
         }
         (folder / "report.json").write_bytes(
             printable(json.dumps(content, ensure_ascii=False)).encode()

@@ -2,7 +2,7 @@
 
 import os
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +23,13 @@ from gemsim.errors import GemsimError
 from gemsim.experiments.sweep_result import Sweep
 from gemsim.experiments.tournament import Tournament
 from gemsim.play.view import BotsLike
-from gemsim.reports import move_values, subjects
+from gemsim.reports import diagnoses, move_values, subjects
 from gemsim.reports.document import Document
 from gemsim.reports.saving import TABLE_NAMES, checked_path, save
 from gemsim.reports.survey import Survey, of_game
 from gemsim.runs.run import Run
+from gemsim.studies.diagnosis.result import Diagnosis
+from gemsim.studies.diagnosis.versions import Versions
 from gemsim.studies.study import Study
 from gemsim.support.checks import flag
 from gemsim.support.files import PathLike
@@ -36,6 +38,8 @@ from gemsim.support.text import shown
 
 Subject = (
     GameLike
+    | Diagnosis
+    | Versions
     | Run
     | Measurement
     | Comparison
@@ -50,6 +54,8 @@ Subject = (
 MAX_TITLE = 200
 
 _SUBJECTS: dict[type, Callable[[Any, str | None], Document]] = {
+    Diagnosis: diagnoses.of_diagnosis,
+    Versions: diagnoses.of_versions,
     Run: subjects.of_run,
     Measurement: subjects.of_measurement,
     Comparison: subjects.of_comparison,
@@ -75,7 +81,7 @@ class Report:
 
     @property
     def findings(self) -> pd.DataFrame:
-        """Each opening `question`, with its `finding` and its `verdict`."""
+        """Each `question`, `finding` and `verdict`. Of a check, `differs` means a problem."""
         return self._document.findings_table()
 
     @property
@@ -118,6 +124,8 @@ class Report:
 
     def __repr__(self) -> str:
         lines = [f"{question} [{badge}] {text}" for question, badge, text in self._opening()]
+        if front := self._document.front:
+            lines = [front.verdict, *map(" ".join, front.paragraphs())]
         return "\n\n".join(
             textwrap.fill(text, 100)
             for text in (self._document.title, *self._document.cautions, *lines)
@@ -128,6 +136,11 @@ class Report:
             f"<p><b>{escaped(question)}</b> <i>({badge})</i><br>{escaped(text)}</p>"
             for question, badge, text in self._opening()
         )
+        if front := self._document.front:
+            findings = "".join(
+                f"<p><b>{escaped(opening)}</b> {escaped(text)}</p>"
+                for opening, text in [(front.verdict, ""), *front.paragraphs()]
+            )
         cautions = html_cautions(self._document.cautions)
         where = f"<p style='opacity:.75'>{escaped(self._where())}</p>"
         return f"{AS_TEXT}<h3>{escaped(self._document.title)}</h3>{cautions}{findings}{where}</div>"
@@ -139,6 +152,7 @@ def report(
     *,
     title: str | None = None,
     metrics: MetricsLike = None,
+    limits: Mapping[str, Any] | None = None,
     bots: BotsLike | None = None,
     players: int | None = None,
     games: int | None = None,
@@ -150,26 +164,29 @@ def report(
     progress: bool = True,
     overwrite: bool = False,
 ) -> Report:
-    """Write a balance report.
+    """Write a balance report. That of a game opens with its problems and their fixes.
 
     Games are played only when the subject is a game's name. Any other subject is already played,
-    so it takes no `bots`, `players`, `games`, `seed`, `preset`, `rules` or `quick`.
+    so it takes no `limits`, `bots`, `players`, `games`, `seed`, `preset`, `rules` or `quick`.
 
     Args:
-        subject: A game's name or class for its full report, or a run, a measurement, a comparison,
-            a sweep, a tournament, a study, a ranking of moves or a review.
+        subject: A game's name or class for its full report, or a diagnosis, two diagnoses
+            compared, a run, a measurement, a comparison, a sweep, a tournament, a study, a ranking
+            of moves or a review.
         path: A name that ends in `.html`, `.pdf` or `.xlsx`, or a folder for CSV files. Without
             one, nothing is written.
         title: A title in place of the usual one.
         metrics: Names and functions of your own, as for `measure`, which get a chapter in the
             report on a game or a run. Any other subject shows the metrics that it was made with.
+        limits: Your own limits for some checks, as for `diagnose`.
         bots: The main bot, which plays against itself, then those that check its findings.
-        players: The number of seats. By default, the fewest that the game allows.
-        games: How many games the main run has. By default, up to 20,000.
+        players: The number of seats. By default every count is diagnosed, and the chapters after
+            the diagnosis are about the smallest.
+        games: How many games the main run has, and the most for one check of the diagnosis.
         seed: Decides the deals and the bots' luck.
         preset: A named set of the game's options.
         rules: Options that override the preset, as a mapping or a TOML or JSON file.
-        quick: Take seconds in place of a minute, with wider intervals.
+        quick: Play fewer games, so that more stays unclear.
         n_jobs: How many workers play the games. -1 is one for each core.
         progress: Show a progress bar.
         overwrite: Replace a file at `path` even if it is not an earlier report.
@@ -193,7 +210,8 @@ def report(
         not isinstance(title, str) or not 0 < len(title.strip()) <= MAX_TITLE
     ):
         raise GemsimError(f"title must be text of 1 to {MAX_TITLE} characters, not {shown(title)}.")
-    survey = Survey(lasting(bots), players, games, seed, preset, rules, flag("quick", quick))
+    quick = flag("quick", quick)
+    survey = Survey(lasting(bots), players, games, seed, preset, rules, quick, lasting(limits))
     selection = None if metrics is None else Selection.of(lasting(metrics))
     build = next((build for kind, build in _SUBJECTS.items() if isinstance(subject, kind)), None)
     if build is not None:
@@ -215,7 +233,7 @@ def report(
         hint = " Open a run's folder with gemsim.load." if is_path else ""
         raise GemsimError(
             "report takes a game's name, a run, a comparison, a sweep, a tournament, a study, a "
-            f"ranking of moves or a review, not {shown(subject)}.{hint}"
+            f"diagnosis, a ranking of moves or a review, not {shown(subject)}.{hint}"
         )
     if title is not None:
         document.subtitle = f"{document.title}. {document.subtitle}"

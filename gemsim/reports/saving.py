@@ -14,11 +14,13 @@ from gemsim.support.files import FileKind, as_path, check_replaceable, write_fil
 _ALWAYS = ("findings", "rules", "bots", "text")
 _OF_RUN = ("wins", "score_sources", "closeness", "players", "endings", "events", "your_metrics")
 _OF_TOURNAMENT = ("pairs", "standings")
+_OF_DIAGNOSIS = ("diagnosis", "fixes", "player_counts", "components", "review")
+_OF_STUDIES = ("seats_*", "study_*", "luck_*", "bot_*")
 TABLE_NAMES = {
     "run": (*_ALWAYS, *_OF_RUN),
     "sweep": (*_ALWAYS, "sweep"),
     "tournament": (*_ALWAYS, *_OF_TOURNAMENT),
-    "game": (*_ALWAYS, *_OF_RUN, *_OF_TOURNAMENT, "seats_*", "study_*", "luck_*"),
+    "game": (*_ALWAYS, *_OF_RUN, *_OF_TOURNAMENT, *_OF_DIAGNOSIS, *_OF_STUDIES),
 }
 
 

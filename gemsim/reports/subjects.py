@@ -37,7 +37,7 @@ MOST_FINDINGS = 4
 IN_FORCE = "in force"
 
 
-def _document(
+def assembled(
     title: str,
     subtitle: str,
     findings: dict[str, Judgement],
@@ -75,7 +75,7 @@ def of_run(run: Run, title: str | None, metrics: Any = None) -> Document:
         chapters.notable_game(run),
     ]
     shortfall = "" if run.is_complete else f" of {run.settings['games']:,}: the run is partial"
-    return _document(
+    return assembled(
         f"A run of {run.settings['game']}",
         about(run) + shortfall,
         chapters.run_findings(measured),
@@ -133,7 +133,7 @@ def of_comparison(result: Comparison, title: str | None) -> Document:
         start = [block for chapter in chapters.start_position(run) for block in chapter.blocks]
         blocks = [*start, Text(measured.finding), chart(measured.plot), figures]
         body.append(Chapter(f"Run {name}", blocks))
-    return _document(
+    return assembled(
         f"Two runs of {result.a.settings['game']} compared",
         result.notes[0],
         _change_findings(result.table, lambda _at: "From a to b"),
@@ -172,7 +172,7 @@ def of_sweep(result: Sweep, title: str | None) -> Document:
             if is_fair and (len(names) < 3 or is_listed(result)):
                 blocks.append(chart(partial(result.plot, rows, difference=True)))
     blocks += [Table("sweep", table, readable(result))]
-    return _document(
+    return assembled(
         f"A sweep of {listed(names)}",
         f"{about(result.baseline, seats='players' not in names)} for each of "
         f"{counted(len(result.runs), 'variant')}",
@@ -189,7 +189,7 @@ def of_sweep(result: Sweep, title: str | None) -> Document:
 def of_tournament(result: Tournament, title: str | None) -> Document:
     """Which bot is strongest."""
     runs = list(result.runs.values())
-    return _document(
+    return assembled(
         f"A tournament of {runs[0].settings['game']}",
         f"{counted(len(result.matrix), 'bot')}, {counted(len(runs[0]), 'game')} a match",
         {"Does one bot beat all others?": chapters.tournament_finding(result)},
@@ -205,7 +205,7 @@ def of_tournament(result: Tournament, title: str | None) -> Document:
 def of_study(result: Study, title: str | None) -> Document:
     """A study's sections."""
     runs = list(result.runs.values())
-    return _document(
+    return assembled(
         result.question,
         f"A study of {runs[0].settings['game']}",
         gist_of(result),

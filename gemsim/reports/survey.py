@@ -1,6 +1,6 @@
 """The full report on a game: what is played for it, and how it is laid out."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from gemsim.analysis import recipes
@@ -13,25 +13,34 @@ from gemsim.core.options import RulesLike
 from gemsim.core.registry import ruleset_of
 from gemsim.errors import GemsimError
 from gemsim.experiments.tournament import tournament
-from gemsim.reports import chapters
+from gemsim.reports import chapters, close_ups, verdict
 from gemsim.reports.appendix import appendix, changed_rules
-from gemsim.reports.document import Chapter, Document, Text
+from gemsim.reports.document import Block, Chapter, Document, Text
 from gemsim.reports.happenings import happenings
 from gemsim.reports.subjects import IN_FORCE
 from gemsim.runs.job import MAX_GAMES, Job
-from gemsim.runs.run import store_of
+from gemsim.runs.run import Run, store_of
 from gemsim.runs.simulate import simulate
+from gemsim.stats.verdicts import Judgement
 from gemsim.studies import bot_strength, luck_and_skill, seat_advantage
+from gemsim.studies.diagnosis.diagnose import diagnose
+from gemsim.studies.diagnosis.sentences import with_players
 from gemsim.studies.own import own_study
 from gemsim.studies.plan import QUICK
-from gemsim.studies.sections import agreement, dissent
-from gemsim.studies.study import gist_of, sections_of
+from gemsim.studies.study import Study, gist_of
 from gemsim.support.checks import one_or_several, whole
 from gemsim.support.text import counted
 
 SECONDS = 6  # Of one core, for the main run.
 MOST_GAMES, FEWEST_GAMES = 20_000, 60
 SMALL = 2_000  # A report that is asked for fewer games than this gets quick studies.
+EVIDENCE_SECONDS = 15  # For the components, and again for the review.
+BACKGROUND_SHARE = 10  # The main run has so many times the games of a match or a study of seats.
+SEATS_NOTE = "A difference here may be too small to be a problem. The diagnosis judges that."
+STYLES_NOTE = (
+    "This compares bots, and says nothing of the game's strategies, because no bot here was tuned "
+    "for a route of its own."
+)
 
 
 class Survey(NamedTuple):
@@ -44,6 +53,7 @@ class Survey(NamedTuple):
     preset: str
     rules: RulesLike
     quick: bool
+    limits: Any
 
 
 def _rivals(entrants: list[Bot], job: Job) -> list[Any]:
@@ -57,6 +67,62 @@ def _rivals(entrants: list[Bot], job: Job) -> list[Any]:
     return list(dict.fromkeys([entrants[0], Heuristic(), *styles, *plain]))
 
 
+@dataclass
+class _Background:
+    """The studies behind a report's folded chapters, at one player count.
+
+    Attributes:
+        shared: The arguments that they all take.
+        runs: All that they have played.
+    """
+
+    job: Job
+    run: Run
+    entrants: list[Any]
+    shared: dict[str, Any]
+    runs: list[Run] = field(default_factory=list)
+    findings: dict[str, Judgement] = field(default_factory=dict)
+
+    def of_study(self, study: Study | None, prefix: str, title: str = "") -> list[Chapter]:
+        """A study's answer, and then its sections."""
+        if study is None:
+            return []
+        self.runs += study.runs.values()
+        self.findings |= gist_of(study)
+        blocks = chapters.study_blocks(study, prefix)
+        said = [Text(found.text) for found in gist_of(study).values()]
+        return [Chapter(title or study.question, [*(t for t in said if t not in blocks), *blocks])]
+
+    def seats(self, players: int | None, games: int) -> list[Block]:
+        """The diagnosis has judged the seats. This shows what differs between them."""
+        store = store_of(self.run)
+        if store.is_cooperative or self.job.players == 1 or not store.has_equal_sides:
+            return []
+        counts = self.job.players if store.teams else players  # Other teams may be uneven.
+        asked = {"players": counts, "bots": self.entrants, "games": games, "check_bot": False}
+        study = seat_advantage(self.run.settings["game"], **asked | self.shared)
+        self.runs += study.runs.values()
+        return [
+            Text("What differs between the seats", "heading"),
+            Text(SEATS_NOTE, "note"),
+            *chapters.study_blocks(study, "seats"),
+        ]
+
+    def styles(self, games: int) -> list[Chapter]:
+        """A tournament, which is no finding about the game."""
+        ruleset, rivals = self.job.ruleset, _rivals(self.entrants, self.job)
+        fewest = ruleset.spec.players[0]
+        needed = len(ruleset.teams(fewest) or range(fewest))
+        if store_of(self.run).is_cooperative or len(rivals) < max(2, needed):
+            return []
+        contest = tournament(ruleset.spec.name, rivals, games=games, log_moves=False, **self.shared)
+        self.runs += contest.runs.values()
+        note = Text(f"{STYLES_NOTE} Each match has {counted(fewest, 'player')}.")
+        return [
+            Chapter("The bots against each other", [note, *chapters.tournament_blocks(contest)])
+        ]
+
+
 def of_game(
     game: str,
     survey: Survey,
@@ -66,8 +132,8 @@ def of_game(
     n_jobs: int | None,
     progress: bool,
 ) -> Document:
-    """Play a game's self-play run, its studies and a tournament of its styles."""
-    bots, players, games, seed, preset, rules, quick = survey
+    """Diagnose a game, gather the evidence, and play small studies for the background."""
+    bots, players, games, seed, preset, rules, quick, limits = survey
     spelled = recipes.spelled_out(game, preset, ruleset_of(game, preset, rules).options.to_dict())
     listed = one_or_several(default_bot(ruleset_of(game, preset, rules)) if bots is None else bots)
     if not listed:
@@ -84,80 +150,50 @@ def of_game(
     quick = quick or (games is not None and games < SMALL)
     shared: dict[str, Any] = {"seed": seed, "n_jobs": n_jobs, "progress": progress, **spelled}
 
-    run = simulate(game, main, players=count, games=size, **shared)
-    measured, runs = measure(run), [run]
-    findings = chapters.run_findings(measured)
-    body = [chapters.winners(measured), chapters.sources(measured), chapters.closeness(measured)]
-    body += happenings(run, metrics)
-    has_rivals = not store_of(run).is_cooperative
-    if count > 1 and has_rivals and store_of(run).has_equal_sides:
-        counts = count if store_of(run).teams else None  # Other counts may have uneven teams.
-        seats = seat_advantage(
-            game,
-            players=counts,
-            bots=entrants,
-            games=max(FEWEST_GAMES, size // 2),
-            check_bot=False,
-            **shared,
-        )
-        body[0].blocks.extend(
-            [Text("At every player count", "heading"), *chapters.study_blocks(seats, "seats")]
-        )
-        runs += seats.runs.values()
-        both = sections_of(seats)["strengths"]
-        both = replace(both, table=both.table[both.table.players == count])
-        found = findings[chapters.SEATS]
-        doubt = dissent(agreement(both, both.rows()[0].bot, "seat advantage"))
-        findings[chapters.SEATS] = found._replace(text=found.text + doubt)
+    diagnosis = diagnose(
+        game, players, limits, bots=entrants, games=games, quick=quick, check_bot=False, **shared
+    )
+    run = diagnosis.runs[count]
+    if len(run) < size or games not in (None, len(run)):  # A check stops as soon as it is clear.
+        run = simulate(game, main, players=count, games=size, **shared)
+    seconds = min(EVIDENCE_SECONDS / (QUICK if quick else 1), 3 * size * job.seconds_per_game())
+    body = [
+        *verdict.evidence(diagnosis),
+        *close_ups.of_components(job, entrants, seconds, shared),
+        *close_ups.of_first_game(job, run, seconds, shared),
+    ]
 
+    measured, small = measure(run), max(FEWEST_GAMES, size // BACKGROUND_SHARE)
+    behind = _Background(job, run, entrants, shared)
+    folded = [chapters.winners(measured), chapters.sources(measured), chapters.closeness(measured)]
+    folded[0].blocks.extend(behind.seats(players, small))
+    what_happens, *asked_for = happenings(run, metrics)
     checked = {} if bots is None else {"bots": entrants}
-    if study := own_study(game, players=count, quick=quick, **checked, **shared):
-        findings |= gist_of(study)
-        body.append(Chapter(study.question, chapters.study_blocks(study, "study")))
-        runs += study.runs.values()
-
-    fewest = job.ruleset.spec.players[0]
-    needed = len(job.ruleset.teams(fewest) or range(fewest))
-    if has_rivals and len(rivals := _rivals(entrants, job)) >= max(2, needed):
-        contest = tournament(
-            game, rivals, games=max(FEWEST_GAMES, size // 5), log_moves=False, **shared
-        )
-        findings["Does one way of playing beat all others?"] = chapters.tournament_finding(contest)
-        size_note = Text(f"Each match has {counted(fewest, 'player')}.", "note")
-        scope = [size_note] if fewest != count else []
-        body.append(Chapter("Strategies", [*chapters.tournament_blocks(contest), *scope]))
-        runs += contest.runs.values()
-
-    if has_rivals and store_of(run).teams is None:  # The study sets one player against the rest.
-        luck = luck_and_skill(game, players=count, quick=quick, check_bot=False, **shared)
-        findings |= gist_of(luck)
-        body.append(Chapter("Luck against skill", chapters.study_blocks(luck, "luck")))
-        runs += luck.runs.values()
-    cautions = measured.cautions
+    study = own_study(game, players=count, quick=quick, **checked, **shared)
+    folded += [what_happens, *behind.of_study(study, "study"), *behind.styles(small)]
+    if not store_of(run).is_cooperative and store_of(run).teams is None:  # One against the rest.
+        luck = luck_and_skill(game, players=count, quick=True, check_bot=False, **shared)
+        folded += behind.of_study(luck, "luck", "Luck against skill")
+    cautions = [*diagnosis.cautions, *measured.cautions]
     if job.ruleset.spec.strategy.weights_file is None:
         strength = bot_strength(game, main, players=count, quick=quick, **shared)
-        findings |= gist_of(strength)
-        body.append(Chapter("How good is the bot?", chapters.study_blocks(strength, "bot")))
-        cautions = list(dict.fromkeys([*cautions, *strength.cautions]))
-    body.append(chapters.notable_game(run))
+        folded += behind.of_study(strength, "bot", "How good is the bot?")
+        cautions += strength.cautions
 
+    runs = [*(diagnosis.runs | {count: run}).values(), *behind.runs]
     given = {"title": title, **survey._asdict(), "preset": None, "rules": None}  # See `spelled`.
     given["metrics"] = metrics
     arguments = {name: v for name, v in given.items() if v is not None and v is not False}
     code = recipes.script(runs, recipes.call("report", game, "report.html", **arguments, **spelled))
-    body.append(appendix(runs, {IN_FORCE: run.settings["rules"]}, code))
-    opening = changed_rules(game, run.settings["rules"]) or job.ruleset.spec.summary
-    seated = f"with {counted(count, 'player')}, " if count > 1 else ""
-    subtitle = (
-        f"{opening} Mainly {seated}as the bot {main.name} plays "
-        f"it, from {counted(sum(map(len, runs)), 'game')} in all."
-    )
+    folded += [chapters.notable_game(run), appendix(runs, {IN_FORCE: run.settings["rules"]}, code)]
+    scope = f"Unless it says otherwise, what follows the evidence is {with_players([count])}."
     return Document(
         f"The balance of {game}",
-        subtitle.strip(),
-        findings,
-        body,
+        changed_rules(game, run.settings["rules"]) or job.ruleset.spec.summary,
+        verdict.answers(diagnosis) | behind.findings,
+        [*body, *asked_for, *(replace(chapter, is_folded=True) for chapter in folded)],
         code,
-        measured.notes[1:],
-        cautions,
+        [*diagnosis.notes, *([scope] if len(diagnosis.runs) > 1 else []), *measured.notes[1:]],
+        list(dict.fromkeys(cautions)),
+        verdict.front(diagnosis),
     )

@@ -98,9 +98,7 @@ class Diagnosis(Result):
             raise GemsimError("These diagnoses have different limits. Give both the same.")
         if not self.runs.keys() & other.runs.keys():
             raise GemsimError("These diagnoses have no player count in common.")
-        return Versions(
-            self._readings, other._readings, [*other.runs.values(), *self.runs.values()]
-        )
+        return Versions(self._readings, other._readings, (self, other))
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the worst figures, each against the stretch in which it would be fine.
@@ -141,6 +139,11 @@ class Diagnosis(Result):
             paragraphs.append(f"Problem: {finding.title}. {finding.text}{fix}")
         paragraphs += [f"{label}: {text}" for label, text in the_rest(self).items()]
         return "\n\n".join(textwrap.fill(text, 100) for text in [*paragraphs, " ".join(self.notes)])
+
+    def _ipython_display_(self) -> None:
+        from gemsim.widgets.fix_buttons import show
+
+        show(self, {"text/plain": repr(self), "text/html": self._repr_html_()})
 
     def _repr_html_(self) -> str:
         text = html.escape

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from gemsim.analysis.results import Result
-from gemsim.runs.run import Run
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading
 from gemsim.support.text import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from gemsim.studies.diagnosis.result import Diagnosis
 
 WORSE, BETTER, SAME = CHANGES = ("worse", "better", "same")
 MOST_SAID = 3
@@ -53,9 +54,18 @@ class Versions(Result):
     Attributes:
         table: Each figure's `check`, `players` and `of`, its `change`, and its estimate and grade
             `before` and `after`. What got worse comes first.
+        findings: What got `better` and what got `worse`, in words.
+        diagnoses: The old one and the new one.
     """
 
-    def __init__(self, old: Sequence[Reading], new: Sequence[Reading], runs: list[Run]) -> None:
+    def __init__(
+        self,
+        old: Sequence[Reading],
+        new: Sequence[Reading],
+        diagnoses: "tuple[Diagnosis, Diagnosis]",
+    ) -> None:
+        self.diagnoses, self.findings = diagnoses, dict[str, str]()
+        runs = [run for each in reversed(diagnoses) for run in each.runs.values()]
         before, after = ({reading.key: reading for reading in each} for each in (old, new))
         counts = {key[1] for key in before} & {key[1] for key in after}
         pairs = {
@@ -89,11 +99,8 @@ class Versions(Result):
             texts = [_clause(*pair, names_players=len(counts) > 1) for pair in moved[:MOST_SAID]]
             if more := len(moved) - len(texts):
                 texts.append(f"The table has {sentences.number_word(more)} more.")
-            said.append(
-                f"{change.capitalize()}: {' '.join(texts)}"
-                if texts
-                else f"Nothing is clearly {change}."
-            )
+            text = self.findings[change] = " ".join(texts) or f"Nothing is clearly {change}."
+            said.append(f"{change.capitalize()}: {text}" if texts else text)
         left = [
             sentences.headline(r) for r in new if r.grade == PROBLEM and changes.get(r.key) == SAME
         ]
