@@ -37,11 +37,12 @@ class FixButtons(Panel):
         self._below = ui.VBox()
         buttons = []
         for at, (advice, opening) in enumerate(_openings(diagnosis)):
-            button = self._controller.button(f"fix.{at}", advice, partial(self._open, opening))
+            action = partial(self._open, opening)
+            button = self._controller.button(f"fix.{at}", advice, "sliders", action)
             button.layout.width, button.layout.max_width = "fit-content", "100%"
             buttons.append(button)
         heading = ui.HTML("<b>Open a fix in the explorer:</b>")
-        self.children = [heading, *buttons, self._controller.message, self._below]
+        self.children = [heading, *buttons, self._controller.main_line, self._below]
 
     def _open(self, opening: partial[Explorer]) -> None:
         earlier, self.explorer = self.explorer, opening()
@@ -50,9 +51,7 @@ class FixButtons(Panel):
             earlier.close()
 
     def _snapshot(self) -> dict[str, str]:
-        return {
-            "text/plain": "In a running notebook, a button here opens each fix in the explorer."
-        }
+        return {"text/plain": "In a running notebook, buttons here open each fix in the explorer."}
 
 
 def show(diagnosis: Diagnosis, texts: dict[str, Any]) -> None:
