@@ -99,7 +99,7 @@ def test_a_folder_or_a_pipe_is_never_replaced(tmp_path):
 def test_a_file_in_the_way_is_found_before_any_game(tmp_path, monkeypatch, mine):
     (tmp_path / mine).parent.mkdir(exist_ok=True)
     (tmp_path / mine).write_text("mine")
-    monkeypatch.delattr("gemsim.reports.survey.simulate")
+    monkeypatch.delattr("gemsim.reports.survey.diagnose")
     with pytest.raises(gemsim.GemsimError, match=f"{Path(mine).name} is not from an earlier"):
         gemsim.report("gems", tmp_path / mine.partition("/")[0])
 

@@ -85,7 +85,7 @@ class TestTricks:
         report = gemsim.report("own", tmp_path / "own.html", games=200, progress=False)
         assert "# First define your game 'own'." in report.code
         assert report.tables["rules"].option.tolist() == ["trick_points", "head_start", "sweeps"]
-        assert "Strategies" in (tmp_path / "own.html").read_text()
+        assert "The bots against each other" in (tmp_path / "own.html").read_text()
 
 
 def test_pig_plays_as_its_rules_say():
@@ -114,7 +114,9 @@ def test_a_solitaire_with_a_generator_of_moves_is_won_or_lost():
     quick = run.moves.groupby("game_id")["round"].max() < 12
     assert 0 < quick.mean() < 1
     assert run.seats.win_share.tolist() == quick.astype(float).tolist()
-    assert len(gemsim.report("own", games=100, progress=False).findings) == 3
+    questions = set(gemsim.report("own", games=100, progress=False).findings.question)
+    assert "Is the game too easy or too hard?" in questions
+    assert "Does a seat have an edge?" not in questions
 
 
 def test_an_edit_plays_only_once_it_is_registered_and_says_so_until_then(tmp_path):
