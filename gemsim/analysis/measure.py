@@ -150,12 +150,7 @@ def _finding(run: Run, table: pd.DataFrame, sums: Mapping[Key, Sums], level: flo
         return f"The players win together in {words.figure(rows[WON], fair=0)} of games."
     sentences = []
     if wins["bot"]:
-        seats = settings["bots"].count
-        shares = [
-            f"{key.of} {words.figure(rows[key])}{' a seat' if seats(key.of) > 1 else ''}"
-            for key in sorted(wins["bot"], key=lambda key: -rows[key].estimate)
-        ]
-        sentences.append(f"Win shares are {listed(shares)}.")
+        sentences.append(_of_bots([rows[key] for key in wins["bot"]], settings["bots"]))
     bots_keep_seats = len(set(settings["bots"])) > 1 and not settings["rotate"]
     if bots_keep_seats and wins["seat"]:
         sentences.append("The bots kept their seats, so bot and seat cannot be told apart.")
@@ -163,6 +158,19 @@ def _finding(run: Run, table: pd.DataFrame, sums: Mapping[Key, Sums], level: flo
         seat_sums = {key: sums[key] for key in wins["seat"]}
         sentences.append(seat_finding(run, seat_sums, level).text)
     return " ".join(sentences) or _first_figures(list(rows.values()))
+
+
+def _of_bots(rows: list[Any], seated: list[str]) -> str:
+    """How often each bot wins, the best first."""
+    best, *others = sorted(rows, key=lambda row: -row.estimate)
+    shares = [f"The bot {best.of} wins {words.rounded(best)} of games"]
+    shares += [f"{row.of} wins {words.rounded(row)}" for row in others]
+    said = [f"{listed(shares)}."]
+    if others and best.low <= others[0].high:
+        said.append(f"The lead of {best.of} may be chance.")
+    if any(seated.count(row.of) > 1 for row in rows):
+        said.append("If a bot plays in several seats, its figure is their average.")
+    return " ".join(said)
 
 
 def _first_figures(rows: list[Any]) -> str:
@@ -195,7 +203,7 @@ def why_wider(count: int, noun: str) -> str:
     """Why a sentence made from `against_fair` has other intervals than the table beside it."""
     if count <= 2:
         return ""
-    return f" Intervals here are wider than in the table, to hold for all {count} {noun} at once."
+    return f" That range is wider than in the table, since it allows for all {count} {noun}."
 
 
 def even_share(run: Run, seats: Iterable[Sums]) -> float:
@@ -216,7 +224,11 @@ def seat_finding(run: Run, sums: Mapping[Key, Sums], level: float) -> Judgement:
     key = max(telling, key=lambda key: (round(abs(sums[key].value - fair), 12), sums[key].value))
 
     def wins(key: Key) -> str:
-        share = PERCENT.with_interval(*intervals[key][:3], fair=fair)
+        """Only an interval that leaves the answer open is worth a place in the sentence."""
+        value, low, high, _ = intervals[key]
+        share = PERCENT.with_interval(value, low, high, fair=fair)
+        if judged != "undecided":
+            share = PERCENT.numbers([value], high - low)[0]
         return f"{words.subject('seat', key.of)} wins {share}"
 
     # Of two seats, one says all. Of more, name the furthest on the other side of fair too.
@@ -225,9 +237,10 @@ def seat_finding(run: Run, sums: Mapping[Key, Sums], level: float) -> Judgement:
     if judged == "differs" and opposite and len(sums) > 2:
         named.append(max(opposite, key=lambda k: abs(sums[k].value - fair)))
     even = fair_share(fair, *(limit for k in named for limit in intervals[k][1:3]))
-    worst = f"{' and '.join(map(wins, named))}, where {even} would be fair"
+    shares = [f"{wins(key)} of games", *map(wins, named[1:])]
+    worst = f"{listed(shares)}, where {even} would be fair"
     near = f"within one percentage point of the fair {even}"
-    wider = why_wider(len(sums), "seats")
+    wider = why_wider(len(sums), "seats") if judged == "undecided" else ""
     if store_of(run).teams:
         wider = f" Partners split each win.{wider}"
     if mixed and judged == "negligible":
@@ -235,9 +248,9 @@ def seat_finding(run: Run, sums: Mapping[Key, Sums], level: float) -> Judgement:
     if mixed and judged == "undecided":
         return Judgement(f"{SKILL_HIDES_SEATS} Here {worst}.{wider}", judged)
     texts = {
-        "differs": f"Seats are not equal: {worst}.",
-        "negligible": f"Every seat is {near}. At the furthest, {wins(key)}.",
-        "undecided": f"Whether seats are equal is undecided: {worst}.",
+        "differs": f"The seats are not equal. {worst}.",
+        "negligible": f"Every seat is {near}. At the furthest, {wins(key)} of games.",
+        "undecided": f"Whether the seats are equal is undecided. {worst}.",
     }
     text = texts[judged]
     if store_of(run).start:

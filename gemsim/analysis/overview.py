@@ -21,7 +21,7 @@ def _rules(run: Run) -> str:
     with suppress(GemsimError):  # A game from outside the package may not be registered.
         defaults = all_values(ruleset_of(run.settings["game"]).options)
     changes = ", ".join(f"{name}={new}" for name, _, new in changed(defaults, defaults | rules))
-    return f"Rules: {changes or 'the defaults'}."
+    return f"These games have {changes or 'the default rules'}."
 
 
 def _overview(run: Run) -> tuple[str, pd.DataFrame | None]:

@@ -13,6 +13,14 @@ from gemsim.stats.estimates import Unit
 from gemsim.support.numbers import NumberFormat
 from gemsim.support.text import counted
 
+ONLY_JUST = 0.1  # An interval that misses 0 by less than this share of its width.
+_EVERYDAY_NAMES = {
+    "tie_rate": "the share of games that are tied",
+    "comeback": "the share of games with a comeback",
+    "length": "the number of moves in a game",
+    "choices": "the number of choices at a move",
+}
+
 
 def is_percentage(metric: str) -> bool:
     """Whether a metric reads as a percentage."""
@@ -78,6 +86,33 @@ def figure(
         tolerance=getattr(row, "tolerance", None),
         unit=unit,
     )
+
+
+def rounded(row: Any) -> str:
+    """A row's estimate alone, with as many decimals as its interval supports."""
+    return format_of(row.metric).numbers([row.estimate], row.high - row.low)[0]
+
+
+def everyday_name(row: Any) -> str:
+    """`figure_name`, spelled out where a metric's own name would need the glossary."""
+    if row.by == "outcome":
+        how = "are won" if row.of == "won" else f"end as {row.of.replace('_', ' ')!r}"
+        return f"the share of games that {how}"
+    return _EVERYDAY_NAMES.get(row.metric) or figure_name(row)
+
+
+def movement(row: Any, before: float, after: float, low: float, high: float) -> str:
+    """A clause on a figure before and after. `low` and `high` are those of the difference."""
+    is_clear = row.verdict == "differs"
+    old, new = format_of(row.metric).numbers(
+        [before, after], high - low, [before] if is_clear else []
+    )
+    way = ("rises" if after > before else "falls") if is_clear else "goes"
+    text = f"{everyday_name(row)} {way} from {old} to {new}"
+    if row.metric == "decided_at":
+        text = f"a game is decided {new} of the way through, instead of {old}"
+    is_close = is_clear and min(abs(low), abs(high)) < ONLY_JUST * (high - low)
+    return f"{text}, which is only just clear of chance" if is_close else text
 
 
 def setting(names: Sequence[str], labels: Sequence[Any]) -> str:

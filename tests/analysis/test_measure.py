@@ -146,7 +146,7 @@ def test_a_stopped_run_is_measured_on_its_finished_parts(tmp_path):
 def test_a_planted_seat_advantage_is_found_and_fair_seats_are_called_fair():
     unfair = gemsim.measure(simulate("gems", "greedy", games=2000, rules={"next_starter": "same"}))
     assert figure(unfair, "win_share.seat.0").low > 0.6
-    assert unfair.finding.startswith("Seats are not equal: Player 1 wins")
+    assert unfair.finding.startswith("The seats are not equal. Player 1 wins")
     assert "undecided" in gemsim.measure(simulate("gems", "random", games=100)).finding
     fair = gemsim.measure(simulate("gems", "random", games=60_000, log_moves=False))
     assert "within one percentage point" in fair.finding
@@ -173,7 +173,7 @@ def test_seats_are_not_called_fair_where_a_gap_in_skill_decides_every_game():
 def test_unrotated_bots_are_not_mistaken_for_a_seat_advantage():
     finding = gemsim.measure(simulate("gems", ["greedy", "random"], rotate=False)).finding
     assert "cannot be told apart" in finding
-    assert "Seats are" not in finding
+    assert "seats are" not in finding
 
 
 def test_a_higher_level_gives_wider_intervals():

@@ -13,7 +13,7 @@ from gemsim.analysis.measure import seat_finding
 from gemsim.analysis.samples import Key
 from gemsim.bots import Random
 from gemsim.experiments.tournament import Tournament
-from gemsim.reports.chapters import run_findings
+from gemsim.reports.chapters import SEATS, run_findings
 from gemsim.stats.estimates import Sums, Unit
 from gemsim.stats.verdicts import verdict
 from gemsim.studies.sections import Section, gist
@@ -78,7 +78,7 @@ def test_seats_are_undecided_just_where_the_interval_shown_holds_the_fair_share(
         }
         text, judged, _ = seat_finding(run, sums, 0.95)
         if "within one percentage point" not in text:
-            assert set(excludes_fair(text)) == {judged == "differs"}, text
+            assert excludes_fair(text) == ([] if judged == "differs" else [False]), text
             seen.add(judged)
     assert seen == {"differs", "undecided"}
 
@@ -87,8 +87,10 @@ def test_a_reports_findings_on_bots_seats_and_comebacks_agree_with_their_interva
     bots = [Random(name=name) for name in "abc"]
     for seed in range(30):
         measured = gemsim.measure(simulate("gems", bots, games=90, seed=seed), level=0.6)
-        for text, judged, _ in run_findings(measured).values():
-            assert set(excludes_fair(text)) == {judged == "differs"}, text
+        for question, (text, judged, _) in run_findings(measured).items():
+            has_no_interval = question == SEATS and judged == "differs"
+            expected = set() if has_no_interval else {judged == "differs"}
+            assert set(excludes_fair(text)) == expected, text
 
 
 def test_an_undecided_section_quotes_an_undecided_row():

@@ -113,7 +113,7 @@ def test_measure_finds_pigs_exact_answers():
     for name, truth in (("win_share.seat.0", wins), ("length", moves)):
         row = figure(measured, name)
         assert row.low < truth < row.high < row.low + 0.01 * truth
-    assert "Seats are not equal: Player 1 wins 53." in measured.summary
+    assert "The seats are not equal. Player 1 wins 53." in measured.summary
 
 
 def test_the_python_bot_plays_pig_as_the_compiled_one_does():

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from gemsim.analysis import words
-from gemsim.analysis.measure import SKILL_HIDES_SEATS, WON
+from gemsim.analysis.measure import SKILL_HIDES_SEATS
 from gemsim.analysis.metrics import selects
 from gemsim.analysis.sources import POOR_SHARES, SHARE
 from gemsim.stats.verdicts import Judgement, overall
@@ -22,23 +22,11 @@ from gemsim.widgets.exploring.groups import (
 from gemsim.widgets.exploring.questions import BASELINE, Answer, Side
 
 _HOW_IT_ENDS = ("outcome_rate", ENDINGS)
-_NAMES = {
-    "tie_rate": "the share of games that are tied",
-    "comeback": "the share of games with a comeback",
-    "length": "the number of moves in a game",
-    "choices": "the number of choices at a move",
-}
 
 
 def _name(line: Line) -> str:
     key = line.key
-    if key.metric == EVENTS:
-        return words.subject(key.by, key.of)
-    if key == WON:
-        return "the share of games that are won"
-    if key.by == "outcome":
-        return f"the share of games that end as {key.of.replace('_', ' ')!r}"
-    return _NAMES.get(key.metric) or words.figure_name(key)
+    return words.subject(key.by, key.of) if key.metric == EVENTS else words.everyday_name(key)
 
 
 def _moves(line: Line, row: Any) -> str:
