@@ -14,8 +14,9 @@ from gemsim.analysis.results import Result, keep_call, rows_of
 from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run, rescored_note
 from gemsim.analysis.sources import poor_shares
 from gemsim.analysis.tolerances import Tolerance
-from gemsim.core.options import changes_in_words
-from gemsim.core.registry import BUILT_IN
+from gemsim.core.labels import labels_of
+from gemsim.core.options import changes_in_words, new_values
+from gemsim.core.registry import BUILT_IN, is_known, spec_of
 from gemsim.errors import GemsimError
 from gemsim.runs.job import MAX_GAMES
 from gemsim.runs.run import Run, store_of
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 ALIKE = 0.25  # Two changes are much alike if they lie within this share of the larger.
+MOST_SAID = 3
+FROM_A_TO_B = "From a to b:"
+MAY_BE_CHANCE = "which may be chance"
 
 # A figure before and after. In place of the first there may be a known rate, such as a fair share.
 Pair = tuple[Sums | float, Sums]
@@ -170,7 +174,9 @@ def compare(
         *notes,
         *_run_notes(a, b, sums_a, sums_b, selection),
     ]
-    result = Comparison(a, b, table, finding(table), notes, paired=deals is not None)
+    result = Comparison(
+        a, b, table, finding(table, _opening(a, b)), notes, paired=deals is not None
+    )
     keep_call(result, call("compare", Name("a"), Name("b"), **chosen(metrics, tolerance, level)))
     return result
 
@@ -260,7 +266,7 @@ def _shared_deals(a: Run, b: Run) -> tuple[Deals | None, str]:
 
 def _of_variants(a: Run, b: Run, changes: str) -> str:
     """Of a game and its house rule. A bot's name does not say how it plays either."""
-    said = [f"From a to b: the game {a.settings['game']} becomes {b.settings['game']}."]
+    said = [f"{FROM_A_TO_B} the game {a.settings['game']} becomes {b.settings['game']}."]
     if changes:
         said.append(f"Also, {changes}.")
     is_compiled = [run.settings["game"] in BUILT_IN for run in (a, b)]
@@ -300,7 +306,7 @@ def _what_changed(a: Run, b: Run) -> str:
     if is_variant:
         return _of_variants(a, b, changes)
     if changes:
-        return f"From a to b: {changes}."
+        return f"{FROM_A_TO_B} {changes}."
     same, (old, new) = "The recorded settings are the same", (store_of(r).manifest for r in (a, b))
     if store_of(a).played_under != store_of(b).played_under:
         rescored = [name for name, run in (("a", a), ("b", b)) if rescored_note(run)]
@@ -321,44 +327,48 @@ def headline_order(table: pd.DataFrame, estimate: str = "estimate") -> pd.DataFr
     return differing.loc[sizes.groupby(differing.metric, sort=False).idxmax()]
 
 
-def finding(table: pd.DataFrame) -> str:
-    """What a table of differences says."""
-    counts = table.verdict.value_counts()
-    changes = [
-        f"{words.figure_name(row)} changes by {words.figure(row, change=True)}"
-        for row in rows_of(headline_order(table).head(3))
-    ]
-    if changes:
-        return f"{unmoved_headline(table)}{sentence('; '.join(changes))} {tally(table)}"
-    if "undecided" not in counts:
-        return f"Every difference is negligible, over {counted(len(table), 'figure')}."
+def _opening(a: Run, b: Run) -> str:
+    """Such as "with “Points for a figurine” at 3", if one option is all that differs."""
+    old, new = store_of(a).all_rules(), store_of(b).all_rules()
+    names, game = list(new_values(old, new)) if old.keys() == new.keys() else [], b.settings["game"]
+    is_all = _what_changed(a, b) == f"{FROM_A_TO_B} {changes_in_words(old, new)}."
+    if len(names) != 1 or not is_all or not is_known(game):
+        return ""
+    label, value = labels_of(spec_of(game).options).get(names[0]), new[names[0]]
+    if label is None or not isinstance(value, int | float | str):
+        return ""
+    return f'with "{label.text}" set to {label.of_value(value)}, '
+
+
+def moved(row: Any) -> str:
+    """A clause on a row of differences."""
+    return words.movement(row, row.a, row.b, row.low, row.high)
+
+
+def finding(table: pd.DataFrame, opening: str = "") -> str:
+    """What a table of differences says. `opening` leads into its first sentence."""
+    if changes := [moved(row) for row in rows_of(headline_order(table))]:
+        return changes_said([opening + changes[0], *changes[1:]], table)
+    if "undecided" not in set(table.verdict):
+        return sentence(f"{opening}nothing changes by enough to matter")
     undecided = rows_of(table[table.verdict == "undecided"])
     row = max(
         (row for row in undecided if row.metric == undecided[0].metric),
         key=lambda row: round(abs(row.estimate), 12),
     )
-    return (
-        f"No difference is established. The change in {words.figure_name(row)} is undecided at "
-        f"{words.figure(row, change=True)}. {words.what_settles(row)} {tally(table)}"
-    )
+    said = sentence(f"{opening}nothing clearly changes"), sentence(f"{moved(row)}, {MAY_BE_CHANCE}")
+    return " ".join([*said, words.what_settles(row)])
 
 
-def unmoved_headline(table: pd.DataFrame) -> str:
-    """The verdict on the first metric if it does not differ, since that is news too."""
+def changes_said(clauses: Sequence[str], table: pd.DataFrame) -> str:
+    """The first few changes, and the first metric even if it stays, since that is news too."""
+    said = [sentence(clause) for clause in clauses[:MOST_SAID]]
     metric = table.metric.iloc[0]
     verdicts = set(table.verdict[table.metric == metric])
-    if "differs" in verdicts:
-        return ""
-    judged = "undecided" if "undecided" in verdicts else "negligible"
-    return f"The change in {words.label(metric)} is {judged}. "
-
-
-def tally(table: pd.DataFrame) -> str:
-    """How many differences got each verdict."""
-    counts = table.verdict.value_counts()
-    parts = [
-        f"{counts[name]:,} {name}"
-        for name in ("differs", "negligible", "undecided")
-        if name in counts
-    ]
-    return f"Verdicts: {', '.join(parts)}."
+    if "differs" not in verdicts:
+        how = "clearly change" if "undecided" in verdicts else "change by enough to matter"
+        what = "chances of winning do" if metric == "win_share" else f"{words.label(metric)} does"
+        said.append(f"The {what} not {how}.")
+    if more := len(clauses[MOST_SAID:]):
+        said.append(f"The table has clear changes in {counted(more, 'more metric')}.")
+    return " ".join(said)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from gemsim.analysis import words
-from gemsim.analysis.compare import differences, readable_verdict, tally
+from gemsim.analysis.compare import differences, readable_verdict
 from gemsim.analysis.metrics import bot_result, headline_metric
 from gemsim.analysis.results import Result, rows_of
 from gemsim.analysis.samples import Key
@@ -52,7 +52,7 @@ class Ablation(Result):
             )
         if harm:
             finding += f" The bot does better without {listed([row.of for row in harm])}."
-        super().__init__(table, f"{finding} {tally(table)}", notes)
+        super().__init__(table, finding, notes)
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the change that removing each feature makes.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gemsim.analysis import words
-from gemsim.analysis.compare import headline_order, readable_verdict, tally, unmoved_headline
+from gemsim.analysis.compare import changes_said, headline_order, readable_verdict
 from gemsim.analysis.metrics import Selection
 from gemsim.analysis.own_metrics import MetricFunction
 from gemsim.analysis.results import Result, readable_estimates, rows_of
@@ -144,19 +144,16 @@ class Sweep(Result):
         tested = self._tested(table)
         if tested.empty:
             return f"Nothing here can be compared with the baseline, {baseline}."
-        changes = []
-        for _, row in headline_order(tested, "difference").head(3).iterrows():
-            change = words.format_of(row.metric, change=True).with_interval(
-                row.difference, row.difference_low, row.difference_high
-            )
-            where = variant_name(self, row)
-            changes.append(f"{words.figure_name(row)} by {change} at {where}")
+        changes = [
+            f"with {variant_name(self, row)}, {moved_in(row)}"
+            for _, row in headline_order(tested, "difference").iterrows()
+        ]
         if changes:
-            largest = f"The largest changes from {baseline}: {'; '.join(changes)}."
-            return f"{unmoved_headline(tested)}{largest} {tally(tested)}"
+            said = changes_said(changes, tested)
+            return f"{said} These are the largest changes from {baseline}."
         if (tested.verdict == "negligible").all():
-            return f"Every difference from {baseline} is negligible."
-        return f"No difference from {baseline} is established. {tally(tested)}"
+            return f"Nothing differs from {baseline} by enough to matter."
+        return f"Nothing clearly differs from {baseline}. More games could show a small change."
 
     def _readable(self) -> pd.DataFrame:
         rows = rows_of(self.table)
@@ -173,6 +170,12 @@ class Sweep(Result):
             which = pd.DataFrame({VARIANT: variant_names(self, self.table)})
         readable = pd.concat([which, readable_estimates(self.table)], axis=1)
         return readable.assign(difference=changes, verdict=[*map(readable_verdict, rows)])
+
+
+def moved_in(row: Any) -> str:
+    """A clause on how a row of a sweep's table differs from the baseline."""
+    before = row.estimate - row.difference
+    return words.movement(row, before, row.estimate, row.difference_low, row.difference_high)
 
 
 def _labelled(values: Mapping[str, object]) -> dict[str, Any]:

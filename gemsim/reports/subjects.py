@@ -8,7 +8,7 @@ import pandas as pd
 
 from gemsim.analysis import recipes, words
 from gemsim.analysis.cautions import cautions
-from gemsim.analysis.compare import Comparison, headline_order
+from gemsim.analysis.compare import Comparison, headline_order, moved
 from gemsim.analysis.definitions import USUAL
 from gemsim.analysis.measure import Measurement, measure, selection_in
 from gemsim.analysis.rescore import Rescoring
@@ -113,7 +113,7 @@ def _change_findings(table: pd.DataFrame, where: Callable[[Any], str]) -> dict[s
     found = {}
     for at in _leading(table):
         (row,) = rows_of(table.loc[[at]])
-        text = f"{where(at)}, {words.figure_name(row)} changes by {words.figure(row, change=True)}."
+        text = f"{where(at)}, {moved(row)}."
         if row.verdict == "undecided":
             text += f" That is undecided. {what_settles(row)}"
         found[_asks(row.metric)] = Judgement(text, row.verdict)
@@ -154,7 +154,11 @@ def of_sweep(result: Sweep, title: str | None) -> Document:
     table, names = result.table, result.options
     tested = tested_rows(result)
     tested = tested.assign(
-        estimate=tested.difference, low=tested.difference_low, high=tested.difference_high
+        a=tested.estimate - tested.difference,
+        b=tested.estimate,
+        estimate=tested.difference,
+        low=tested.difference_low,
+        high=tested.difference_high,
     )
     baseline = baseline_name(result)
     blocks: list[Block] = [Text(result.finding), chart(result.plot)]

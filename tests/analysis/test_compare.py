@@ -34,7 +34,8 @@ def test_a_planted_effect_is_found_and_is_b_minus_a():
     before, after = (figure(gemsim.measure(run), "win_share.seat.0").estimate for run in (a, b))
     assert (row.a, row.b, row.estimate) == pytest.approx((before, after, after - before))
     assert (row.verdict, result.paired) == ("differs", True)
-    assert "win share changes by" in result.summary
+    assert f"Player 1's win share rises from {before:.1%} to {after:.1%}." in result.finding
+    assert result.finding.startswith('With "')
     assert "next_starter from 'last' to 'same'" in result.summary
 
 

@@ -1,5 +1,6 @@
 """A designer's own metrics, wherever a built-in one goes."""
 
+import re
 from functools import partial
 
 import pandas as pd
@@ -57,7 +58,7 @@ def test_booleans_read_as_percentages_and_numbers_as_means(run):
     swept = gemsim.sweep(Bounty, {"sides": [5]}, metrics=[prize, plies], **QUIET)
     compared = gemsim.compare(run, swept.runs[5], metrics=[prize, plies])
     for result in (swept, compared):
-        assert "percentage points" in result.finding
+        assert re.search(r"rate of prize \w+ from [\d.]+% to [\d.]+%", result.finding)
         assert "of prize" in (ax := result.plot(prize)).get_xlabel() + ax.get_ylabel()
 
 

@@ -65,7 +65,7 @@ def test_it_says_when_the_limit_comes_before_the_width():
 def test_a_rule_that_changes_nothing_is_never_said_to_matter():
     result = sweep("pavilion", {"supply_size": [0, 20]}, games=100)
     assert "differs" not in set(result.table.verdict)
-    assert result.finding.startswith("No difference")
+    assert result.finding.startswith(("Nothing clearly differs", "Nothing differs"))
     assert "supply_size=20 is the same game as the baseline" in result.summary
 
 

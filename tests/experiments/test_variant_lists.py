@@ -48,7 +48,7 @@ def test_each_variant_changes_only_its_own_options_from_the_rules_in_force():
     assert result.run({}) is result.baseline
     assert_same_tables(result.run(gift=3), simulate(Dice, "random", games=40, rules={"gift": 3}))
     assert "from the present rules" in result.finding
-    assert result.finding.count(f"at {NAMES[1]}.") == 1
+    assert result.finding.count(f"With {NAMES[1]}, ") == 1
 
 
 def test_a_list_gives_the_figures_of_the_same_grid():
