@@ -25,7 +25,7 @@ GameName = Annotated[
     ),
 ]
 Bots = Annotated[
-    str | None, Option(metavar="NAMES", help="One for all seats, or one a seat: greedy,random.")
+    str | None, Option(metavar="NAMES", help="One for all seats, or one each: greedy,random.")
 ]
 
 
@@ -50,7 +50,7 @@ class Setup:
             "--rules.",
         ),
     ] = None
-    jobs: Annotated[int, Option(help="Workers; -1 is one a core.")] = -1
+    jobs: Annotated[int, Option(help="How many cores to use, where -1 means all.")] = -1
 
     def keywords(self, game: str) -> dict[str, Any]:
         """The same, as the library takes them."""

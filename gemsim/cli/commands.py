@@ -87,7 +87,7 @@ def write_report(
             help=".html, .pdf, .xlsx, or a folder for CSV. Repeatable. Default: GAME-report.html.",
         ),
     ] = None,
-    title: Annotated[str | None, Option(help="In place of the usual title.")] = None,
+    title: Annotated[str | None, Option(help="A title in place of the usual one.")] = None,
     bots: Annotated[
         str | None, Option(metavar="NAMES", help="The main bot, then those that check it.")
     ] = None,
@@ -178,7 +178,7 @@ def sweep(
         ),
     ],
     bots: given.Bots = None,
-    games: Annotated[int, Option(help="For each variant.")] = 5_000,
+    games: Annotated[int, Option(help="How many games each variant gets.")] = 5_000,
     metrics: Annotated[
         str | None, Option(metavar="NAMES", help="Such as win_share,comeback. By default, all.")
     ] = None,
@@ -214,7 +214,7 @@ def tournament(
             "and greedy.",
         ),
     ] = None,
-    games: Annotated[int, Option(help="For each match.")] = 2_000,
+    games: Annotated[int, Option(help="How many games each match has.")] = 2_000,
 ) -> None:
     """Play every bot against every other.
 
