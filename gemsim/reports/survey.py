@@ -33,6 +33,7 @@ from gemsim.support.text import counted
 
 SECONDS = 6  # Of one core, for the main run.
 MOST_GAMES, FEWEST_GAMES = 20_000, 60
+FEWEST_CHECKED, FEWEST_QUICK = 1_200, 200  # The games that one check may always have.
 SMALL = 2_000  # A report that is asked for fewer games than this gets quick studies.
 EVIDENCE_SECONDS = 15  # For the components, and again for the review.
 BACKGROUND_SHARE = 10  # The main run has so many times the games of a match or a study of seats.
@@ -150,8 +151,10 @@ def of_game(
     quick = quick or (games is not None and games < SMALL)
     shared: dict[str, Any] = {"seed": seed, "n_jobs": n_jobs, "progress": progress, **spelled}
 
+    # Left to itself, a diagnosis would take several times as long as all the rest.
+    most = games or max(FEWEST_QUICK if quick else FEWEST_CHECKED, size // 2)
     diagnosis = diagnose(
-        game, players, limits, bots=entrants, games=games, quick=quick, check_bot=False, **shared
+        game, players, limits, bots=entrants, games=most, quick=quick, check_bot=False, **shared
     )
     run = diagnosis.runs[count]
     if len(run) < size or games not in (None, len(run)):  # A check stops as soon as it is clear.

@@ -51,8 +51,11 @@ def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, 
     first = ["Seats", "Score sources", "Closeness and comebacks"]
     if name == "spider":
         first = ["How games end", "Score sources", "The course of a game"]
-    rest = ["Strategies", "Luck against skill", "A notable game", "How this was made"]
-    assert page.texts["h2"] == ["Findings", *first, "What happens in a game", study, *rest]
+    rest = ["The bots against each other", "Luck against skill", "A notable game"]
+    evidence = ["The evidence", "What counts as a problem", "Components", "A game reviewed"]
+    folded = [*first, "What happens in a game", study, *rest, "How this was made"]
+    assert page.texts["h2"] == [*evidence, *folded]
+    assert (tmp_path / "a.html").read_text(encoding="utf-8").count('"chapter"') == len(folded)
     assert {"The rules in force", "Assumed points", "Bots", "Seeds and versions"} <= {
         *page.texts["h3"]
     }
@@ -62,9 +65,10 @@ def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, 
     for sheet, table in report.tables.items():
         assert any(map(Path(sheet).match, TABLE_NAMES["game"]))
         assert "deal_seed" not in table  # Excel would round it.
-    for row in report.findings.itertuples():
-        assert re.search(r"\d%?( percentage points?)? \(.+? to .+?\)", row.finding)
-        assert row.verdict != "undecided" or "undecided" in row.finding
+    grades = {"differs": "Problem", "undecided": "Unclear", "negligible": "Fine"}
+    for row in report.findings.head(report.tables["diagnosis"].check.nunique()).itertuples():
+        assert re.match(rf"{grades[row.verdict]}\. .*(\d|never|whenever)", row.finding)
+    assert not report.findings.finding.str.contains("beats every other").any()
     text = pdf_text(report.save(tmp_path / "a.pdf"))
     assert all(title in text for title in page.texts["h2"])
 
@@ -202,6 +206,7 @@ def test_a_failed_export_leaves_the_earlier_one_whole(name, tmp_path, monkeypatc
         ("gem", "a.html", {}, "Did you mean 'gems'"),
         (7, "a.html", {}, "takes a game's name, a run"),
         (None, "a.html", {"players": 3}, "already played"),
+        (None, "a.html", {"limits": {"seat": 0.2}}, "take no limits"),
     ],
 )
 def test_bad_arguments_are_refused_before_any_game(
@@ -210,7 +215,7 @@ def test_bad_arguments_are_refused_before_any_game(
     subject = subject or simulate("gems")
     (tmp_path / "file").write_text("mine")
     monkeypatch.setitem(sys.modules, "typst", None)
-    monkeypatch.delattr("gemsim.reports.survey.simulate")
+    monkeypatch.delattr("gemsim.reports.survey.diagnose")
     with pytest.raises(gemsim.GemsimError, match=message):
         gemsim.report(subject, tmp_path / path, **settings)
 
@@ -301,7 +306,7 @@ def test_every_report_opens_with_the_rules_that_were_changed():
 def test_a_sweep_of_player_counts_still_leads_with_the_win_share():
     options = {"next_starter": ["last", "same"], "players": [2, 3]}
     result = gemsim.sweep("gems", options, bots="greedy", games=600, **QUIET)
-    assert "win share by" in result.finding.partition(";")[0]
+    assert "'s win share" in result.finding.partition(". ")[0]
     assert gemsim.report(result).findings.question[0] == "Is there a change in the win share?"
     assert "2 players" not in opening(result)[0]
     for text in (result.finding, gemsim.report(result).findings.finding[0]):
