@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -26,14 +27,16 @@ from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Sums, Unit
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.studies.plan import QUICK, StudyPlan
-from gemsim.studies.sections import Section, agreement, dissent, from_fair, judged
+from gemsim.studies.sections import Section, agreement, dissent, from_fair
 from gemsim.studies.study import Study
 from gemsim.support.checks import whole
+from gemsim.support.numbers import AMOUNT, PERCENT, fair_share, rough_share
 
 RUNGS = 3
 REPEATS = 4
 MOST_GAMES = 40_000
 NOISE = 0.25  # Enough to vary the heuristic's games, and too little to spoil them.
+VAGUE = 0.15  # The width of an interval that a sentence gives in full.
 LADDER_SECONDS, DEAL_SECONDS = 70, 15  # Of one core.
 
 
@@ -140,19 +143,38 @@ def _gist(plan: StudyPlan, sections: dict[str, Section]) -> Judgement:
     """The step from no thought to a little, which every game has, and the weight of the deal."""
     ladder, deal = sections["ladder"], sections["deal"]
     first, second = ladder.rows()[:2]
-    text = (
-        f"The {ladder.measure} is {judged(ladder, first)} for {first.rung}, and "
-        f"{judged(ladder, second)} for {second.rung}."
-    )
+    text = f"{_of_rung(first)} {_of_rung(second)}"
     for row in deal.rows(players=first.players, bot=plan.main):
         if row.low <= 0:
-            text += " The deal is not shown to explain any of the result."
+            text += " The deal has no clear effect on the result."
         elif row.estimate < 1 - 1e-9:
-            text += (
-                f" Between equal bots, the deal explains {deal.text(row)} of the result's variance."
-            )
+            text += f" Between equal bots, the deal decides {_part(row)} of the result."
             text += dissent(agreement(deal, plan.main, "the weight of the deal"))
     return Judgement(text, overall([first.verdict, second.verdict]))
+
+
+def _of_rung(row: Any) -> str:
+    """What one step in skill wins."""
+    stronger, _, weaker = row.rung.partition(" over ")
+    width, fair = row.high - row.low, 1 / row.players
+    if row.players > 1:
+        share = PERCENT.numbers([fair + row.estimate], width)[0]
+        text = (
+            f"Against {weaker}, {stronger} wins {share} of games, where {fair_share(fair)} is even."
+        )
+    else:
+        gain = AMOUNT.numbers([abs(row.estimate)], width)[0]
+        way = "more" if row.estimate >= 0 else "fewer"
+        text = f"The bot {stronger} scores {gain} {way} points than {weaker}."
+    endings = {"undecided": " That gap may be chance.", "negligible": " That hardly matters."}
+    return text + endings.get(row.verdict, "")
+
+
+def _part(row: Any) -> str:
+    """A share, as a range where one figure would claim too much."""
+    if row.high - row.low > VAGUE:
+        return f"between {rough_share(row.low)} and {rough_share(min(1, row.high))}"
+    return f"about {rough_share(row.estimate)}"
 
 
 def _ladder(plan: StudyPlan, counts: list[int], names: list[str]) -> Section:
@@ -173,8 +195,7 @@ def _ladder(plan: StudyPlan, counts: list[int], names: list[str]) -> Section:
         pairs,
         plan.level,
     )
-    rungs = [f"For {row.rung}: {judged(section, row)}." for row in section.rows(players=counts[0])]
-    return section.saying(f"Each step in skill is measured by its {measure}. {' '.join(rungs)}")
+    return section.saying(" ".join(map(_of_rung, section.rows(players=counts[0]))))
 
 
 def explained_by_deal(run: Run) -> Sums | None:
@@ -217,14 +238,12 @@ def _deal(plan: StudyPlan, counts: list[int]) -> Section:
             f"The bot {plan.main} plays a deal the same way every time, so luck and play cannot "
             "be told apart."
         )
-    what = "who wins" if counts[0] > 1 else "the score"
+    what = "who wins" if counts[0] > 1 else "the spread of scores"
     if ours[0].low <= 0:
-        finding = (
-            f"With {plan.main}, the deal is not shown to explain any of the variance in {what}."
-        )
+        finding = f"With the bot {plan.main}, the deal has no clear effect on {what}."
     else:
         finding = (
-            f"With {plan.main}, the deal explains {section.text(ours[0])} of the variance in "
-            f"{what}. The rest comes from how the bot's choices vary."
+            f"With the bot {plan.main}, the deal decides {_part(ours[0])} of {what}. "
+            "The rest comes from how the bot's choices vary."
         )
     return section.saying(f"{finding} {agreement(section, plan.main, 'the weight of the deal')}")

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
-from gemsim.analysis.compare import Pair
+from gemsim.analysis import words
+from gemsim.analysis.compare import MAY_BE_CHANCE, Pair
 from gemsim.analysis.measure import even_share
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.parts import Part
@@ -22,10 +24,13 @@ from gemsim.runs.execute import Execution
 from gemsim.runs.job import Job
 from gemsim.runs.run import store_of
 from gemsim.stats.estimates import Unit, pooled
+from gemsim.stats.verdicts import Judgement, overall
+from gemsim.studies.diagnosis.sentences import with_players
 from gemsim.studies.plan import BOTS, StudyPlan
-from gemsim.studies.sections import Section, agreement, extremes, from_fair, gist
+from gemsim.studies.sections import Section, agreement, from_fair
 from gemsim.studies.study import Study
-from gemsim.support.text import listed
+from gemsim.support.numbers import PERCENT, fair_share
+from gemsim.support.text import listed, plural, sentence
 
 ROUNDS_STARTED = "rounds started"
 SECONDS = 60  # Of one core, for the main bot at all player counts.
@@ -85,6 +90,7 @@ def seat_advantage(
     plan.play("seats", check_bot=check_bot)
 
     pairs: dict[tuple[int, str, str], Pair] = {}
+    fair_shares: dict[int, float] = {}
     for (bot, count), run in plan.runs.items():
         if not store_of(run).has_equal_sides:
             raise GemsimError(
@@ -94,6 +100,8 @@ def seat_advantage(
         found = sample_metrics(run, Selection.of("win_share"))
         shares = {key.of: sums for key, sums in found.items() if key.by == "seat"}
         fair = even_share(run, shares.values())
+        if bot == plan.main:
+            fair_shares[count] = fair
         pairs |= {(count, seat, bot): from_fair(sums, fair) for seat, sums in shares.items()}
     names = ("players", "seat", "bot")
     every = Section.of_changes(
@@ -112,30 +120,67 @@ def seat_advantage(
         main,
         plan.level,
     )
-    findings = [
-        f"With {n} players, a seat's edge is {extremes(seats, seats.rows(players=n))}."
-        for n in counts
-    ]
+    findings = {n: _of_seats(seats.rows(players=n), fair_shares[n]) for n in counts}
     turns = _turns(plan, counts)
     # Each chart shows the count with the most to see: unequal moves, or the bots' widest gap.
     uneven = [row for row in turns.rows(verdict="differs") if row.figure != ROUNDS_STARTED]
     worst = max(uneven or seats.rows(), key=lambda row: abs(row.estimate))
     widest = every.table.groupby(["players", "seat"]).estimate.agg(np.ptp).groupby("players").max()
     sections = {
-        "seats": seats.saying(" ".join(findings)),
+        "seats": seats.saying(" ".join(found.text for found in findings.values())),
         "turns": replace(turns, focus={"players": worst.players}),
         "strengths": replace(every, focus={"players": widest.idxmax()}).saying(
             agreement(every, plan.main, "seat advantage")
         ),
     }
-    finding = (
-        f"A seat's edge over the fair win share is {extremes(seats, seats.rows())}. "
-        f"{sections['turns'].finding} {sections['strengths'].finding}"
-    )
-    opening = f"With {counts[0]} players, a seat's edge over the fair win share"
-    edge = gist(opening, seats, seats.rows(players=counts[0]))
+    telling = seats.rows(verdict=overall(seats.table.verdict))
+    furthest = max(telling, key=lambda row: abs(row.estimate) * row.players)
+    said = findings[furthest.players].text, sections["turns"].finding, sections["strengths"].finding
+    finding, edge = " ".join(said), findings[counts[0]]
     question = f"Are the seats of {plan.game} fair?"
     return Study(question, plan, sections, finding, "Does a seat have an edge?", edge)
+
+
+def _of_seats(rows: list[Any], fair: float) -> Judgement:
+    """The seats of one player count that are furthest from fair, on either side."""
+    judged, where = overall(row.verdict for row in rows), with_players([rows[0].players])
+    if judged == "negligible":
+        text = f"{where}, every seat is within one percentage point of its fair share"
+        return Judgement(sentence(text), judged)
+    telling = sorted((r for r in rows if r.verdict == judged), key=lambda r: -abs(r.estimate))
+    first = telling[0]
+    opposite = [row for row in telling if row.estimate * first.estimate < 0 and len(rows) > 2]
+
+    def wins(row: Any) -> str:
+        share = PERCENT.numbers([fair + row.estimate], row.high - row.low)[0]
+        return f"{words.subject('seat', row.seat)} wins {share}"
+
+    if judged == "undecided":
+        text = f"{where}, no seat clearly has an edge. {wins(first)} of games, {MAY_BE_CHANCE}"
+        return Judgement(sentence(text), judged)
+    shares = listed([f"{wins(first)} of games", *map(wins, opposite[:1])])
+    return Judgement(sentence(f"{where}, {shares}, where {fair_share(fair)} is fair"), judged)
+
+
+def _of_turns(rows: list[Any]) -> str:
+    """Who gets most of one figure, at the count with the widest gap, and where else it differs."""
+    counts = list(dict.fromkeys(row.players for row in rows if row.verdict == "differs"))
+    gaps = {n: np.ptp([row.estimate for row in rows if row.players == n]) for n in counts}
+    count = max(gaps, key=gaps.__getitem__)
+    seats, near = [row for row in rows if row.players == count], gaps[count] / 10
+
+    def who(pick: Any) -> list[str]:
+        end = pick(row.estimate for row in seats)
+        return [str(int(row.seat) + 1) for row in seats if abs(row.estimate - end) <= near]
+
+    most, fewest = (f"{plural('Player', len(ns))} {listed(ns)}" for ns in (who(max), who(min)))
+    gap, what = float(f"{gaps[count]:.2g}"), rows[0].figure
+    verb, noun = ("start", "rounds") if what == ROUNDS_STARTED else ("get", what)
+    amount = f"one more {noun.removesuffix('s')}" if gap == 1 else f"{gap:g} more {noun}"
+    verb = verb if who(max)[1:] else f"{verb}s"
+    text = sentence(f"{with_players([count])}, {most} {verb} {amount} in a game than {fewest}")
+    others = [n for n in counts if n != count]
+    return f"{text} There is also a gap {with_players(others)}." if others else text
 
 
 def _turn_counts(part: Part, kind: str | None, *, at_once: bool) -> Iterator[tuple[Key, PerGame]]:
@@ -169,13 +214,9 @@ def _turns(plan: StudyPlan, counts: list[int]) -> Section:
         pairs,
         plan.level,
     )
-    unequal: dict[str, list[str]] = {}
-    for row in section.rows(verdict="differs"):
-        unequal.setdefault(row.figure, []).append(str(row.players))
-    parts = [
-        f"{what} with {listed(list(dict.fromkeys(found)))} players"
-        for what, found in unequal.items()
-    ]
-    if parts:
-        return section.saying(f"Seats get unequal numbers of {', and of '.join(parts)}.")
-    return section.saying(f"Inequality of turns is {extremes(section, section.rows())}.")
+    unequal = dict.fromkeys(row.figure for row in section.rows(verdict="differs"))
+    if unequal:
+        return section.saying(" ".join(_of_turns(section.rows(figure=what)) for what in unequal))
+    if overall(section.table.verdict) == "negligible":
+        return section.saying("Every seat gets about as many turns as the others.")
+    return section.saying("No seat clearly gets more turns than another.")

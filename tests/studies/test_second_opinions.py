@@ -57,7 +57,7 @@ def test_turns_are_counted_whatever_cards_are_played_in_them(duel, cards, extra)
     study = studies.seat_advantage(duel, bots="greedy", rules={"cards": cards}, games=50, **QUIET)
     assert study.tables["turns"].query("figure == 'turns'").estimate.tolist() == [extra, -extra]
     assert set(study.tables["turns"].figure) == {"turns", "rounds started"}
-    assert ("numbers of turns" in study.finding) == bool(extra)
+    assert ("Player 1 gets one more turn in a game than Player 2" in study.finding) == bool(extra)
 
 
 @pytest.mark.parametrize(

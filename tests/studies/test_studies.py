@@ -1,5 +1,6 @@
 """Studies find planted effects, report no absent ones, and count what they say they count."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 
@@ -212,8 +213,10 @@ def test_a_score_of_runs_alone_never_misranks_and_one_that_fines_them_always_doe
 
 def test_a_seat_that_always_starts_is_found_and_unequal_turns_are_pointed_out(same_starter):
     assert row(same_starter, "seats", players=2, seat="0").low > 0.1
-    assert "'take' moves with 5 players" in same_starter.finding
-    assert "rounds started with 2 and 5 players" in same_starter.finding
+    said = same_starter.findings["turns"]
+    assert "With five players, Players 1 and 2 get one more 'take' move in a game than" in said
+    assert re.search(r"Player 1 starts \d+ more rounds in a game than .* There is also a gap", said)
+    assert said in same_starter.finding
     assert row(
         same_starter, "turns", players=5, figure="'take' moves", seat="0"
     ).estimate == pytest.approx(0.6)
