@@ -30,6 +30,8 @@ def bonus_answer(runs: Mapping[int, Run]) -> dict[str, Judgement]:
     }
     answers = {PROBLEM: "Yes", UNCLEAR: "Perhaps", FINE: "No"}
     said = [f"{answers[grade]}, {with_players(ns)}." for grade, ns in counts.items() if ns]
+    if len(said) == 1 < len(shares):
+        said = [f"{answers[next(iter(grades.values()))]}, whatever the number of players."]
     most = max(shares, key=lambda n: shares[n].estimate)
     share = percent(shares[most].estimate, ALLOWED.most)
     where = f" {with_players([most])}, where they give most" if len(shares) > 1 else ""

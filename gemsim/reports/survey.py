@@ -36,7 +36,7 @@ MOST_GAMES, FEWEST_GAMES = 20_000, 60
 FEWEST_CHECKED, FEWEST_QUICK = 1_200, 200  # The games that one check may always have.
 SMALL = 2_000  # A report that is asked for fewer games than this gets quick studies.
 EVIDENCE_SECONDS = 15  # For the components, and again for the review.
-BACKGROUND_SHARE = 10  # The main run has so many times the games of a match or a study of seats.
+BACKGROUND_SHARE = 20  # The main run has so many times the games of a match or a study of seats.
 SEATS_NOTE = "A difference here may be too small to be a problem. The diagnosis judges that."
 STYLES_NOTE = (
     "This compares bots, and says nothing of the game's strategies, because no bot here was tuned "

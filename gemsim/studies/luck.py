@@ -159,9 +159,8 @@ def _of_rung(row: Any) -> str:
     width, fair = row.high - row.low, 1 / row.players
     if row.players > 1:
         share = PERCENT.numbers([fair + row.estimate], width)[0]
-        text = (
-            f"Against {weaker}, {stronger} wins {share} of games, where {fair_share(fair)} is even."
-        )
+        even = f", where {fair_share(fair)} is even" if row.players > 2 else ""
+        text = f"Against {weaker}, {stronger} wins {share} of games{even}."
     else:
         gain = AMOUNT.numbers([abs(row.estimate)], width)[0]
         way = "more" if row.estimate >= 0 else "fewer"

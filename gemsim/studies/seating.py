@@ -214,7 +214,8 @@ def _turns(plan: StudyPlan, counts: list[int]) -> Section:
         pairs,
         plan.level,
     )
-    unequal = dict.fromkeys(row.figure for row in section.rows(verdict="differs"))
+    figures_apart = {row.figure for row in section.rows(verdict="differs")}
+    unequal = sorted(figures_apart, key=lambda what: (what == ROUNDS_STARTED, what))
     if unequal:
         return section.saying(" ".join(_of_turns(section.rows(figure=what)) for what in unequal))
     if overall(section.table.verdict) == "negligible":
