@@ -40,6 +40,7 @@ nav:
   - getting-started.md
   - glossary.md
   - How-to:
+      - how-to/diagnosing.md
       - how-to/rules.md
       - how-to/measuring.md
       - how-to/own-metrics.md

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
 
 def shown(value: object, limit: int = 80) -> str:
     """`value` as it appears in a message, cut short if it is long."""
@@ -35,6 +37,11 @@ def plural(noun: str, count: int) -> str:
 def counted(count: int, noun: str) -> str:
     """Such as "1 figure" or "2,000 games"."""
     return f"{count:,} {plural(noun, count)}"
+
+
+def number_word(count: int) -> str:
+    """A small number as a word."""
+    return _NUMBERS[count] if 0 <= count < len(_NUMBERS) else f"{count:,}"
 
 
 def sentence(text: str) -> str:

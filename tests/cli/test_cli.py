@@ -183,7 +183,9 @@ def test_games_lists_options_presets_and_bots(command):
     assert "wild_order" not in command("games", "gems")[1]
 
 
-@pytest.mark.parametrize("name", ["simulate", "report", "sweep", "tournament", "games", "lab"])
+@pytest.mark.parametrize(
+    "name", ["diagnose", "simulate", "report", "sweep", "tournament", "games", "lab"]
+)
 def test_every_command_has_help(command, name):
     assert f"\n  {name} " in command()[1]
     assert command(name, "--help")[1].startswith(f"Usage: gemsim {name}")
@@ -288,3 +290,23 @@ def test_a_fault_in_a_games_file_is_named_with_its_line(command, game_file, text
 
 def test_a_missing_game_file_is_not_taken_for_a_run(command, tmp_path):
     assert "Cannot read" in command("report", tmp_path / "absent.py")[0]
+
+
+def test_diagnose_fails_on_a_problem_only_if_it_is_strict(command):
+    line = (
+        "diagnose gems --players 2 --set head_start=60,0 --bots greedy,random --games 60 --no-fix"
+    )
+    status, said = command(*line.split())
+    assert (status, "Player 1 wins" in said) == (0, True)
+    assert command(*line.split(), "--strict")[0] == 3
+    lenient = [
+        "--limit",
+        "seat=1",
+        "--limit",
+        "runaway=0",
+        "--limit",
+        "skill=1",
+        "--limit",
+        "weak=0",
+    ]
+    assert command(*line.split(), "--strict", *lenient)[0] == 0

@@ -19,7 +19,7 @@ class Market(gemsim.Prototype):
     interest = option(0, "What the leader gains in each later round.", low=0, high=20)
     coarseness = option(1, "Final scores are rounded down to a multiple of this.", low=1, high=40)
     tip_sides = option(6, "The sides of the die for a tip.", low=1, high=12)
-    jackpot_odds = option(20, "One turn in this many has a jackpot.", low=1, high=5_000)
+    jackpot_odds = option(20, "One turn in this many has a jackpot.", low=1, high=9_000)
     blind = option(False, "Whether a player gets either card, by chance.")
     last_call = option(0, "A game goes on for ever in this many of 100 deals.", low=0, high=100)
 
@@ -62,6 +62,6 @@ FLAWS = {
     "runaway": ({"interest": 6}, {""}),
     "ties": ({"coarseness": 8}, {""}),
     "skill": ({"blind": True}, {""}),
-    "unreached": ({"jackpot_odds": 4_000}, {"jackpot"}),
+    "unreached": ({"jackpot_odds": 6_000}, {"jackpot"}),
     "endless": ({"last_call": 10}, {""}),
 }

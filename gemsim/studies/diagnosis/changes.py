@@ -10,7 +10,7 @@ from gemsim.core.labels import labels_of
 from gemsim.core.options import Options, all_values, is_seat_rule
 from gemsim.core.seat_rules import top_scorers
 from gemsim.studies.diagnosis.readings import Range, Reading
-from gemsim.support.text import counted, listed
+from gemsim.support.text import listed, number_word, plural
 
 ANOTHER_CHOICE, TIE_BREAK = 0.5, 0.02  # Their sizes, where halving a number is 0.5 too.
 MOST_POINTS_GIVEN = 200  # Steps in the search for a head start.
@@ -132,5 +132,5 @@ def _giving(points: tuple[int, ...]) -> str:
     for amount in sorted(set(points) - {0}):
         seats = [str(seat + 1) for seat, each in enumerate(points) if each == amount]
         who = f"Players {listed(seats)}" if seats[1:] else f"Player {seats[0]}"
-        gifts.append(f"{who} {counted(amount, 'extra point')}".replace(" 1 extra", " one extra"))
+        gifts.append(f"{number_word(amount)} extra {plural('point', amount)} to {who}")
     return f"Give {listed(gifts)} at the start"

@@ -10,7 +10,6 @@ from gemsim.core.registry import GameLike
 from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution
 from gemsim.runs.job import Job
-from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.examination import Examiner
 from gemsim.studies.diagnosis.findings import findings_of
 from gemsim.studies.diagnosis.fixes import Workshop
@@ -19,7 +18,7 @@ from gemsim.studies.diagnosis.readings import PROBLEM
 from gemsim.studies.diagnosis.result import Diagnosis
 from gemsim.studies.plan import QUICK, StudyPlan
 from gemsim.support.checks import flag, one_or_several
-from gemsim.support.text import as_percent, counted
+from gemsim.support.text import as_percent, counted, number_word
 
 # Of one core and by the bots' rough costs: for a check that stays unclear, for a stronger bot's
 # opinion at one player count, and for the trials of one fix.
@@ -113,9 +112,7 @@ def diagnose(
     if not job.ruleset.declares_sources:
         notes.append("A way to score that never came up in these games cannot be listed.")
     if fix and problems[MOST_FIXED:]:
-        notes.append(
-            f"Fixes were sought for the worst {sentences.number_word(MOST_FIXED)} problems."
-        )
+        notes.append(f"Fixes were sought for the worst {number_word(MOST_FIXED)} problems.")
     result = Diagnosis(list(found.values()), findings, allowed, notes)
     if flag("check_bot", check_bot) and job.ruleset.spec.strategy.weights_file is None:
         result.cautions += plan.check_main(jobs[0].players, jobs[0].games).warnings

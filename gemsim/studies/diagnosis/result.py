@@ -16,7 +16,7 @@ from gemsim.studies.diagnosis.limits import CHECKS, Limits
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading
 from gemsim.studies.diagnosis.versions import Versions
 from gemsim.support.numbers import PERCENT
-from gemsim.support.text import capital, listed, plural, shown
+from gemsim.support.text import capital, listed, number_word, plural, shown
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -69,9 +69,9 @@ class Diagnosis(Result):
             doubts = len(self._findings)
             if not doubts:
                 return f"{name} passes every check."
-            things = f"{sentences.number_word(doubts)} {plural('thing', doubts)}"
+            things = f"{number_word(doubts)} {plural('thing', doubts)}"
             return f"{name} has no clear problem, but {things} could not be settled."
-        count = f"{sentences.number_word(len(problems))} {plural('problem', len(problems))}"
+        count = f"{number_word(len(problems))} {plural('problem', len(problems))}"
         joint = ". The worst:" if problems[1:] else ":"
         return f"{name} has {count}{joint} {problems[0].title}."
 
@@ -200,7 +200,7 @@ def the_rest(diagnosis: Diagnosis) -> dict[str, str]:
     unclear = [finding for finding in diagnosis._findings if finding.worst.grade != PROBLEM]
     said = [finding.text for finding in unclear[:MOST_UNCLEAR]]
     if more := len(unclear) - len(said):
-        said.append(f"The table has {sentences.number_word(more)} more.")
+        said.append(f"The table has {number_word(more)} more.")
     doubted = {finding.worst.check for finding in diagnosis._findings}
     fine = [CHECKS[check].lower() for check in diagnosis.limits if check not in doubted]
     reasons: dict[str, list[str]] = {}

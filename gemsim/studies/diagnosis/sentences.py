@@ -6,15 +6,9 @@ from gemsim.analysis import words
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading
 from gemsim.support.numbers import places_apart
-from gemsim.support.text import capital, listed, plural
+from gemsim.support.text import capital, listed, number_word, plural
 
-NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 MOST_NAMED = 4
-
-
-def number_word(count: int) -> str:
-    """A small number as a word."""
-    return NUMBERS[count] if count < len(NUMBERS) else f"{count:,}"
 
 
 def with_players(counts: Sequence[int]) -> str:

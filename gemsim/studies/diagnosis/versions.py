@@ -9,7 +9,7 @@ from gemsim.analysis.results import Result
 from gemsim.runs.run import Run
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading
-from gemsim.support.text import listed
+from gemsim.support.text import listed, number_word
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -88,7 +88,7 @@ class Versions(Result):
             moved = [pairs[key] for key in keys if changes[key] == change]
             texts = [_clause(*pair, names_players=len(counts) > 1) for pair in moved[:MOST_SAID]]
             if more := len(moved) - len(texts):
-                texts.append(f"The table has {sentences.number_word(more)} more.")
+                texts.append(f"The table has {number_word(more)} more.")
             said.append(
                 f"{change.capitalize()}: {' '.join(texts)}"
                 if texts

@@ -1,0 +1,185 @@
+"""A diagnosis finds a planted flaw first, finds none in a sound game, and gives fixes that hold."""
+
+from functools import cache
+
+import pytest
+
+import gemsim
+from gemsim.bots import Greedy
+from gemsim.stats.estimates import Interval
+from gemsim.studies.diagnosis.readings import Range, Reading, Worth
+from tests.helpers import simulate
+from tests.plain.examples import KuhnPoker, Levee, Roshambo
+from tests.studies.flawed import FLAWS, Market
+
+ALIKE = ["greedy", Greedy(name="twin")]
+SETTINGS = {"bots": ALIKE, "check_bot": False, "n_jobs": 1, "progress": False}
+
+
+def diagnose(game=Market, **settings):
+    return gemsim.diagnose(game, **{"games": 400, "fix": False} | SETTINGS | settings)
+
+
+@cache
+def planted(check):
+    games = 2_400 if check == "unreached" else 400
+    return diagnose(rules=FLAWS[check][0], games=games, fix=check in ("seat", "strong"))
+
+
+def problems(result):
+    return result.table[result.table.grade == "problem"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("check", FLAWS)
+def test_the_planted_flaw_is_the_first_problem(check):
+    first = planted(check).table.iloc[0]
+    assert (first.check, first.grade) == (check, "problem")
+    assert first.of in FLAWS[check][1]
+    assert planted(check).finding.startswith("Market has one problem")
+
+
+def test_the_sound_twin_has_no_problem():
+    result = diagnose()
+    assert list(result.table)[:7] == ["check", "players", "of", "grade", "estimate", "low", "high"]
+    assert problems(result).empty
+    assert result.fixes.empty
+    assert result.left_out == {"winnable": "the players are rivals"}
+
+
+@pytest.mark.slow
+def test_a_seat_is_mended_by_a_head_start_that_holds_on_new_deals():
+    (fix,) = planted("seat").fixes.itertuples()
+    assert (fix.check, fix.players, fix.confirmed, fix.side_effects) == ("seat", 2, True, [])
+    assert fix.rules == {"head_start": [0, 3]}
+    assert fix.advice.startswith("Give three extra points to Player 2 at the start. That brings")
+    run = simulate(Market, "greedy", rules=FLAWS["seat"][0] | fix.rules, games=1_500, seed=77)
+    assert 0.45 < run.seats.query("seat == 1").win_share.mean() < 0.55
+
+
+@pytest.mark.slow
+def test_a_strong_card_is_lowered_no_further_than_it_must_be():
+    (fix,) = planted("strong").fixes.itertuples()
+    assert fix.confirmed
+    assert fix.rules == {"cards.Yam.points": 6}
+    assert fix.after < 0.9 < fix.before
+
+
+def test_it_says_so_where_no_option_bears_on_a_problem():
+    class Coin(gemsim.Prototype):
+        player_counts = 2
+
+        def moves(self, seat):
+            return ["heads", "tails"]
+
+        def play(self, seat, move):
+            self.finish(winners=[self.rng.randrange(2)]) if seat else self.end_turn()
+
+    result = diagnose(Coin, fix=True, games=3_000)
+    assert problems(result).check.tolist() == ["skill"]
+    assert result.fixes.empty
+    assert "No option bears on this" in " ".join(repr(result).split())
+    assert result.left_out["runaway"] == "the highest score is not what wins"
+
+
+def test_a_problem_that_a_stronger_bot_does_not_see_is_unclear():
+    def stubborn(view, rng):
+        return min(view.legal_moves(), key=str)
+
+    result = diagnose(bots=[stubborn, "greedy"])
+    row = result.table.query("check == 'skill'").iloc[0]
+    assert row.high < row.limit
+    assert row.grade == "unclear"
+    assert "With the bot greedy" in row.reason
+
+
+def test_a_designers_limits_decide_the_grade_and_are_shown():
+    result = diagnose(rules={"coarseness": 8}, limits={"ties": 0.7})
+    assert result.table.set_index("check").grade["ties"] == "fine"
+    assert result.limits["ties"] == "More than 70% of games have a shared win."
+
+
+@pytest.mark.parametrize(
+    ("limits", "message"),
+    [
+        ({"tie": 0.2}, "Did you mean 'ties'"),
+        ({"ties": 20}, "such as 0.1 for 10%"),
+        ({"winnable": 0.5}, "is a pair"),
+        (0.1, "must be a mapping"),
+    ],
+)
+def test_bad_limits_are_refused(limits, message):
+    with pytest.raises(gemsim.GemsimError, match=message):
+        diagnose(limits=limits)
+
+
+@pytest.mark.parametrize(
+    ("game", "left_out", "made"),
+    [
+        (Levee, {"seat", "ties", "skill", "runaway"}, "winnable"),
+        (KuhnPoker, {"seat", "skill"}, "ties"),
+        (Roshambo, {"winnable"}, "seat"),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_a_check_that_cannot_apply_is_left_out_and_named(game, left_out, made):
+    result = diagnose(game, players=2, games=100)
+    assert left_out <= result.left_out.keys()
+    assert left_out.isdisjoint(result.table.check)
+    assert made in set(result.table.check)
+
+
+def test_even_independent_rounds_give_the_last_player_a_quarter_of_the_wins():
+    class Darts(gemsim.Prototype):
+        player_counts = 2
+
+        def moves(self, seat):
+            return ["throw"]
+
+        def play(self, seat, move):
+            self.award(seat, round(self.rng.gauss(500, 100)))
+            self.finish() if (self.round, seat) == (4, 1) else self.end_turn()
+
+    row = diagnose(Darts, games=4_000).table.set_index("check").loc["runaway"]
+    assert row.low < 0.25 < row.high
+    assert row.limit == pytest.approx(0.125, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("picks", "worth", "grade"),
+    [
+        ((0.95, 1), (0.02, 0.1), "problem"),
+        ((0.95, 1), (-0.005, 0.005), "fine"),
+        ((0.95, 1), (0, 0.1), "unclear"),
+        ((0.85, 0.95), (0.02, 0.1), "unclear"),
+        ((0.7, 0.8), (0.2, 0.3), "fine"),
+    ],
+)
+def test_a_component_is_too_strong_only_if_it_is_both_picked_and_worth_much(picks, worth, grade):
+    value = Worth(Interval(sum(worth) / 2, *worth, 99), Range(most=0.01))
+    reading = Reading(
+        "strong", 2, "Yam", Interval(sum(picks) / 2, *picks, 99), Range(most=0.9), value
+    )
+    assert reading.grade == grade
+
+
+@pytest.mark.slow
+def test_two_versions_show_what_got_better_and_what_got_worse():
+    versions = planted("seat").compare(planted("strong"))
+    changed = versions.table[versions.table.change != "same"]
+    assert set(zip(changed.check, changed.change, strict=True)) == {
+        ("seat", "better"),
+        ("strong", "worse"),
+    }
+    assert versions.finding.startswith("Better: Player")
+    assert versions.plot().get_title("left") == "What has the new version changed?"
+
+
+def test_names_stay_text_in_a_notebook():
+    cards = [
+        {"name": "<b>Yam</b>", "count": 3, "points": 20},
+        {"name": "Fig", "count": 9, "points": 1},
+    ]
+    page = diagnose(rules={"cards": cards}, games=100)._repr_html_()
+    assert "&lt;b&gt;Yam" in page
+    assert "<b>Yam" not in page
