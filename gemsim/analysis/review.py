@@ -112,6 +112,11 @@ class Review(Result):
         """The faults and the turning points, or every move if there are none."""
         table, yardstick = self.table, self._yardstick
         notable = table.verdict.isin(FAULTS) | table.ply.isin(self.turning_points.ply)
+        turns = {
+            row.ply: f"{capital(_player(self, row.seat))}: {yardstick.rounded(row.before)} → "
+            f"{yardstick.rounded(row.after)}, {row.cause}"
+            for row in rows_of(self.turning_points)
+        }
         rows = [
             {
                 "move": row.ply + 1,
@@ -120,6 +125,7 @@ class Review(Result):
                 "verdict": row.verdict,
                 "better": row.best if row.verdict in FAULTS else "",
                 "loss": yardstick.points(row.loss) if row.verdict in FAULTS else "",
+                "turning point": turns.get(row.ply, ""),
             }
             for row in rows_of(table[notable] if notable.any() else table)
         ]

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MATTERS = 0.1  # In standard deviations of a result, which makes it 5 points of win chance.
+TOO_WIDE = 0.6  # With so much doubt, luck alone makes many decisions seem to matter.
 USUAL_SAMPLES = 200
 MOST_DECISIONS, FEWEST_DECISIONS = 400, 30
 SECONDS = 16  # Of one core, by the bot's rough cost.
@@ -72,6 +73,12 @@ class Stakes(Result):
             f"About {share:.0%} of decisions matter, in that {self._meaning}. The true share lies "
             f"between {low:.0%} and {high:.0%}."
         )
+        if high - low > TOO_WIDE:
+            finding = (
+                "It is not clear how many decisions matter: the share lies between "
+                f"{low:.0%} and {high:.0%}. A decision matters if {self._meaning}. More games, in "
+                "the review or in the run, would narrow it."
+            )
         notes = [
             f"From {counted(len(decisions), 'decision')} that were drawn at random. A move without "
             "an alternative is no decision.",

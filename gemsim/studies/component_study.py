@@ -17,6 +17,7 @@ from gemsim.runs.execute import Execution
 from gemsim.runs.job import Job
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.studies import component_charts
+from gemsim.studies.component_uses import USUAL_KIND
 from gemsim.studies.component_values import (
     NEGLIGIBLE,
     Tally,
@@ -193,7 +194,7 @@ def _headline(rows: list[Any], yardstick: Yardstick) -> Judgement:
     for ends, word, verb in ((strong, "strongest", "gains"), (weak, "weakest", "costs")):
         if ends:
             row = ends[0]
-            name = "component" if row.kind == "component" else row.kind
+            name = USUAL_KIND if row.kind.startswith(USUAL_KIND) else row.kind
             against = "" if sentences else f" of {yardstick.name} against the others on offer"
             sentences.append(
                 f"The {word} {name} is {row.component}: using it {verb} "

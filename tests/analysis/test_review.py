@@ -54,6 +54,7 @@ def test_the_luck_after_a_move_is_no_part_of_its_loss(move, verdict, loss):
         assert (row.verdict, row.win_chance_0) == (verdict, 1 - winner)
         assert row.loss == pytest.approx(loss, abs=0.06)
         assert result.turning_points.cause.tolist() == ["luck"]
+        assert f"→ {1 - winner:.0%}, luck" in str(result)
     assert len(games) == 2
 
 
@@ -127,6 +128,12 @@ def test_the_share_of_decisions_that_matter_is_found():
     assert shares.estimate.to_dict() == {"whole game": 0.5, "first third": 0, "last third": 1}
     assert shares.low["whole game"] < 0.5 < shares.high["whole game"]
     assert result.finding.startswith("About 50% of decisions matter")
+
+
+def test_no_share_of_decisions_is_claimed_where_luck_alone_makes_it():
+    result = reviewed(simulate(Dice, "random", games=10), games=10)
+    assert result.table.estimate[0] > 0.1  # In truth, no choice of a die matters.
+    assert result.finding.startswith("It is not clear how many decisions matter")
 
 
 @pytest.mark.parametrize("kind", ["ranking", "review", "stakes"])

@@ -75,6 +75,44 @@ def test_a_component_gains_nothing_from_having_many_ways_to_be_used():
     assert abs(table.estimate["many"]) < 0.05
 
 
+class Sides(gemsim.Prototype):
+    """Player 1 lays a card that wins, ties or loses, on a side that makes no difference."""
+
+    player_counts = 2
+    sides = ("left", "right")
+
+    def setup(self):
+        pass
+
+    def moves(self, seat):
+        return [("lay", card, side) for card in (1, 2, 3) for side in self.sides]
+
+    def play(self, seat, move):
+        self.award(0, move[1], "card")
+        self.award(1, 2, "card")
+        self.finish()
+
+
+class Columns(Sides):
+    sides = (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("game", "names"),
+    [
+        (Sides, ["1", "2", "3", "left", "right"]),
+        (Columns, ["lay 1", "lay 2", "lay 3", "lay … 1", "lay … 2"]),
+    ],
+)
+def test_a_place_takes_no_credit_for_the_card_that_is_laid_there(game, names):
+    values = table_of(game, 20).estimate.to_dict()
+    assert values == pytest.approx(dict(zip(names, [-0.75, 0, 0.75, 0, 0], strict=True)))
+
+
+def test_the_things_that_a_move_lists_are_of_one_kind():
+    assert set(table_of(ShutTheBox, 10).kind) == {"component"}
+
+
 def test_further_games_can_be_spent_on_one_component_and_added():
     first, more = tallied(Crown, 30), tallied(Crown, 30, only=["crown"], seed=1)
     weights = more.rows.groupby("component").weight.sum()

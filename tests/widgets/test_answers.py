@@ -146,6 +146,7 @@ def test_an_export_names_its_rules_and_holds_all_that_the_screen_shows(tmp_path)
     report, view = plain_text(linked.decode()), explorer._view
     assert "Baseline: the default rules, but for Points for a card: 1 → 2" in report
     assert "Variant: Deck: the standard deck → mine.csv (61 cards)" in report
+    assert f"Variant: {view.page.opening}" in report
     assert not re.search(r"a list of 61|[Rr]un [ab]\b|\ba to b\b", report)
     screen = view.summary.value + view._remarks.value + view.chart.svg + view.table.value
     pieces = [html.unescape(piece).strip() for piece in re.findall(">([^<]+)<", screen)]

@@ -60,9 +60,11 @@ def document(page: Page) -> Document:
         findings[f"Does {side.in_a_sentence} make a difference?"] = found._replace(text=text)
     if not variants:
         findings = chapters.run_findings(answer.main.result)
+    subject = (question.present or question.baseline).name
+    opening = f"{subject}: {page.opening}" if variants else page.opening
     blocks: list[Block] = [
         Items([f"{side.name}: {side.in_words()}" for side in question.sides]),
-        *(Text(text) for text in (page.opening, page.also, news.sample(answer)) if text),
+        *(Text(text) for text in (opening, page.also, news.sample(answer)) if text),
         *(
             Figure(partial(picture, answer, [group], with_key=group is page.groups[-1]))
             for group in page.groups
