@@ -50,7 +50,7 @@ def _moves(line: Line, row: Any) -> str:
         return f"A game is decided {after} of the way through, {since} {before}."
     if line.key.metric == EVENTS:
         often = f"{after} times in {games_of(line.scale)}"
-        return f"A player's score changes for {_name(line)} {often}, {since} {before}."
+        return f"For each player, {_name(line)} happens {often}, {since} {before}."
     way = ("rises" if row.b > row.a else "falls") if is_clear else "goes"
     return sentence(f"{_name(line)} {way} from {before} to {after}")
 
