@@ -113,7 +113,7 @@ class Review(Result):
         table, yardstick = self.table, self._yardstick
         notable = table.verdict.isin(FAULTS) | table.ply.isin(self.turning_points.ply)
         turns = {
-            row.ply: f"{capital(_player(self, row.seat))}: {yardstick.rounded(row.before)} → "
+            row.ply: f"{capital(_player(self, row.seat))}: {yardstick.rounded(row.before)} to "
             f"{yardstick.rounded(row.after)}, {row.cause}"
             for row in rows_of(self.turning_points)
         }

@@ -54,7 +54,7 @@ def test_the_luck_after_a_move_is_no_part_of_its_loss(move, verdict, loss):
         assert (row.verdict, row.win_chance_0) == (verdict, 1 - winner)
         assert row.loss == pytest.approx(loss, abs=0.06)
         assert result.turning_points.cause.tolist() == ["luck"]
-        assert f"→ {1 - winner:.0%}, luck" in str(result)
+        assert f"to {1 - winner:.0%}, luck" in str(result)
     assert len(games) == 2
 
 
