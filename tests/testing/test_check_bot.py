@@ -13,6 +13,7 @@ from tests.helpers import GAMES
 
 def built_in(spec):
     bots = ["random", "greedy", "heuristic", Heuristic(noise=1), Search(iterations=8)]
+    bots += ["expert", "casual"]
     return [*bots, *spec.strategy.styles]
 
 

@@ -60,7 +60,7 @@ STRATEGY = Strategy(
         typical_moves=5,
         fitted=FITTED,
     ),
-    expert=SearchPlan(iterations=3, candidates=1, typical_moves=1, fitted=FITTED),
+    expert=SearchPlan(iterations=5, candidates=1, typical_moves=1, fitted=FITTED),
     weight_set=weight_set,
     tunings={
         "king": Tuning(players=1, generations=14, games=200),
