@@ -148,7 +148,7 @@ def searching_only(is_wanted):
 
 
 def why(report):
-    """Where eight play-outs gain on pavilion's heuristic, and on rivals that they cannot foresee."""
+    """Where eight play-outs gain on pavilion's heuristic, and on rivals they cannot foresee."""
     for what, is_wanted in (
         ("drafting", lambda view: view.phase == "draft"),
         ("the last draft", lambda view: view.phase == "draft" and view.round == 6),

@@ -216,7 +216,7 @@ def fit_of(row: Sketch, gems: int, side: int) -> int:
 def lay_card(
     turn: Turn, card: int, side: int, r: Rules, odds: Odds, bot: BotSettings, following: Turn
 ) -> float:
-    """Fill `following` with the turn that lays a card. A rival may win its figurines first."""
+    """Fill `following` with the turn that lays a card, and return its worth."""
     turn.row.matches, following.worth.value = 0, -math.inf
     try_card(turn.row, card, side, r, odds, bot, following)
     won = following.worth.terms[Term.FIGURINES] - turn.worth.terms[Term.FIGURINES]

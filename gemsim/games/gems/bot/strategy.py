@@ -29,7 +29,7 @@ BELIEFS = (
     Belief("instinct", "How much a move's features count, beside the next turn.", 0.1, 0, 100),
     Belief("choice", "How much is gained by having more cards to choose from.", 0.7, -10, 10),
     Belief("no_choice", "How much better than the average card the last one is.", -0.1, -10, 10),
-    Belief("figurine_waits", "The chance that a figurine is still free next turn.", 0.9, 0, 2),
+    Belief("figurine_waits", "How much a figurine that is won later counts.", 0.9, 0, 2),
     Belief("second_turn", "How much the turn after the next counts.", 0.85, 0, 2),
     Belief("rival_plans", "How much a rival's later turns count.", 0.8, 0, 2),
 )

@@ -14,7 +14,14 @@ from gemsim.core.status import NOTHING
 from gemsim.games.pavilion.bot.hands import Hand, Prices, list_prices
 from gemsim.games.pavilion.bot.results import result_of
 from gemsim.games.pavilion.bot.terms import BELIEFS, TERMS, Held
-from gemsim.games.pavilion.rules import offer_takes, pick_bonus, place_tile, take
+from gemsim.games.pavilion.rules import (
+    legal,
+    offer_takes,
+    pick_bonus,
+    place_tile,
+    score_board,
+    take,
+)
 from gemsim.games.pavilion.state import COUNTS, Kind, Phase, Rules, State, decode, wild_colour
 
 TIE = 1e-9
@@ -49,6 +56,8 @@ def instinct(s: State, r: Rules, bot: BotSettings) -> float:
     """How much a move's features count, beside what comes of it."""
     if s.phase == Phase.DRAFT:
         return float(bot.beliefs[Held.INSTINCT if s.round < r.rounds else Held.LAST_INSTINCT])
+    if r.tile_rewards and s.round == r.rounds:  # The result is exact.
+        return 1e-3
     is_pick = s.phase == Phase.BONUS
     return float(bot.beliefs[Held.PICKING_INSTINCT if is_pick else Held.PLACING_INSTINCT])
 
@@ -89,7 +98,12 @@ def after_take(view: State, r: Rules, bot: BotSettings, move: int) -> float:
             move = moves.codes[next_best(appraisal, moves, bot, -math.inf)]
     lead = 0.0
     for seat in range(s.players):
-        worth = standing(s, r, seat, bot)
+        if bot.trust > 0 and s.round == r.rounds:
+            alone = copy_of(s)
+            alone.to_move = seat
+            worth = final_score(alone, r, bot if seat == view.to_move else rival)
+        else:
+            worth = standing(s, r, seat, bot)
         if seat == s.starter and s.round < r.rounds:
             worth += bot.beliefs[Held.STARTING]
         lead += worth if seat == view.to_move else -worth / (s.players - 1)
@@ -98,14 +112,37 @@ def after_take(view: State, r: Rules, bot: BotSettings, move: int) -> float:
 
 def after_placing(view: State, r: Rules, bot: BotSettings, move: int) -> float:
     """How the mover stands after a placement or the pick of a bonus tile."""
-    s, log = copy_of(view), blank(Log)
+    s = copy_of(view)
+    place_or_pick(s, r, move)
+    if r.tile_rewards and s.round == r.rounds:
+        return final_score(s, r, bot)
+    return standing(s, r, view.to_move, bot)
+
+
+def place_or_pick(s: State, r: Rules, move: int) -> None:
+    """Make such a move, and let the same player go on."""
     kind, colour, star, space, wilds = decode(move)
+    log = blank(Log)
     log.count = 0
     if kind == Kind.PLACE:
         place_tile(s, r, colour, star, space, wilds, log)
     else:
         pick_bonus(s, r, colour, log)
-    return standing(s, r, view.to_move, bot)
+    s.phase = Phase.BONUS if s.owed > 0 else Phase.PLACE
+
+
+def final_score(s: State, r: Rules, bot: BotSettings) -> float:
+    """Play the mover's last tiles out. One step cannot reckon a chain of bonus tiles exactly."""
+    log, moves, appraisal = blank(Log), blank(MoveList), blank(Appraisal)
+    while True:
+        log.count = moves.count = 0
+        legal(s, r, moves)
+        call_at(bot.appraiser, (s, r, moves, bot, appraisal))
+        move = moves.codes[next_best(appraisal, moves, bot, -math.inf)]
+        if decode(move)[0] == Kind.PASS:
+            score_board(s, r, s.to_move, log)
+            return float(s.scores[s.to_move])
+        place_or_pick(s, r, move)
 
 
 def standing(s: State, r: Rules, seat: int, bot: BotSettings) -> float:
