@@ -25,6 +25,7 @@ from gemsim.games.pavilion.rules import (
 from gemsim.games.pavilion.state import COUNTS, Kind, Phase, Rules, State, decode, wild_colour
 
 TIE = 1e-9
+TIE_BREAK = 1e-3  # Features that count so little only choose among equal results.
 
 
 def choose(view: State, r: Rules, moves: MoveList, bot: BotSettings) -> int:
@@ -57,7 +58,7 @@ def instinct(s: State, r: Rules, bot: BotSettings) -> float:
     if s.phase == Phase.DRAFT:
         return float(bot.beliefs[Held.INSTINCT if s.round < r.rounds else Held.LAST_INSTINCT])
     if r.tile_rewards and s.round == r.rounds:  # The result is exact.
-        return 1e-3
+        return TIE_BREAK
     is_pick = s.phase == Phase.BONUS
     return float(bot.beliefs[Held.PICKING_INSTINCT if is_pick else Held.PLACING_INSTINCT])
 
@@ -98,12 +99,7 @@ def after_take(view: State, r: Rules, bot: BotSettings, move: int) -> float:
             move = moves.codes[next_best(appraisal, moves, bot, -math.inf)]
     lead = 0.0
     for seat in range(s.players):
-        if bot.trust > 0 and s.round == r.rounds:
-            alone = copy_of(s)
-            alone.to_move = seat
-            worth = final_score(alone, r, bot if seat == view.to_move else rival)
-        else:
-            worth = standing(s, r, seat, bot)
+        worth = standing(s, r, seat, bot)
         if seat == s.starter and s.round < r.rounds:
             worth += bot.beliefs[Held.STARTING]
         lead += worth if seat == view.to_move else -worth / (s.players - 1)
@@ -114,8 +110,6 @@ def after_placing(view: State, r: Rules, bot: BotSettings, move: int) -> float:
     """How the mover stands after a placement or the pick of a bonus tile."""
     s = copy_of(view)
     place_or_pick(s, r, move)
-    if r.tile_rewards and s.round == r.rounds:
-        return final_score(s, r, bot)
     return standing(s, r, view.to_move, bot)
 
 
@@ -147,6 +141,10 @@ def final_score(s: State, r: Rules, bot: BotSettings) -> float:
 
 def standing(s: State, r: Rules, seat: int, bot: BotSettings) -> float:
     """A seat's score once the draft is over, with all that its hand comes to."""
+    if r.tile_rewards and s.round == r.rounds:
+        alone = copy_of(s)
+        alone.to_move = seat
+        return final_score(alone, r, bot)
     prices, hand = blank(Prices), blank(Hand)
     list_prices(s, r, seat, bot, prices)
     for colour in range(COUNTS):
