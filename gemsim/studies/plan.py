@@ -131,11 +131,12 @@ class StudyPlan:
             games = max(int(games * share), min(games // QUICK, USEFUL_GAMES) if is_added else 0)
         self._jobs[label] = job.with_games(max(1, games)).in_whole_deals(at_least=FEWEST_DEALS)
 
-    def play(self, title: str, *, check_bot: bool = False) -> None:
+    def play(self, title: str, *, check_bot: bool = False, needs_rivals: bool = True) -> None:
         """Play all that is planned. A bot is checked only in a game without shipped weights."""
         check_bot = flag("check_bot", check_bot)
         self.runs = run_jobs(self._jobs, title, self._execution)
-        require_rivals(self.runs.values(), "This study")
+        if needs_rivals:
+            require_rivals(self.runs.values(), "This study")
         if check_bot and self.ruleset.spec.strategy.weights_file is None:
             jobs = self._jobs.values()
             self.check_main(min(job.players for job in jobs), max(job.games for job in jobs))
