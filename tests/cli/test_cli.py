@@ -294,7 +294,8 @@ def test_a_missing_game_file_is_not_taken_for_a_run(command, tmp_path):
 
 def test_diagnose_fails_on_a_problem_only_if_it_is_strict(command):
     line = (
-        "diagnose gems --players 2 --set head_start=60,0 --bots greedy,random --games 60 --no-fix"
+        "diagnose gems --players 2 --set head_start=60,0 --bots greedy,random"
+    line += " --games 60 --no-fix"
     )
     status, said = command(*line.split())
     assert (status, "Player 1 wins" in said) == (0, True)

@@ -23,7 +23,7 @@ from gemsim.support.text import as_percent, counted, number_word
 # Of one core and by the bots' rough costs: for a check that stays unclear, for a stronger bot's
 # opinion at one player count, and for the trials of one fix.
 SECONDS, OPINION_SECONDS, FIX_SECONDS = 12, 10, 75
-MOST_GAMES, FEWEST_GAMES, FEWEST_QUICK = 48_000, 1_200, 200
+MOST_GAMES, FEWEST_GAMES, FEWEST_QUICK = 24_000, 1_200, 200
 MOST_FIXED = 6
 STRONGER = "expert"
 

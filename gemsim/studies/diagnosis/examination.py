@@ -30,6 +30,7 @@ from gemsim.support.numbers import rough_share
 LOOKS, GROWTH = 3, 4
 FIRST_LOOK = 100  # The fewest games that are worth a look, unless there are no more.
 COUNTED_MOVES = 40_000  # Offers are counted by replaying games in Python.
+MOST_FOR_OPINION = 1_500
 FEWEST_VALUED = 20  # Games whose decisions are played out, for the worth of a component.
 OF_COMPONENTS = ("strong", "weak")
 
@@ -184,7 +185,7 @@ class Examiner:
         """Make each problem that a stronger bot does not see unclear. False if it is too slow."""
         problems = [reading for reading in found.readings if reading.grade == PROBLEM]
         job = found.job.with_bots(bot)
-        games = min(found.job.games, int(seconds / job.seconds_per_game()))
+        games = min(found.job.games, MOST_FOR_OPINION, int(seconds / job.seconds_per_game()))
         if problems and games < FEWEST_DEALS:
             return False
         if problems:
