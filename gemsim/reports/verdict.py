@@ -25,7 +25,7 @@ from gemsim.studies.diagnosis.result import (
     problems_of,
     the_rest,
 )
-from gemsim.support.text import listed
+from gemsim.support.text import listed, number_word
 
 MOST_CARDS = 6  # So many fit on a PDF's first page.
 VERDICTS = {PROBLEM: "differs", UNCLEAR: "undecided", FINE: "negligible"}
@@ -65,7 +65,7 @@ def front(diagnosis: Diagnosis) -> Front:
     """The verdict, the problems with their fixes, and briefly all the rest."""
     problems, rest = problems_of(diagnosis), dict[str, str]()
     if more := problems[MOST_CARDS:]:
-        rest["More problems"] = f"The evidence has {sentences.number_word(len(more))} more."
+        rest["More problems"] = f"The evidence has {number_word(len(more))} more."
     rest |= {question: found.text for question, found in bonus_answer(diagnosis.runs).items()}
     grid = grid_of(diagnosis)
     grid.columns = pd.Index(["Players", *map(str, diagnosis.runs)])

@@ -8,7 +8,7 @@ import pandas as pd
 from gemsim.analysis.results import Result
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading
-from gemsim.support.text import listed
+from gemsim.support.text import listed, number_word
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -98,7 +98,7 @@ class Versions(Result):
             moved = [pairs[key] for key in keys if changes[key] == change]
             texts = [_clause(*pair, names_players=len(counts) > 1) for pair in moved[:MOST_SAID]]
             if more := len(moved) - len(texts):
-                texts.append(f"The table has {sentences.number_word(more)} more.")
+                texts.append(f"The table has {number_word(more)} more.")
             text = self.findings[change] = " ".join(texts) or f"Nothing is clearly {change}."
             said.append(f"{change.capitalize()}: {text}" if texts else text)
         left = [

@@ -14,10 +14,18 @@ from gemsim.core.status import NOTHING
 from gemsim.games.pavilion.bot.hands import Hand, Prices, list_prices
 from gemsim.games.pavilion.bot.results import result_of
 from gemsim.games.pavilion.bot.terms import BELIEFS, TERMS, Held
-from gemsim.games.pavilion.rules import offer_takes, pick_bonus, place_tile, take
+from gemsim.games.pavilion.rules import (
+    legal,
+    offer_takes,
+    pick_bonus,
+    place_tile,
+    score_board,
+    take,
+)
 from gemsim.games.pavilion.state import COUNTS, Kind, Phase, Rules, State, decode, wild_colour
 
 TIE = 1e-9
+TIE_BREAK = 1e-3  # Features that count so little only choose among equal results.
 
 
 def choose(view: State, r: Rules, moves: MoveList, bot: BotSettings) -> int:
@@ -49,6 +57,8 @@ def instinct(s: State, r: Rules, bot: BotSettings) -> float:
     """How much a move's features count, beside what comes of it."""
     if s.phase == Phase.DRAFT:
         return float(bot.beliefs[Held.INSTINCT if s.round < r.rounds else Held.LAST_INSTINCT])
+    if r.tile_rewards and s.round == r.rounds:  # The result is exact.
+        return TIE_BREAK
     is_pick = s.phase == Phase.BONUS
     return float(bot.beliefs[Held.PICKING_INSTINCT if is_pick else Held.PLACING_INSTINCT])
 
@@ -98,18 +108,43 @@ def after_take(view: State, r: Rules, bot: BotSettings, move: int) -> float:
 
 def after_placing(view: State, r: Rules, bot: BotSettings, move: int) -> float:
     """How the mover stands after a placement or the pick of a bonus tile."""
-    s, log = copy_of(view), blank(Log)
+    s = copy_of(view)
+    place_or_pick(s, r, move)
+    return standing(s, r, view.to_move, bot)
+
+
+def place_or_pick(s: State, r: Rules, move: int) -> None:
+    """Make such a move, and let the same player go on."""
     kind, colour, star, space, wilds = decode(move)
+    log = blank(Log)
     log.count = 0
     if kind == Kind.PLACE:
         place_tile(s, r, colour, star, space, wilds, log)
     else:
         pick_bonus(s, r, colour, log)
-    return standing(s, r, view.to_move, bot)
+    s.phase = Phase.BONUS if s.owed > 0 else Phase.PLACE
+
+
+def final_score(s: State, r: Rules, bot: BotSettings) -> float:
+    """Play the mover's last tiles out. One step cannot reckon a chain of bonus tiles exactly."""
+    log, moves, appraisal = blank(Log), blank(MoveList), blank(Appraisal)
+    while True:
+        log.count = moves.count = 0
+        legal(s, r, moves)
+        call_at(bot.appraiser, (s, r, moves, bot, appraisal))
+        move = moves.codes[next_best(appraisal, moves, bot, -math.inf)]
+        if decode(move)[0] == Kind.PASS:
+            score_board(s, r, s.to_move, log)
+            return float(s.scores[s.to_move])
+        place_or_pick(s, r, move)
 
 
 def standing(s: State, r: Rules, seat: int, bot: BotSettings) -> float:
     """A seat's score once the draft is over, with all that its hand comes to."""
+    if r.tile_rewards and s.round == r.rounds:
+        alone = copy_of(s)
+        alone.to_move = seat
+        return final_score(alone, r, bot)
     prices, hand = blank(Prices), blank(Hand)
     list_prices(s, r, seat, bot, prices)
     for colour in range(COUNTS):
