@@ -35,7 +35,10 @@ def of_components(
     title, games = "Components", int(seconds / component_values.seconds_per_game(job))
     if OVERRUN * games < FEWEST_DEALS:
         return _left_out(title, "studies.components")
-    size = {"players": job.players, "games": max(FEWEST_DEALS, min(MOST_GAMES, games))}
+    size: dict[str, Any] = {
+        "players": job.players,
+        "games": max(FEWEST_DEALS, min(MOST_GAMES, games)),
+    }
     try:
         study = components(job.ruleset.spec.name, bots=bots, check_bot=False, **size | settings)
     except GemsimError:  # It has no components. The diagnosis has met any other fault first.
@@ -67,10 +70,11 @@ def of_first_game(job: Job, run: Run, seconds: float, settings: dict[str, Any]) 
     games = int(seconds / (reviews.BRANCHES_PER_MOVE * moves * job.seconds_per_game() / 2))
     if OVERRUN * games < reviews.FEWEST_USUAL:
         return _left_out(title, "review")
-    result = reviews.review(
+    bot: Any = job.lineup.bots[0]
+    result: Any = reviews.review(
         game,
         games=max(reviews.FEWEST_USUAL, min(reviews.USUAL_SAMPLES, games)),
-        bot=job.lineup.bots[0],
+        bot=bot,
         **{name: settings[name] for name in ("seed", "n_jobs", "progress")},
     )
     opening = Text(f"This is the first game that was played. {result.finding}")

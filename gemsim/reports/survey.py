@@ -100,8 +100,10 @@ class _Background:
         if store.is_cooperative or self.job.players == 1 or not store.has_equal_sides:
             return []
         counts = self.job.players if store.teams else players  # Other teams may be uneven.
-        asked = {"players": counts, "bots": self.entrants, "games": games, "check_bot": False}
-        study = seat_advantage(self.run.settings["game"], **asked | self.shared)
+        game, bots = self.run.settings["game"], self.entrants
+        study = seat_advantage(
+            game, players=counts, bots=bots, games=games, check_bot=False, **self.shared
+        )
         self.runs += study.runs.values()
         return [
             Text("What differs between the seats", "heading"),

@@ -204,8 +204,8 @@ def _turns(plan: StudyPlan, counts: list[int]) -> Section:
         figures = partial(turns, at_once=plan.ruleset.has_simultaneous_moves(count))
         sums = sample(plan.runs[plan.main, count], figures)
         for key in sums:
-            overall = pooled([sums[other] for other in sums if other.metric == key.metric])
-            pairs[count, key.metric, key.of] = overall, sums[key]
+            mean = pooled([sums[other] for other in sums if other.metric == key.metric])
+            pairs[count, key.metric, key.of] = mean, sums[key]
     names = ("players", "figure", "seat")
     section = Section.of_changes(
         "Does every seat get the same turns?",

@@ -5,7 +5,9 @@ import pytest
 from IPython.core.formatters import DisplayFormatter
 
 import gemsim
+from gemsim.reports import close_ups
 from gemsim.reports.bonus import bonus_answer
+from gemsim.runs.job import Job
 from gemsim.widgets import fix_buttons
 from tests.helpers import simulate
 from tests.reports.test_reports import Page
@@ -99,3 +101,19 @@ def test_a_click_opens_the_fix_against_the_rules_that_were_diagnosed(diagnosis, 
     old, new = (run.settings["rules"] for run in buttons.explorer.runs.values())
     assert old["sides"] == 21
     assert new == old | diagnosis.fixes.rules[0]
+
+
+def test_components_and_a_review_are_played_out_only_if_there_is_time():
+    job, run = Job.of("gems", bots="greedy"), simulate("gems", "greedy", games=10)
+    settings = {"seed": 0, "n_jobs": 1, "progress": False}
+
+    def blocks(seconds):
+        found = close_ups.of_components(job, ["greedy", "random"], seconds, settings)
+        found += close_ups.of_first_game(job, run, seconds, settings)
+        return [block for chapter in found for block in chapter.blocks]
+
+    assert ["too little time" in block.text for block in blocks(0)] == [True, True]
+    played = blocks(6000 * job.seconds_per_game())
+    assert [block.name for block in played if block.kind == "table"] == ["components", "review"]
+    charts = [block for block in played if block.kind == "figure" and block.is_chart]
+    assert ['viewBox="0 0 295.2 ' in chart.narrow_svg for chart in charts] == [True, True]
