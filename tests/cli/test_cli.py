@@ -295,7 +295,7 @@ def test_a_missing_game_file_is_not_taken_for_a_run(command, tmp_path):
 def test_diagnose_fails_on_a_problem_only_if_it_is_strict(command):
     line = "diagnose gems --players 2 --set head_start=60,0 --bots greedy,random --games 60"
     status, said = command(*line.split(), "--no-fix")
-    assert (status, "Player 1 wins" in said) == (0, True)
+    assert (status, "Player 2 wins 0% of games" in said) == (0, True)
     assert command(*line.split(), "--no-fix", "--strict")[0] == 3
     lenient = ["--limit", "seat=1", "--limit", "runaway=0", "--limit", "skill=1"]
     assert command(*line.split(), "--no-fix", "--strict", *lenient)[0] == 0

@@ -79,7 +79,7 @@ def test_it_says_so_where_no_option_bears_on_a_problem():
     assert problems(result).check.tolist() == ["skill"]
     assert result.fixes.empty
     assert "No option bears on this" in " ".join(repr(result).split())
-    assert result.left_out["runaway"] == "the highest score is not what wins"
+    assert result.left_out["runaway"] == "the scores at half time show no lead"
 
 
 def test_a_problem_that_a_stronger_bot_does_not_see_is_unclear():

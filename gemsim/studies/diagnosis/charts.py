@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from gemsim.plots import style
 from gemsim.plots.intervals import intervals
 from gemsim.studies.diagnosis import sentences
-from gemsim.studies.diagnosis.readings import FINE, PROBLEM, UNCLEAR, Reading
+from gemsim.studies.diagnosis.readings import FINE, PROBLEM, UNCLEAR, Reading, figure_of
 from gemsim.support.numbers import PERCENT
 
 MOST_ROWS = 12
@@ -30,7 +30,7 @@ def _row(reading: Reading, *, names_players: bool) -> dict[str, object]:
     name = MEASURES[reading.check].format(sentences.subject(reading))
     return {
         "name": f"{name}, {reading.players} players" if names_players else name,
-        "note": f"{sentences.figure_of(reading)}  {reading.grade}",
+        "note": f"{figure_of(reading)}  {reading.grade}",
         **dict(zip(("estimate", "low", "high"), reading.figure[:3], strict=True)),
         "colour": COLOURS[reading.grade],
         "shade_low": reading.allowed.least,

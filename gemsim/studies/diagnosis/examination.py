@@ -23,9 +23,8 @@ from gemsim.studies.component_values import Tally, tally
 from gemsim.studies.diagnosis import checks
 from gemsim.studies.diagnosis.checks import Found, SelfPlay
 from gemsim.studies.diagnosis.limits import CHECKS, Limits
-from gemsim.studies.diagnosis.readings import PROBLEM, UNCLEAR, Reading
+from gemsim.studies.diagnosis.readings import PROBLEM, UNCLEAR, Reading, figure_of
 from gemsim.support.checks import MAX_SEED
-from gemsim.support.numbers import rough_share
 
 LOOKS, GROWTH = 3, 4
 FIRST_LOOK = 100  # The fewest games that are worth a look, unless there are no more.
@@ -221,7 +220,7 @@ def _doubted(own: Reading, theirs: Reading | None, bot: str) -> Reading:
         return own
     if theirs.figure.low <= own.figure.estimate <= theirs.figure.high:
         return own
-    figure = rough_share(theirs.figure.estimate)
+    figure = figure_of(theirs)
     return replace(
         own, doubt=f"With the bot {bot} it is {figure}, so it may depend on the players."
     )

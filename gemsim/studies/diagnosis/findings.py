@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.changes import OF_ONE_THING
 from gemsim.studies.diagnosis.fixes import Fix
-from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading
+from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of, percent
 
 PLANNING = "A bot that never plans for it cannot show that people would not."
 
@@ -35,7 +35,9 @@ class Finding:
 
     @property
     def _opening(self) -> str:
-        return sentences.with_players([self.worst.players]) if self.names_players else ""
+        is_in_title = self.worst.grade == PROBLEM and self.readings == self.at_worst_count
+        is_needed = self.names_players and not is_in_title
+        return sentences.with_players([self.worst.players]) if is_needed else ""
 
     @property
     def title(self) -> str:
@@ -51,14 +53,12 @@ class Finding:
         said = [sentences.sentence(sentences.statement(worst), self._opening)]
         if worst.grade == PROBLEM:
             telling = others[:1] if worst.allowed.ideal < 0.5 else []  # Of two, it is the rest.
-            said += [f"{sentences.subject(r)} wins {sentences.figure_of(r)}." for r in telling]
+            said += [f"{sentences.subject(r)} wins {figure_of(r)}." for r in telling]
             said += [PLANNING] if worst.check == "unreached" else []
         elif worst.doubt:
             said.append(worst.doubt)
         else:
-            limit = sentences.percent(
-                worst.allowed.nearest(worst.figure.estimate), worst.figure.estimate
-            )
+            limit = percent(worst.allowed.nearest(worst.figure.estimate), worst.figure.estimate)
             is_past = worst.allowed.grade(worst.figure) == PROBLEM
             said.append(
                 "It is not clear that this changes who wins."

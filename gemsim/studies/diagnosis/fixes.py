@@ -33,6 +33,7 @@ class Fix:
         before: The worst reading of the problem, and `after` the same under the change.
         side_effects: The other readings that it makes worse.
         tried: What was changed in any trial, in words.
+        smaller: A smaller change that works too, with the seat that it leaves past the limit.
     """
 
     before: Reading
@@ -41,21 +42,26 @@ class Fix:
     is_confirmed: bool = False
     side_effects: tuple[Reading, ...] = ()
     tried: tuple[str, ...] = ()
+    smaller: tuple[Change, Reading] | None = None
 
 
 @dataclass(frozen=True)
 class _Trial:
-    """`excess` is the problem's, and `overall` also counts the seats that were no problem."""
+    """`excess` is the problem's. A `spill` is another seat that is now past the limit."""
 
     change: Change
     after: Reading | None
     excess: float
-    overall: float
+    spill: Reading | None
     works: bool
 
     @property
     def order(self) -> tuple[bool, bool, float]:
-        return not self.works, self.overall > 0, self.change.size if self.works else self.excess
+        return (
+            not self.works,
+            self.spill is not None,
+            self.change.size if self.works else self.excess,
+        )
 
 
 class Workshop:
@@ -88,7 +94,11 @@ class Workshop:
                 break
         if not fixes and trials and trials[0].excess < self._worst.excess:
             fixes.append(Fix(self._worst, trials[0].change, trials[0].after))
-        return replace(min(fixes, key=_shortcomings, default=Fix(self._worst)), tried=tried)
+        best = replace(min(fixes, key=_shortcomings, default=Fix(self._worst)), tried=tried)
+        for trial in trials:
+            if trial.works and trial.spill and best.change and trial.change.size < best.change.size:
+                return replace(best, smaller=(trial.change, trial.spill))
+        return best
 
     def _turn(self, dial: Dial) -> None:
         """Double the step while that helps, then halve the gap to the smallest that works."""
@@ -106,7 +116,7 @@ class Workshop:
                 failed, step = (failed, middle) if trial.works else (middle, step)
 
     def _may_be_best(self, change: Change) -> bool:
-        sound = (t.change.size for t in self._trials if t.works and t.overall <= 0)
+        sound = (t.change.size for t in self._trials if t.works and t.spill is None)
         return change.size < min(sound, default=math.inf)
 
     def _try(self, change: Change) -> _Trial | None:
@@ -126,10 +136,11 @@ class Workshop:
         own = self._own(found)
         if not own and (check not in OF_COMPONENTS or not found.readings):
             return None
-        related = [r for r in found.readings if check == "seat"] or own
-        excess, overall = (max((r.excess for r in each), default=-1) for each in (own, related))
+        excess = max((reading.excess for reading in own), default=-1)
+        spills = (r for r in found.readings if check == "seat" and r not in own and r.excess > 0)
+        spill = next(spills, None)
         works = all(r.excess < -MARGIN or r.allowed.grade(r.figure) == FINE for r in own)
-        self._trials.append(_Trial(change, own[0] if own else None, excess, overall, works))
+        self._trials.append(_Trial(change, own[0] if own else None, excess, spill, works))
         return self._trials[-1]
 
     def _trained_for(self, base: Job, change: Change) -> Job:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from gemsim.stats.estimates import Interval
+from gemsim.support.numbers import places_apart
 
 PROBLEM, UNCLEAR, FINE = GRADES = ("problem", "unclear", "fine")
 
@@ -80,3 +81,19 @@ class Reading:
     def rank(self) -> tuple[int, float]:
         """The lowest for the worst reading."""
         return GRADES.index(self.grade), -self.excess
+
+
+def percent(value: float, *apart_from: float) -> str:
+    """A share, with a decimal where it is small, or where it would be rounded onto a limit."""
+    places = places_apart([100 * value], [100 * each for each in apart_from], 0)
+    places = max(min(places, 2), 1 if 0 < min(value, 1 - value) < 0.02 else 0)
+    if 0 < value < 0.0005:
+        return "under 0.1%"
+    return f"{value:.{places}%}"
+
+
+def figure_of(reading: Reading) -> str:
+    """Its estimate, which reads as lying on the right side of its limit."""
+    value, limit = reading.figure.estimate, reading.allowed.nearest(reading.figure.estimate)
+    is_near = abs(value - limit) < 0.01
+    return f"{value:.1%}" if is_near and value >= 0.02 else percent(value)

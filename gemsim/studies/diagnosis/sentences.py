@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from gemsim.analysis import words
 from gemsim.studies.diagnosis.fixes import Fix
-from gemsim.studies.diagnosis.readings import PROBLEM, Reading
-from gemsim.support.numbers import places_apart
+from gemsim.studies.diagnosis.readings import PROBLEM, Reading, figure_of, percent
 from gemsim.support.text import capital, listed, number_word, plural
 
 MOST_NAMED = 4
@@ -15,22 +14,6 @@ def with_players(counts: Sequence[int]) -> str:
     """Such as "with three and four players"."""
     numbers = listed([number_word(count) for count in sorted(counts)])
     return f"with {numbers} {plural('player', max(counts))}"
-
-
-def percent(value: float, *apart_from: float) -> str:
-    """A share, with a decimal where it is small, or where it would be rounded onto a limit."""
-    places = places_apart([100 * value], [100 * each for each in apart_from], 0)
-    places = max(min(places, 2), 1 if 0 < min(value, 1 - value) < 0.02 else 0)
-    if 0 < value < 0.0005:
-        return "under 0.1%"
-    return f"{value:.{places}%}"
-
-
-def figure_of(reading: Reading) -> str:
-    """Its estimate, which reads as lying on the right side of its limit."""
-    value, limit = reading.figure.estimate, reading.allowed.nearest(reading.figure.estimate)
-    is_near = abs(value - limit) < 0.01
-    return f"{value:.1%}" if is_near and value >= 0.02 else percent(value)
 
 
 def subject(reading: Reading) -> str:
@@ -123,12 +106,26 @@ def remedy(fix: Fix) -> str:
     if fix.is_confirmed:
         text = f"{fix.change.advice}. {result}, confirmed on fresh deals."
     elif fix.after is not None and fix.after.excess > 0:
-        advice = fix.change.advice[0].lower() + fix.change.advice[1:]
+        advice = _uncapitalised(fix.change.advice)
         return f"No change was enough, among {tried}. The nearest was to {advice}. {result}."
     else:
         text = f"{fix.change.advice}. {result}, but more games are needed to confirm it."
-    if not fix.side_effects:
-        return f"{text} No other check gets worse."
+    return " ".join([text, *_costs(fix)])
+
+
+def _costs(fix: Fix) -> list[str]:
     effects = [statement(effect) for effect in fix.side_effects]
-    more = f" It has {number_word(len(effects) - 1)} more." if effects[1:] else ""
-    return f"{text} A side effect is that {effects[0]}.{more}"
+    said = [f"A side effect is that {effects[0]}." if effects else "No other check gets worse."]
+    if effects[1:]:
+        said.append(f"It has {number_word(len(effects) - 1)} more.")
+    if fix.smaller is not None:
+        change, spill = fix.smaller
+        said.append(
+            f"It is simpler to {_uncapitalised(change.advice)}, but then {subject(spill)} wins "
+            f"about {percent(spill.figure.estimate)}."
+        )
+    return said
+
+
+def _uncapitalised(text: str) -> str:
+    return text[0].lower() + text[1:]

@@ -8,7 +8,7 @@ import pandas as pd
 from gemsim.analysis.results import Result
 from gemsim.runs.run import Run
 from gemsim.studies.diagnosis import sentences
-from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading
+from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of
 from gemsim.support.text import listed, number_word
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def _clause(old: Reading | None, new: Reading | None, *, names_players: bool) ->
     text = sentences.sentence(sentences.statement(either), opening)
     if old is None or new is None:
         return f"{text} {'That is new.' if new else 'The new version no longer has it.'}"
-    return f"{text} It was {sentences.figure_of(old)}."
+    return f"{text} It was {figure_of(old)}."
 
 
 class Versions(Result):
@@ -128,8 +128,8 @@ class Versions(Result):
                 "check": either.check,
                 "players": either.players,
                 "of": sentences.subject(either),
-                "before": f"{sentences.figure_of(old)}, {old.grade}" if old else "",
-                "after": f"{sentences.figure_of(new)}, {new.grade}" if new else "",
+                "before": f"{figure_of(old)}, {old.grade}" if old else "",
+                "after": f"{figure_of(new)}, {new.grade}" if new else "",
                 "change": _change(old, new),
             }
             for old, new in self._pairs
