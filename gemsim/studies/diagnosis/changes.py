@@ -32,6 +32,7 @@ class Dial(NamedTuple):
     change: Callable[[int], Change]
     last: int = 1
     first: int = 1
+    is_sure: bool = False  # That it bears on the problem, even while the figure does not move.
 
 
 def _only(change: Change) -> Dial:
@@ -47,8 +48,9 @@ def dials(options: Options, problem: Reading, scores: Array | None) -> Iterator[
     if problem.check in ("seat", "ties") and shares_ties:
         advice = "Let the later seat win a tie"
         yield _only(Change({"tie_break": "later_seat"}, TIE_BREAK, "a tie-break", advice))
-    if problem.check in OF_ONE_THING:
-        yield from _own_numbers(options, problem)
+    if problem.check in OF_ONE_THING and (own := list(_own_numbers(options, problem))):
+        yield from (dial._replace(is_sure=True) for dial in own)
+        return
     words = set(problem.of.casefold().replace(".", "_").split("_"))
     for name, info in sorted(
         options.declared().items(), key=lambda item: words.isdisjoint(item[0].split("_"))

@@ -13,7 +13,6 @@ from gemsim.studies.diagnosis.examination import (
     Examiner,
     on_fresh_deals,
 )
-from gemsim.studies.diagnosis.limits import CHECKS
 from gemsim.studies.diagnosis.readings import FINE, GRADES, PROBLEM, Reading
 
 MOST_TRIALS, MOST_CONFIRMED = 30, 3
@@ -107,7 +106,8 @@ class Workshop:
             step -= 1
         while (trial := self._try(dial.change(step))) and not trial.works:
             is_worse = trial.excess > excess + 0.25
-            if is_worse or step == dial.last or (trial.excess > excess - 0.1 and failed):
+            is_idle = failed and trial.excess > excess - 0.1 and not dial.is_sure
+            if is_worse or is_idle or step == dial.last:
                 return
             failed, step, excess = step, min(dial.last, 2 * step), trial.excess
         while trial and step - failed > max(1, step // 10):
@@ -161,7 +161,9 @@ class Workshop:
 
     def _confirmed(self, change: Change, attempt: int) -> Fix:
         job = on_fresh_deals(self._found.job, CONFIRMATION, attempt).with_rules(change.rules)
-        found = self._examiner.examine(job, CHECKS, ways=self._ways, insist=self._problems)
+        found = self._examiner.examine(
+            job, ways=self._ways, with_worth=False, insist=self._problems
+        )
         own, earlier = self._own(found), {r.key: r for r in self._found.readings}
         is_there = bool(own) or self._worst.check in OF_COMPONENTS
         is_confirmed = is_there and all(reading.grade == FINE for reading in own)
