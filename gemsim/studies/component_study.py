@@ -24,7 +24,7 @@ from gemsim.studies.component_values import (
     seconds_per_game,
     tally,
 )
-from gemsim.studies.plan import BOTS, StudyPlan
+from gemsim.studies.plan import BOTS, QUICK, StudyPlan
 from gemsim.studies.sections import COLUMNS, Section, agreement
 from gemsim.studies.study import Study
 from gemsim.support.numbers import rough_share
@@ -159,6 +159,9 @@ def _planned(plan: StudyPlan, job: Job, games: int | None, quick: bool) -> dict[
     """Plan a run for each bot, and give the jobs that play on from its decisions."""
     jobs = {name: job.with_bots(bot) for name, bot in plan.bots.items()}
     costs = {name: seconds_per_game(each) for name, each in jobs.items()}
+    spare = SECONDS * SECOND_OPINIONS / (QUICK if quick else 1)
+    plan.leave_out_expert(lambda name: FEWEST_GAMES * costs[name] > spare)
+    jobs = {name: jobs[name] for name in plan.bots}
     usual = min(MOST_GAMES, int(SECONDS / costs[plan.main]))
     size = plan.sample_size(games, quick, usual, thrifty=False)
     size = max(FEWEST_GAMES, size) if games is None else size

@@ -64,6 +64,12 @@ class StudyPlan:
                 bots.append(bot)
         return bots
 
+    def leave_out_expert(self, is_too_slow: Callable[[str], bool]) -> None:
+        """Do without an expert that was not asked for, if a study finds it too slow."""
+        for name, bot in list(self.bots.items()):
+            if isinstance(bot, Expert) and bot in self._added and is_too_slow(name):
+                self.too_slow.append(self.bots.pop(name).name)
+
     def player_counts(self, players: Any) -> list[int]:
         """The counts asked for. None means all that the game and its rules allow."""
         if players is None:

@@ -54,7 +54,7 @@ def test_the_expert_scores_more_than_the_heuristic_in_spider():
 )
 def test_the_expert_beats_random_play_under_odd_rules(game, players, rules):
     bots = ["expert", *["random"] * (players - 1)]
-    seats = simulate(game, bots, games=8 * players, rules=rules).seats
+    seats = simulate(game, bots, games=100 // players * players, rules=rules).seats
     assert seats[seats.bot == "expert"].win_share.mean() > 1.5 / players
 
 
@@ -76,7 +76,8 @@ def test_casual_mistakes_are_often_small_and_seldom_large():
         game = gemsim.new_game("gems", seed=seed)
         while not game.is_over:
             totals, move = Heuristic().explain(game).total, game.suggest("casual", seed=game.ply)
-            losses.append(totals.max() - totals[str(move)])
+            if totals.max() - totals.min() > 0.01:  # Or no mistake could be made.
+                losses.append(totals.max() - totals[str(move)])
             game.play(move)
     losses = np.array(losses)
     assert np.mean((losses > 0.01) & (losses < 2)) > 0.2
