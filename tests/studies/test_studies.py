@@ -68,7 +68,8 @@ def test_a_study_has_findings_tables_and_a_chart_for_each_section(request, name)
     assert (
         (study.table.low <= study.table.estimate) & (study.table.estimate <= study.table.high)
     ).all()
-    assert "greedy" in study.summary
+    second_opinion = "greedy" if name == "red_at_60" else "expert"
+    assert second_opinion in study.summary
     assert "second opinion" not in repr(study)
     for section in sections_of(study).values():
         for found in section.rows(percent=True) if section.is_change else ():
