@@ -1,6 +1,7 @@
 """Whether what pavilion's bots believe about wild rounds and the centre holds up in play."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from gemsim.analysis.metrics import bot_result
 from gemsim.analysis.parts import Part
@@ -28,7 +29,8 @@ def believers(plan: StudyPlan) -> dict[str, Heuristic | Expert]:
 
 def in_style(bot: Heuristic | Expert, style: str, name: str) -> Bot:
     """The same kind of bot with the same weights, in another style."""
-    return type(bot)(**bot.parameters() | {"style": style}, name=name)
+    given: dict[str, Any] = {**bot.parameters(), "style": style, "name": name}
+    return type(bot)(**given)
 
 
 def untold_bots(plan: StudyPlan) -> dict[str, Bot]:
@@ -40,7 +42,7 @@ def untold_bots(plan: StudyPlan) -> dict[str, Bot]:
     }
 
 
-def plan_challenges(plan: StudyPlan, players: int, games: int, equal: dict[str, object]) -> None:
+def plan_challenges(plan: StudyPlan, players: int, games: int, equal: dict[str, Any]) -> None:
     """Seat one bot with another belief among those that hold the usual one."""
     for name, bot in believers(plan).items():
         for style, rules in ((UNTOLD, equal), (BUILDER, None)):

@@ -101,7 +101,7 @@ def list_additions(p: Prospects, star: int, budget: int, additions: Additions) -
 
 def open_spaces(p: Prospects, colour: int) -> int:
     """The spaces of the centre on which a colour may be laid."""
-    return (FULL ^ p.patterns[CENTRE]) * p.centre_takes[colour]
+    return (FULL ^ p.patterns[CENTRE]) * p.centre_takes[colour]  # type: ignore[no-any-return]
 
 
 def payment(p: Prospects, colour: int, tiles: int, wilds: int) -> tuple[int, int]:
