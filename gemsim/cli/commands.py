@@ -87,12 +87,16 @@ def write_report(
             help=".html, .pdf, .xlsx, or a folder for CSV. Repeatable. Default: GAME-report.html.",
         ),
     ] = None,
-    title: Annotated[str | None, Option(help="In place of the usual title.")] = None,
+    title: Annotated[str | None, Option(help="A title in place of the usual one.")] = None,
     bots: Annotated[
         str | None, Option(metavar="NAMES", help="The main bot, then those that check it.")
     ] = None,
-    games: Annotated[int | None, Option(help="For the main run. By default up to 20,000.")] = None,
-    quick: Annotated[bool, Option("--quick", help="Take seconds, with wider intervals.")] = False,
+    limit: Annotated[
+        list[str] | None,
+        Option(metavar="CHECK=VALUE", help="Your own limit, such as ties=0.2. Repeatable."),
+    ] = None,
+    games: Annotated[int | None, Option(help="For the main run, and the most for a check.")] = None,
+    quick: Annotated[bool, Option("--quick", help="Play fewer games, for a rough answer.")] = False,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace a file that is not an earlier report.")
     ] = False,
@@ -111,6 +115,7 @@ def write_report(
     report = gemsim.report(
         subject if run is None else run,
         title=title,
+        limits=given.limits(limit) or None,
         bots=given.names(bots),
         games=games,
         quick=quick,
@@ -173,7 +178,7 @@ def sweep(
         ),
     ],
     bots: given.Bots = None,
-    games: Annotated[int, Option(help="For each variant.")] = 5_000,
+    games: Annotated[int, Option(help="How many games each variant gets.")] = 5_000,
     metrics: Annotated[
         str | None, Option(metavar="NAMES", help="Such as win_share,comeback. By default, all.")
     ] = None,
@@ -209,7 +214,7 @@ def tournament(
             "and greedy.",
         ),
     ] = None,
-    games: Annotated[int, Option(help="For each match.")] = 2_000,
+    games: Annotated[int, Option(help="How many games each match has.")] = 2_000,
 ) -> None:
     """Play every bot against every other.
 
