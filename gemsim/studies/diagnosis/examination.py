@@ -29,7 +29,7 @@ from gemsim.support.checks import MAX_SEED
 LOOKS, GROWTH = 3, 4
 FIRST_LOOK = 100  # The fewest games that are worth a look, unless there are no more.
 COUNTED_MOVES = 40_000  # Offers are counted by replaying games in Python.
-MOST_FOR_OPINION = 1_500
+MOST_FOR_OPINION = 1_000
 FEWEST_VALUED = 20  # Games whose decisions are played out, for the worth of a component.
 OF_COMPONENTS = ("strong", "weak")
 

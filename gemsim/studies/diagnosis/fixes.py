@@ -15,12 +15,13 @@ from gemsim.studies.diagnosis.examination import (
 )
 from gemsim.studies.diagnosis.readings import FINE, GRADES, PROBLEM, Reading
 
-MOST_TRIALS, MOST_CONFIRMED = 30, 3
+MOST_TRIALS, MOST_CONFIRMED = 24, 2
 TRIAL_SHARE = 1 / 8  # A trial's games, as a share of the most that a check gets.
 FEWEST_GAMES = 400
 
 # A trial only proposes. Its change works if it is fine at this level, or so far within the limit.
 TRIAL_LEVEL, MARGIN = 0.7, 0.4
+SPILL = 0.2  # A change that is larger by this is worth it, to leave no other seat past the limit.
 TRIALS, CONFIRMATION = 100, 101  # Their deals.
 
 
@@ -55,12 +56,14 @@ class _Trial:
     works: bool
 
     @property
-    def order(self) -> tuple[bool, bool, float]:
-        return (
-            not self.works,
-            self.spill is not None,
-            self.change.size if self.works else self.excess,
-        )
+    def cost(self) -> float:
+        """Its size, and more if it mends one seat at the expense of another."""
+        return self.change.size + (SPILL if self.spill else 0)
+
+    @property
+    def order(self) -> tuple[bool, float]:
+        """The lowest for the trial that is confirmed first, or else came nearest."""
+        return not self.works, self.cost if self.works else self.excess
 
 
 class Workshop:
@@ -116,8 +119,7 @@ class Workshop:
                 failed, step = (failed, middle) if trial.works else (middle, step)
 
     def _may_be_best(self, change: Change) -> bool:
-        sound = (t.change.size for t in self._trials if t.works and t.spill is None)
-        return change.size < min(sound, default=math.inf)
+        return change.size < min((t.cost for t in self._trials if t.works), default=math.inf)
 
     def _try(self, change: Change) -> _Trial | None:
         """None where a trial is not allowed, not affordable or not needed."""
@@ -161,6 +163,7 @@ class Workshop:
 
     def _confirmed(self, change: Change, attempt: int) -> Fix:
         job = on_fresh_deals(self._found.job, CONFIRMATION, attempt).with_rules(change.rules)
+        job = job.with_games(min(job.games, max(FEWEST_GAMES, job.games // 2)))
         found = self._examiner.examine(
             job, ways=self._ways, with_worth=False, insist=self._problems
         )
