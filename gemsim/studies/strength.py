@@ -47,8 +47,14 @@ def bot_strength(
 
     Examples:
         >>> import gemsim
-        >>> bot = gemsim.bots.Learner(games=40)
-        >>> study = gemsim.studies.bot_strength("gems", bot, games=10, progress=False)
+        >>> class Higher(gemsim.Prototype):
+        ...     player_counts = 2
+        ...     def moves(self, seat):
+        ...         return [4, 6]
+        ...     def play(self, seat, move):
+        ...         self.award(seat, self.rng.randint(1, move))
+        ...         self.finish() if seat else self.end_turn()
+        >>> study = gemsim.studies.bot_strength(Higher, games=20, n_jobs=1, progress=False)
         >>> ax = study.plot("learning")
     """
     job = Job.of(game, players=players, seed=seed, preset=preset, rules=rules)

@@ -120,9 +120,10 @@ def chance_to_shut(choose):
                 | {"state": {"open": list(tiles), "dice": list(dice)}}
                 | {"scores": [45 - sum(tiles)]}
             )
+            moves = game.legal_moves()
         except gemsim.GemsimError:  # No tiles fit.
             return 0
-        left = {str(m): tuple(t for t in tiles if t not in m.value) for m in game.legal_moves()}
+        left = {str(m): tuple(t for t in tiles if t not in m.value) for m in moves}
         return choose(game, {move: before_roll(rest) for move, rest in left.items()})
 
     @cache

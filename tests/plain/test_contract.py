@@ -33,7 +33,9 @@ def played(game, *moves, **settings):
 @pytest.mark.parametrize("game", EXAMPLES)
 def test_every_example_passes_the_checkers(game, recwarn):
     gemsim.testing.check_game(game, games=1)
-    gemsim.testing.check_bot(gemsim.bots.Search(iterations=6), game, games=1)
+    gemsim.testing.check_bot(gemsim.bots.Search(iterations=6, learner=False), game, games=1)
+    fewest = len(gemsim.new_game(game).scores)
+    gemsim.testing.check_bot(gemsim.bots.Search(iterations=2), game, players=fewest, games=1)
     assert [str(warning.message) for warning in recwarn] == []
 
 

@@ -26,7 +26,7 @@ def samples(view, rng):
     return max(view.legal_moves(), key=score)
 
 
-BOTS = ["random", "greedy", Heuristic(noise=1), Search(iterations=12), looks_ahead, samples]
+BOTS = ["random", "greedy", Heuristic(noise=1), Search(iterations=12, learner=False), looks_ahead, samples]
 
 
 def name_of(bot):
@@ -40,7 +40,7 @@ def test_a_symmetric_simultaneous_game_is_fair(bot):
     assert run.seats.score.mean() == pytest.approx(1 / 3, abs=0.025)
 
 
-@pytest.mark.parametrize("bot", BOTS, ids=name_of)
+@pytest.mark.parametrize("bot", [*BOTS, Search(iterations=6, name="guided")], ids=name_of)
 def test_neither_a_hidden_die_nor_a_face_down_card_can_be_called(bot):
     caller = simulate(CallTheDie, bot, games=600).seats.query("seat == 0")
     assert [caller.points_die.mean(), caller.points_card.mean()] == pytest.approx(
@@ -61,7 +61,7 @@ def test_shut_the_box_is_won_as_often_as_is_known():
 @pytest.mark.parametrize("game", [Picnic, LiarsDice])
 def test_the_tables_do_not_depend_on_the_workers_or_the_backend(game, monkeypatch):
     monkeypatch.setattr(batch, "SECONDS_TO_START_WORKERS", 0)
-    settings = {"bots": ["greedy", "random", Search(iterations=4)], "games": 60}
+    settings = {"bots": ["greedy", "learner", Search(iterations=4, learner=False)], "games": 60}
     alone = simulate(game, **settings)
     assert_same_tables(alone, simulate(game, **settings, n_jobs=2))
     with joblib.parallel_config(backend="threading"):

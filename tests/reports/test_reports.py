@@ -46,7 +46,8 @@ def pdf_text(file):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", GAMES)
 def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, tmp_path):
-    report = gemsim.report(name, tmp_path / "a.html", games=200, seed=3, **QUIET)
+    players = 2 if name == "pavilion" else None
+    report = gemsim.report(name, tmp_path / "a.html", players=players, games=200, seed=3, **QUIET)
     page, study = Page(tmp_path / "a.html"), STUDIES[name]
     first = ["Seats", "Score sources", "Closeness and comebacks"]
     if name == "spider":

@@ -171,7 +171,7 @@ def test_the_buttons_and_the_whole_board_fit_a_low_window_and_stay_put(lab, wind
             notebook, first = window(height), place_of_board(shown)
             assert first["bottom"] <= notebook["height"]
             assert first["width"] >= 600
-        shown.locator(".gemsim-moves button").click()
+        shown.locator(".gemsim-moves button[title='Play']").click()
         expect(log).to_have_count(1)
         assert place_of_board(shown) == first
 
@@ -200,7 +200,7 @@ gemsim.widgets.play('gems', seats=[slow, slow, 'human'], seed=1)"""
     lab.run("go.set()")
     expect(shown).to_contain_text("Take a card from the market.")
     expect(shown.locator(".gemsim-log tr")).to_have_count(2)
-    shown.locator(".gemsim-moves button").click()
+    shown.locator(".gemsim-moves button[title='Play']").click()
     expect(shown.locator(".gemsim-log tr")).to_have_count(3)
     expect(lab.run(MENDED)).to_contain_text("True")
 
@@ -260,7 +260,7 @@ def test_red_is_made_wild_first_and_its_star_is_shown_in_either_theme(lab):
     expect(field(shown, "Round 6").locator("select")).to_have_value("purple")
     shown.get_by_label("Show").select_option("Star bonus, one by one")
     figures = shown.locator(".gemsim-figures")
-    expect(shown.locator(".gemsim-status")).to_contain_text("for star bonus")
+    expect(shown.locator(".gemsim-status")).to_contain_text("each player, star bonus (")
     red, paper = figures.locator("text", has_text="red"), figures.locator("rect").first
     for theme, behind in (("Dark", "rgb(17, 17, 17)"), ("Light", "rgb(255, 255, 255)")):
         lab.command("apputils:change-theme", theme=f"JupyterLab {theme}")

@@ -22,7 +22,7 @@ assert round(colours["present bonuses", "purple"], 1) == 0.1
 assert colours["equal bonuses"].abs().max() < 0.01
 
 # %% after centre
-assert stars["centre"] == 0
+assert study.tables["stars"].set_index("star").estimate["centre"] == 0
 assert study.tables["centre"].query("playing == 'aiming for it'").low.min() > 0.1
 assert "does not pay" in study.findings["centre_pays"]
 
