@@ -6,8 +6,8 @@ from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.runs.run import Run
 from gemsim.stats.estimates import bonferroni, estimate
 from gemsim.stats.verdicts import Judgement
-from gemsim.studies.diagnosis.readings import FINE, PROBLEM, UNCLEAR, Range
-from gemsim.studies.diagnosis.sentences import percent, with_players
+from gemsim.studies.diagnosis.readings import FINE, PROBLEM, UNCLEAR, Range, percent
+from gemsim.studies.diagnosis.sentences import with_players
 from gemsim.studies.figurine_bonus import SHARE
 
 QUESTION = "Is the figurine bonus too strong?"

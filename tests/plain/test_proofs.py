@@ -26,7 +26,14 @@ def samples(view, rng):
     return max(view.legal_moves(), key=score)
 
 
-BOTS = ["random", "greedy", Heuristic(noise=1), Search(iterations=12, learner=False), looks_ahead, samples]
+BOTS = [
+    "random",
+    "greedy",
+    Heuristic(noise=1),
+    Search(iterations=12, learner=False),
+    looks_ahead,
+    samples,
+]
 
 
 def name_of(bot):

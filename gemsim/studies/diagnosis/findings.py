@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.changes import OF_ONE_THING
 from gemsim.studies.diagnosis.fixes import Fix
-from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of, percent
+from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of
 
 PLANNING = "A bot that never plans for it cannot show that people would not."
 
@@ -58,7 +58,7 @@ class Finding:
         elif worst.doubt:
             said.append(worst.doubt)
         else:
-            limit = percent(worst.allowed.nearest(worst.figure.estimate), worst.figure.estimate)
+            limit = f"{100 * worst.allowed.nearest(worst.figure.estimate):.3g}%"
             is_past = worst.allowed.grade(worst.figure) == PROBLEM
             said.append(
                 "It is not clear that this changes who wins."

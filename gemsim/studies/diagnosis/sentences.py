@@ -115,7 +115,9 @@ def remedy(fix: Fix) -> str:
 
 def _costs(fix: Fix) -> list[str]:
     effects = [statement(effect) for effect in fix.side_effects]
-    said = [f"A side effect is that {effects[0]}." if effects else "No other check gets worse."]
+    said = [
+        f"A side effect is that {effects[0]}." if effects else "No other check clearly gets worse."
+    ]
     if effects[1:]:
         said.append(f"It has {number_word(len(effects) - 1)} more.")
     if fix.smaller is not None:

@@ -20,4 +20,5 @@ cost = study.tables["ignoring"].query("players == 2 and figurine_points == 5")
 assert round(cost.estimate.item(), 2) == -0.16
 
 # %% after strengths
-assert "The bots disagree" in study.findings["strengths"]
+by_bot = study.tables["strengths"].query("players == 4").set_index("bot")
+assert by_bot.high["casual"] < by_bot.low["heuristic"]

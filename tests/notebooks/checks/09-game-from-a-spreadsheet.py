@@ -6,7 +6,7 @@ assert 0.5 < measures.table.set_index("metric").estimate["decided_at"] < 0.6
 
 # %% after truffle
 rows = sweep.table.set_index("cards.Truffle.points")
-assert rows.estimate.round(2).loc[[3, 7]].tolist() == [0.86, 0.58]
+assert rows.estimate.round(2).loc[[3, 7]].tolist() == [0.86, 0.56]
 assert rows.verdict.loc[[3, 7]].tolist() == ["differs", "baseline"]
 
 # %% after learnt

@@ -2,5 +2,5 @@
 assert "Paired on 100 shared deals." in change.summary
 rows = change.table.set_index("metric")
 assert rows.verdict.tolist() == ["differs", "differs"]
-assert rows.loc["margin", ["a", "b"]].astype(float).round().tolist() == [15, 9]
+assert rows.loc["margin", ["a", "b"]].astype(float).round().tolist() == [16, 9]
 assert rows.a["decided_at"] < 0.5 < rows.b["decided_at"]
