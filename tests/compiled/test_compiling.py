@@ -41,6 +41,7 @@ def test_the_cache_serves_until_any_function_that_the_rules_reach_is_edited(tmp_
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_damaged_or_unwritable_cache_is_compiled_again(tmp_path):
     script = "import gemsim, tests.conftest; print(gemsim.new_game('pig').legal_moves())"
     first = python("-c", script, NUMBA_CACHE_DIR=tmp_path)
@@ -102,6 +103,7 @@ def test_importing_gemsim_loads_no_heavy_library():
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_rules_stay_within_their_arrays(tmp_path):
     tests = [
         "tests/games/test_side_by_side.py",

@@ -12,6 +12,7 @@ import pytest
 from nbval.plugin import IPyNbCell
 
 CHECKS = Path(__file__).parent / "checks"
+EXHAUSTIVE = ("03-", "04-", "08-", "09-")  # The notebooks that take longest.
 CHECK = re.compile(r"^# %% after (\S+)\n.*?(?=^# %%|\Z)", re.DOTALL | re.MULTILINE)
 
 
@@ -51,4 +52,7 @@ def pytest_collection_modifyitems(items):
         with_checks.append(item)
         if isinstance(item, IPyNbCell):
             with_checks.extend(checks_after(item))
+    for item in with_checks:
+        if item.path.name.startswith(EXHAUSTIVE):
+            item.add_marker("exhaustive")
     items[:] = with_checks

@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 import gemsim
 from gemsim.bots import Heuristic
 from gemsim.reports.saving import TABLE_NAMES
-from tests.helpers import GAMES, figure, simulate
+from tests.helpers import figure, simulate
 
 STUDIES = {
     "gems": "Is the figurine bonus too strong?",
@@ -44,7 +44,9 @@ def pdf_text(file):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize(
+    "name", ["gems", pytest.param("pavilion", marks=pytest.mark.exhaustive), "spider"]
+)
 def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, tmp_path):
     players = 2 if name == "pavilion" else None
     report = gemsim.report(name, tmp_path / "a.html", players=players, games=200, seed=3, **QUIET)

@@ -72,6 +72,7 @@ for name in ("write_bytes", "replace"):
 """
 
 
+@pytest.mark.exhaustive
 def test_kill_9_between_any_two_writes_loses_nothing(tmp_path, unbroken):
     """`run.json` takes two steps and a part eight, so this covers each place once."""
     for steps in (1, 2, 5, *range(6, 11), 13):
@@ -202,6 +203,7 @@ def test_an_interrupted_run_says_what_is_kept_and_resumes(tmp_path, unbroken):
     assert_same_tables(simulate("gems", games=3000, out=tmp_path), unbroken)
 
 
+@pytest.mark.exhaustive
 def test_a_dask_cluster_that_loses_a_worker_gives_the_same_tables(tmp_path, unbroken):
     from distributed import Client, LocalCluster
 

@@ -139,6 +139,7 @@ def test_other_studies_of_a_prototype_end_with_it_unless_told_not_to():
     assert "bot" not in gemsim.studies.seat_advantage(Harvest, check_bot=False, **SETTINGS).tables
 
 
+@pytest.mark.exhaustive
 def test_a_report_says_once_how_good_the_bot_is(tmp_path):
     gemsim.report(Harvest, tmp_path / "report.html", quick=True, **SETTINGS | {"games": 60})
     page = (tmp_path / "report.html").read_text(encoding="utf-8")

@@ -54,6 +54,7 @@ class Own(gemsim.Prototype):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_an_edited_cell_plays_its_new_rule_on_every_backend(tmp_path):
     rule = "BONUS = 0\n\n\ndef gain(s):\n    return s.total + BONUS\n\n\ndef legal("
     first = PIG.replace("def legal(", rule).replace("s.to_move, s.total)", "s.to_move, gain(s))")

@@ -18,6 +18,7 @@ def error_of(source, *edits):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
@@ -89,6 +90,7 @@ def test_a_default_after_a_star_is_refused_at_its_function():
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_innermost_function_is_named_in_a_worker_too():
     helper = "def late(s):\n    return s.scores[100 * (s.scores[0] > 150)]\n\n\ndef legal("
     run_cell(PIG, "def legal(", helper, ROLLED, f"{ROLLED} + 0 * late(s)", "(100,", "(10,")
@@ -101,6 +103,7 @@ def test_the_innermost_function_is_named_in_a_worker_too():
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("old", "new", "function", "cause"),
     [
@@ -154,6 +157,7 @@ def test_a_bad_declaration_is_refused_before_compiling(old, new, cause, capsys):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_failed_edit_does_not_leave_the_old_rules_in_play():
     run_cell(PIG)
     error_of(PIG, ROLLED, "s.dice = 1")
@@ -162,6 +166,7 @@ def test_a_failed_edit_does_not_leave_the_old_rules_in_play():
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("source", "edits", "fault"),
     [
@@ -181,6 +186,7 @@ def test_check_game_explains_what_playing_does_not_show(source, edits, fault):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("edits", "doubt"),
     [
@@ -199,6 +205,7 @@ def test_check_game_warns_of_hiding_that_looks_like_a_slip(edits, doubt):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_an_endless_recursion_is_an_error_and_a_sound_one_plays_after_it():
     flood = "def flood(n, step):\n    if n == 0:\n        return 0\n"
     flood += "    return flood(n - step, step) % 7 + flood(0, step)\n\n\ndef legal("
@@ -209,6 +216,7 @@ def test_an_endless_recursion_is_an_error_and_a_sound_one_plays_after_it():
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_game_with_a_recursive_helper_plays_in_a_second_process_too(tmp_path):
     depth = "def depth(n):\n    if n <= 0:\n        return 0\n    return depth(n - 1) + depth(0)\n"
     file = tmp_path / "game.py"
@@ -218,6 +226,7 @@ def test_a_game_with_a_recursive_helper_plays_in_a_second_process_too(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_hiding_a_copy_is_refused():
     message = error_of(TWO_DECKS, "hide(unseen, s.gold)", "hide(unseen, s.gold[s.gold > 0])")
     assert "function hidden" in message
@@ -225,6 +234,7 @@ def test_hiding_a_copy_is_refused():
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_change_to_a_list_of_the_options_is_refused_by_hand_and_in_a_run():
     shuffled = "kit.shuffle(s, s.deck)\n    if r.trick_points == 3: r.head_start[0] += 1"
     run_cell(TRICKS, "kit.shuffle(s, s.deck)", shuffled)
