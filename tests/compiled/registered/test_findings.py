@@ -57,6 +57,7 @@ gemsim.register(
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 class TestSecrets:
     @pytest.fixture(autouse=True, scope="class")
     @classmethod
@@ -89,6 +90,7 @@ class TestSecrets:
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_pick_and_dice_that_are_only_shuffled_are_warned_of_and_counted_cards_are_not():
     edits = (", among=[0, 1, 2]", "", ", among=range(1, 7)", "", '"swaps": 0', '"swaps": 30')
     for act in (lambda: run_cell(SECRETS, *edits), lambda: check_game("own")):
@@ -100,6 +102,7 @@ def test_a_pick_and_dice_that_are_only_shuffled_are_warned_of_and_counted_cards_
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_pick_that_is_hidden_from_the_wrong_seat_is_warned_of():
     with pytest.warns(UserWarning, match="hidden from the player who made it"):
         run_cell(SECRETS, "s.pick[1 - seat : 2 - seat]", "s.pick[seat : seat + 1]")
@@ -129,6 +132,7 @@ gemsim.register(
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 class TestOrderOfMoves:
     @pytest.fixture(autouse=True, scope="class")
     @classmethod
@@ -177,6 +181,7 @@ gemsim.register(
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_drama_is_the_same_whoever_starts_a_round_and_however_the_turn_is_passed():
     run_cell(RACE)
     runs = [simulate("own", "random", games=3000, rules={"order": order}) for order in range(4)]
@@ -188,6 +193,7 @@ def test_drama_is_the_same_whoever_starts_a_round_and_however_the_turn_is_passed
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_rounds_are_not_counted_twice_by_the_rules_and_by_end_turn():
     run_cell(
         RACE,
@@ -244,6 +250,7 @@ ONE_SEAT += "better than random play as Player 1, unlike"
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 class TestBlindBot:
     @pytest.fixture(autouse=True, scope="class")
     @classmethod
@@ -284,6 +291,7 @@ class TestBlindBot:
 
 
 @pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_bot_with_sound_features_needs_no_caution():
     run_cell(PIG)
     assert gemsim.measure(simulate("own")).cautions == []

@@ -15,7 +15,7 @@ from tests.cells import PIG, TRICKS, TWO_DECKS, run_cell
 from tests.helpers import assert_same_tables, figure, simulate
 from tests.widgets.hands import click, targets
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
 
 
 class TestTricks:
