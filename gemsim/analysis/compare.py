@@ -14,8 +14,8 @@ from gemsim.analysis.results import Result, keep_call, rows_of
 from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run, rescored_note
 from gemsim.analysis.sources import poor_shares
 from gemsim.analysis.tolerances import Tolerance
-from gemsim.core.labels import labels_of
-from gemsim.core.options import changes_in_words, new_values
+from gemsim.core.labels import changes_in_words, values_in_words
+from gemsim.core.options import Options, new_values
 from gemsim.core.registry import BUILT_IN, is_known, spec_of
 from gemsim.errors import GemsimError
 from gemsim.runs.job import MAX_GAMES
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 ALIKE = 0.25  # Two changes are much alike if they lie within this share of the larger.
 MOST_SAID = 3
-FROM_A_TO_B = "From a to b:"
+B_CHANGES = "Run b changes"
 MAY_BE_CHANCE = "which may be chance"
 
 # A figure before and after. In place of the first there may be a known rate, such as a fair share.
@@ -175,7 +175,7 @@ def compare(
         *_run_notes(a, b, sums_a, sums_b, selection),
     ]
     result = Comparison(
-        a, b, table, finding(table, _opening(a, b)), notes, paired=deals is not None
+        a, b, table, finding(table, condition(a, b)), notes, paired=deals is not None
     )
     keep_call(result, call("compare", Name("a"), Name("b"), **chosen(metrics, tolerance, level)))
     return result
@@ -266,9 +266,9 @@ def _shared_deals(a: Run, b: Run) -> tuple[Deals | None, str]:
 
 def _of_variants(a: Run, b: Run, changes: str) -> str:
     """Of a game and its house rule. A bot's name does not say how it plays either."""
-    said = [f"{FROM_A_TO_B} the game {a.settings['game']} becomes {b.settings['game']}."]
+    said = [f"Run a is of {a.settings['game']}, and run b of {b.settings['game']}."]
     if changes:
-        said.append(f"Also, {changes}.")
+        said.append(f"{B_CHANGES} {changes} too.")
     is_compiled = [run.settings["game"] in BUILT_IN for run in (a, b)]
     if any(is_compiled) and {*a.settings["bots"], *b.settings["bots"]} != {"random"}:
         said.append(
@@ -282,8 +282,14 @@ def _other_start(a: Run, b: Run) -> str:
     first, second = store_of(a).start, store_of(b).start
     if first and second:
         keys = [key for key in differing_keys(first, second) if key != "game"]
-        return f"the start position differs in {listed(keys)}" if keys else ""
-    return f"only {'a' if first else 'b'} starts from a position" if first or second else ""
+        return f"The start position differs in {listed(keys)}." if keys else ""
+    return f"Only run {'a' if first else 'b'} starts from a position." if first or second else ""
+
+
+def _model(run: Run) -> type[Options] | None:
+    """The options of a run's game, if that game is at hand."""
+    game = run.settings["game"]
+    return spec_of(game).options if is_known(game) else None
 
 
 def _what_changed(a: Run, b: Run) -> str:
@@ -298,15 +304,14 @@ def _what_changed(a: Run, b: Run) -> str:
             settings |= {
                 f"bot {bot['name']}": bot["parameters"] for bot in store_of(run).manifest["bots"]
             }
-    changes = changes_in_words(first, second)
-    is_variant = a.settings["game"] != b.settings["game"]
-    if is_variant:
-        changes = changes_in_words(first, second | {VERSION: first[VERSION]})
-    changes = "; ".join(filter(None, [changes, _other_start(a, b)]))
-    if is_variant:
-        return _of_variants(a, b, changes)
+    if a.settings["game"] != b.settings["game"]:
+        changes = changes_in_words(first, second | {VERSION: first[VERSION]}, _model(b))
+        return f"{_of_variants(a, b, changes)} {_other_start(a, b)}".strip()
+    changes = changes_in_words(first, second, _model(b))
     if changes:
-        return f"{FROM_A_TO_B} {changes}."
+        return f"{B_CHANGES} {changes}. {_other_start(a, b)}".strip()
+    if start := _other_start(a, b):
+        return start
     same, (old, new) = "The recorded settings are the same", (store_of(r).manifest for r in (a, b))
     if store_of(a).played_under != store_of(b).played_under:
         rescored = [name for name, run in (("a", a), ("b", b)) if rescored_note(run)]
@@ -327,17 +332,15 @@ def headline_order(table: pd.DataFrame, estimate: str = "estimate") -> pd.DataFr
     return differing.loc[sizes.groupby(differing.metric, sort=False).idxmax()]
 
 
-def _opening(a: Run, b: Run) -> str:
-    """Such as "with “Points for a figurine” at 3", if one option is all that differs."""
-    old, new = store_of(a).all_rules(), store_of(b).all_rules()
-    names, game = list(new_values(old, new)) if old.keys() == new.keys() else [], b.settings["game"]
-    is_all = _what_changed(a, b) == f"{FROM_A_TO_B} {changes_in_words(old, new)}."
-    if len(names) != 1 or not is_all or not is_known(game):
+def condition(a: Run, b: Run) -> str:
+    """Such as "with “Points for a figurine” set to 3, ", if one option is all that differs."""
+    old, new, model = store_of(a).all_rules(), store_of(b).all_rules(), _model(b)
+    values = new_values(old, new) if old.keys() == new.keys() else {}
+    is_all = _what_changed(a, b) == f"{B_CHANGES} {changes_in_words(old, new, model)}."
+    if len(values) != 1 or not is_all or model is None:
         return ""
-    label, value = labels_of(spec_of(game).options).get(names[0]), new[names[0]]
-    if label is None or not isinstance(value, int | float | str):
-        return ""
-    return f'with "{label.text}" set to {label.of_value(value)}, '
+    is_simple = isinstance(next(iter(values.values())), int | float | str)
+    return f"with {values_in_words(model, values)}, " if is_simple else ""
 
 
 def moved(row: Any) -> str:

@@ -142,12 +142,12 @@ def _finding(run: Run, table: pd.DataFrame, sums: Mapping[Key, Sums], level: flo
     wins = {by: [key for key in rows if key[:2] == ("win_share", by)] for by in ("bot", "seat")}
     if settings["players"] == 1:
         score = Key("score", "game", settings["game"])
-        parts = [f"wins {words.figure(rows[key], fair=0)} of its games" for key in wins["bot"]]
-        parts += [f"scores {words.figure(rows[score])}"] if score in rows else []
+        parts = [f"wins {words.brief(rows[key])} of its games" for key in wins["bot"]]
+        parts += [f"scores {words.brief(rows[score])}"] if score in rows else []
         if parts:
             return f"The bot {settings['bots'][0]} {listed(parts)}."
     if store_of(run).is_cooperative and WON in rows:
-        return f"The players win together in {words.figure(rows[WON], fair=0)} of games."
+        return f"The players win together in {words.brief(rows[WON])} of games."
     sentences = []
     if wins["bot"]:
         sentences.append(_of_bots([rows[key] for key in wins["bot"]], settings["bots"]))
@@ -163,8 +163,8 @@ def _finding(run: Run, table: pd.DataFrame, sums: Mapping[Key, Sums], level: flo
 def _of_bots(rows: list[Any], seated: list[str]) -> str:
     """How often each bot wins, the best first."""
     best, *others = sorted(rows, key=lambda row: -row.estimate)
-    shares = [f"The bot {best.of} wins {words.rounded(best)} of games"]
-    shares += [f"{row.of} wins {words.rounded(row)}" for row in others]
+    shares = [f"The bot {best.of} wins {words.brief(best)} of games"]
+    shares += [f"{row.of} wins {words.brief(row)}" for row in others]
     said = [f"{listed(shares)}."]
     if others and best.low <= others[0].high:
         said.append(f"The lead of {best.of} may be chance.")
@@ -177,7 +177,7 @@ def _first_figures(rows: list[Any]) -> str:
     """The first few rows in words, or the two ends of a metric that has more."""
 
     def said(row: Any) -> str:
-        return f"{words.figure_name(row)} is {words.figure(row)}"
+        return f"{words.figure_name(row)} is {words.brief(row)}"
 
     first = [row for row in rows if row.metric == rows[0].metric]
     highest, lowest = (pick(first, key=lambda row: row.estimate) for pick in (max, min))

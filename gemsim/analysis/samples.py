@@ -10,7 +10,7 @@ from joblib import cpu_count, effective_n_jobs
 
 from gemsim.analysis.parts import Array, Part
 from gemsim.analysis.rounds import UNSURE
-from gemsim.core.options import changes_in_words
+from gemsim.core.labels import changes_in_words
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, parts_of, store_of
 from gemsim.stats.estimates import Sums, Unit

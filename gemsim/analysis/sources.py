@@ -40,13 +40,13 @@ def where_from(run: Run, level: float, names: Mapping[str, str] | None = None) -
         value, low, high, _ = estimate(points, level)
         if value < 0:
             form = "a player loses {} points a game"
-            figure = AMOUNT.with_interval(-value, -high, -low)
+            figure = AMOUNT.brief(-value, -high, -low)
         elif share is None or share.deals < FEWEST_DEALS:
             form = "a player gains {} points a game"
-            figure = AMOUNT.with_interval(value, low, high)
+            figure = AMOUNT.brief(value, low, high)
         else:
             form = "players earn {} of their points"
-            figure = PERCENT.with_interval(*estimate(share, level)[:3])
+            figure = PERCENT.brief(*estimate(share, level)[:3])
         name = words.subject("source", key.of) if names is None else names[key.of]
         found.setdefault(form, []).append((figure, name))
     clauses = []

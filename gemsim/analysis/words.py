@@ -88,9 +88,9 @@ def figure(
     )
 
 
-def rounded(row: Any) -> str:
-    """A row's estimate alone, with as many decimals as its interval supports."""
-    return format_of(row.metric).numbers([row.estimate], row.high - row.low)[0]
+def brief(row: Any) -> str:
+    """A row's figure for a sentence."""
+    return format_of(row.metric).brief(row.estimate, row.low, row.high)
 
 
 def everyday_name(row: Any) -> str:

@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import ConfigDict
 
-from gemsim.core.options import Options, marked
-from gemsim.support.text import capital, counted
+from gemsim.core.options import Options, changed, marked
+from gemsim.support.text import capital, counted, listed
 
 MOST_LISTED = 12  # A longer list is counted, and not spelled out.
 
@@ -73,3 +73,35 @@ def labels_of(model: type[Options]) -> dict[str, Label]:
         if name not in given and name not in last
     }
     return {**given, **own, **last}
+
+
+def name_in_words(model: type[Options], name: str) -> str:
+    """An option or one of its entries, by its dotted name. Any other name is left as it is."""
+    option, _, entry = name.partition(".")
+    if (label := labels_of(model).get(option)) is None:
+        return name
+    card, _, column = entry.rpartition(".")
+    if card and option in marked(model, "is_sheet"):
+        return f"the {column} of {card}"
+    return f"“{label.text}”" + (f" for {label.entry.format(entry)}" if entry else "")
+
+
+def values_in_words(model: type[Options], values: Mapping[str, Any]) -> str:
+    """Such as "“Points for a figurine” set to 3 and 4 players"."""
+    said = []
+    for name, value in values.items():
+        label = labels_of(model).get(name, Label(name))
+        is_players = name == "players"
+        text = f"{name_in_words(model, name)} set to {label.of_value(value)}"
+        said.append(counted(value, "player") if is_players else text)
+    return listed(said)
+
+
+def changes_in_words(
+    old: Mapping[str, Any], new: Mapping[str, Any], model: type[Options] | None = None
+) -> str:
+    """Such as "“Copies” from 2 to 3, and “Colours” from 6 to 5", or nothing."""
+    return ", and ".join(
+        f"{name_in_words(model, name) if model else name} from {a} to {b}"
+        for name, a, b in changed(old, new)
+    )

@@ -123,11 +123,6 @@ def _by_card(value: Any) -> Any:
     return {row.get("name"): row for row in value} if is_sheet else value
 
 
-def changes_in_words(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    """Such as "copies from 2 to 3; colours from 6 to 5", or nothing."""
-    return "; ".join(f"{name} from {a} to {b}" for name, a, b in changed(old, new))
-
-
 def new_values(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     """The `rules` that turn one set of option values into another."""
     return {name: value for name, value in new.items() if value != old[name]}

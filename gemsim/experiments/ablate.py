@@ -43,12 +43,13 @@ class Ablation(Result):
         self.runs = runs
         worth = rows_of(table[(table.verdict == "differs") & (table.estimate < 0)])
         harm = rows_of(table[(table.verdict == "differs") & (table.estimate > 0)])
-        finding = "No feature is shown to help."
+        finding = "No feature clearly helps."
         if worth:
             row = worth[0]
+            old, new = words.format_of(row.metric).rounded([row.a, row.b], row.high - row.low)
             finding = (
-                f"Removing {row.of} costs the most: the {words.label(row.metric)} changes by "
-                f"{words.figure(row, change=True)}."
+                f"Removing {row.of} costs the most. The bot's {words.label(row.metric)} falls "
+                f"from {old} to {new}."
             )
         if harm:
             finding += f" The bot does better without {listed([row.of for row in harm])}."

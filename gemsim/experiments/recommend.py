@@ -212,7 +212,7 @@ def recommend(
     ]
     candidates = candidates.sort_values(["distance", "miss"], kind="stable", ignore_index=True)
     values = variants[best].values
-    where = variants[best].name
+    where = variants[best].words
     return Recommendation(
         table, values, candidates, run, _finding(table, where, variants[best] is base), notes
     )
@@ -317,20 +317,19 @@ def _how_chosen(variants: int, search: RuleSearch | None, run: Run) -> str:
 
 def _shortfall(table: pd.DataFrame) -> str:
     row = rows_of(table[table.verdict == _overall(table)].sort_values("miss", ascending=False))[0]
-    judged = "misses its goal" if row.verdict == "missed" else "is undecided"
-    return f"{words.figure_name(row)} {judged} at {words.figure(row)}"
+    judged = "misses its goal" if row.verdict == "missed" else "may or may not meet its goal"
+    return f"{words.figure_name(row)} {judged}, at {words.figure(row)}"
 
 
 def _finding(table: pd.DataFrame, where: str, is_present: bool) -> str:
     verdict = _overall(table)
     if verdict != "met":
-        present = ", as at present" if is_present and where != PRESENT else ""
-        advice = " More max_games may settle it." if verdict == "undecided" else ""
+        advice = " A higher max_games may settle it." if verdict == "undecided" else ""
+        nearest = PRESENT if is_present else f"the game with {where}"
         return (
-            f"No variant is shown to meet every goal. The nearest is {where}{present}, "
-            f"where {_shortfall(table)}.{advice}"
+            f"Nothing that was tried clearly meets every goal. The nearest is {nearest}. "
+            f"There, {_shortfall(table)}.{advice}"
         )
     if is_present:
-        values = "" if where == PRESENT else f", {where},"
-        return f"The present rules{values} already meet every goal."
-    return f"Ship {where}: it meets every goal, and no variant nearer to the present was shown to."
+        return "The present rules already meet every goal."
+    return f"Ship it with {where}. That is the smallest change that clearly met every goal."

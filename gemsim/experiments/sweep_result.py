@@ -140,20 +140,20 @@ class Sweep(Result):
         )
 
     def _finding(self, table: pd.DataFrame) -> str:
-        baseline = self._variants[self._baseline].name
+        baseline = self._variants[self._baseline].words
         tested = self._tested(table)
         if tested.empty:
             return f"Nothing here can be compared with the baseline, {baseline}."
         changes = [
-            f"with {variant_name(self, row)}, {moved_in(row)}"
+            f"with {variant_words(self, row)}, {moved_in(row)}"
             for _, row in headline_order(tested, "difference").iterrows()
         ]
         if changes:
             said = changes_said(changes, tested)
-            return f"{said} These are the largest changes from {baseline}."
+            return f"{said} These are the largest changes from the baseline, which has {baseline}."
         if (tested.verdict == "negligible").all():
-            return f"Nothing differs from {baseline} by enough to matter."
-        return f"Nothing clearly differs from {baseline}. More games could show a small change."
+            return "Nothing changes by enough to matter."
+        return "Nothing clearly changes. More games could show a small change."
 
     def _readable(self) -> pd.DataFrame:
         rows = rows_of(self.table)
@@ -187,19 +187,14 @@ def labels_in(table: pd.DataFrame, options: list[str]) -> list[tuple[Any, ...]]:
     return list(table[options].itertuples(index=False, name=None))
 
 
-def variant_name(result: Sweep, row: "pd.Series[Any]") -> str:
+def variant_words(result: Sweep, row: "pd.Series[Any]") -> str:
     """The variant of a row of a sweep's table, in words."""
-    return result._variants[tuple(row[result.options])].name
+    return result._variants[tuple(row[result.options])].words
 
 
 def variant_names(result: Sweep, table: pd.DataFrame) -> list[str]:
-    """The same for each of some rows."""
+    """The variant of each of some rows, as it is written in code."""
     return [result._variants[labels].name for labels in labels_in(table, result.options)]
-
-
-def baseline_name(result: Sweep) -> str:
-    """The baseline in words."""
-    return result._variants[result._baseline].name
 
 
 def is_listed(result: Sweep) -> bool:

@@ -77,12 +77,16 @@ class Tournament(Result):
 
     def _finding(self, best: str) -> str:
         closest = self._closest
-        share = PERCENT.with_interval(closest.estimate, closest.low, closest.high, fair=0.5)
+        share = PERCENT.brief(closest.estimate, closest.low, closest.high)
         against = f"finishes above {closest.opponent} in {share} of games"
-        if self.dominant is not None:
-            finding = f"The bot {self.dominant} beats every other. At its closest, it {against}."
+        if self.dominant is None:
+            finding = f"No bot clearly beats all the others. The best is {best}, which {against}."
+        elif len(self.matrix) == 2:
+            finding = f"The bot {self.dominant} is the stronger. It {against}."
         else:
-            finding = f"No bot is shown to beat every other. The top-rated {best} {against}."
+            finding = (
+                f"The bot {self.dominant} is the strongest. In its closest match, it {against}."
+            )
         if self.cycle is not None:
             finding += f" There is a cycle: {' beats '.join([*self.cycle, self.cycle[0]])}."
         return finding

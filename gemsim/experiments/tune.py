@@ -23,7 +23,7 @@ from gemsim.runs.execute import Execution
 from gemsim.runs.job import Job
 from gemsim.stats.estimates import Interval, Sums, Unit, difference
 from gemsim.support.checks import one_of, several, whole
-from gemsim.support.numbers import AMOUNT_CHANGE
+from gemsim.support.numbers import AMOUNT, AMOUNT_CHANGE
 from gemsim.support.text import shown
 
 if TYPE_CHECKING:
@@ -60,12 +60,16 @@ class Tuned(Result):
         columns = {"old": old, "new": new, "kept": self.weights}
         table = pd.DataFrame(columns).rename_axis("feature").reset_index()
         measure = "margin against the opponents" if players > 1 else "progress"
+        finding = "The new weights are not clearly better, so the old ones are kept."
+        if self.improved:
+            amount = AMOUNT.brief(gain.estimate, gain.low, gain.high)
+            finding = (
+                f"The new weights are better, and are kept. They raise the {measure} by {amount}."
+            )
         change = AMOUNT_CHANGE.with_interval(gain.estimate, gain.low, gain.high)
-        finding = (
-            f"On {gain.deals:,} fresh deals, the new weights change the {measure} by "
-            f"{change}, so the {'new' if self.improved else 'old'} ones are kept."
+        super().__init__(
+            table, finding, [f"On {gain.deals:,} fresh deals, the change is {change}."]
         )
-        super().__init__(table, finding, [])
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the old and the new weights.

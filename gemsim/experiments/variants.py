@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, TypeGuard
 
 from gemsim.analysis.words import in_order, label_of, setting
+from gemsim.core.labels import values_in_words
 from gemsim.core.options import all_values, plain
 from gemsim.core.seat_rules import SeatRules
 from gemsim.errors import GemsimError
@@ -35,6 +36,11 @@ class Variant:
     job: Job
     name: str
     is_baseline: bool = False
+
+    @property
+    def words(self) -> str:
+        """Its values for a sentence, by what a designer calls them."""
+        return values_in_words(type(self.job.ruleset.options), self.values) or PRESENT
 
 
 def listed_values(name: str, given: Any) -> list[Any]:

@@ -14,7 +14,8 @@ import pandas as pd
 from gemsim.analysis.words import label_of
 from gemsim.bots.lineup import BUILT_IN
 from gemsim.core import registry
-from gemsim.core.options import all_values, changes_in_words
+from gemsim.core.labels import changes_in_words
+from gemsim.core.options import all_values
 from gemsim.core.spec import GameSpec
 from gemsim.errors import GemsimError
 from gemsim.play.base import ruleset_in
@@ -54,8 +55,8 @@ def changed_rules(game: str, rules: dict[str, Any]) -> str:
     """A sentence for the top of a report, if its rules are not the defaults."""
     if not registry.is_known(game):
         return ""
-    defaults = all_values(registry.ruleset_of(game).options)
-    changes = changes_in_words(defaults, defaults | rules)
+    options = registry.ruleset_of(game).options
+    changes = changes_in_words(all_values(options), all_values(options) | rules, type(options))
     return f"Changed from the default rules: {changes}." if changes else ""
 
 

@@ -14,7 +14,6 @@ from gemsim.analysis.measure import (
     against_fair,
     even_share,
     seat_finding,
-    why_wider,
 )
 from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.notable import KINDS, notable
@@ -57,7 +56,7 @@ def figures(name: str, measured: Measurement, metrics: Sequence[str]) -> Table:
 
 def _said(measured: Measurement, metric: str, by: str = "game") -> dict[str, str]:
     rows = rows_of(measured.table)
-    return {row.of: words.figure(row) for row in rows if (row.metric, row.by) == (metric, by)}
+    return {row.of: words.brief(row) for row in rows if (row.metric, row.by) == (metric, by)}
 
 
 def _side(run: Run) -> str:
@@ -92,14 +91,10 @@ def run_findings(measured: Measurement) -> dict[str, Judgement]:
         best = max(bots, key=lambda key: bots[key].value)
         intervals, verdicts = against_fair(bots, fair, measured.level)
         (value, low, high, _), judged = intervals[best], verdicts[best]
-        share = PERCENT.with_interval(value, low, high, fair=fair)
-        text = (
-            f"The bot {best.of} wins {share} in a seat, where "
-            f"{fair_share(fair, low, high)} would be even."
-        )
+        share = PERCENT.brief(value, low, high)
+        text = f"The bot {best.of} wins {share} of games, where {fair_share(fair)} would be even."
         if judged == "undecided":
-            text += " Whether it is stronger is undecided."
-        text += why_wider(len(bots), "bots")
+            text += " That gap may be chance."
         if not settings["rotate"]:
             text += " The bots kept their seats, so bot and seat cannot be told apart."
         found["Is one bot stronger?"] = Judgement(text, judged)
@@ -112,11 +107,11 @@ def run_findings(measured: Measurement) -> dict[str, Judgement]:
         judged = verdict(row.low - fair, row.high - fair, RATE_TOLERANCE)
         text = (
             f"A {_side(run)} is last after half the {_rounds(run)} still wins "
-            f"{words.figure(row, fair=fair)}, where {fair_share(fair, row.low, row.high)} "
-            f"would mean that {early} decides nothing."
+            f"{words.brief(row)} of games. If {early} decided nothing, that would be "
+            f"{fair_share(fair)}."
         )
         if judged == "undecided":
-            text += " Whether it decides anything is undecided."
+            text += " That gap may be chance."
         found["Does an early lead matter?"] = Judgement(text, judged)
     return found
 
@@ -154,7 +149,7 @@ def closeness(measured: Measurement) -> Chapter:
         "margin": "The winner's margin averages {} points.",
         "tie_rate": "The win is shared in {} of games.",
         "lead_changes": "The lead changes {} times a game.",
-        "comeback": f"A {_side(run)} is last after half the {_rounds(run)} wins {{}}.",
+        "comeback": f"A {_side(run)} is last after half the {_rounds(run)} wins {{}} of games.",
         "decided_at": f"A sole winner takes the lead for good after {{}} of the {_rounds(run)}.",
         "length": "A game lasts {} more moves."
         if store_of(run).start
@@ -229,7 +224,7 @@ def tournament_finding(result: Tournament) -> Judgement:
     """Whether one bot beats all the others."""
     closest = closest_pair(result)
     judged = verdict(closest.low - 0.5, closest.high - 0.5, RATE_TOLERANCE)
-    ending = " Which of those two is stronger is undecided." if judged == "undecided" else ""
+    ending = " That gap may be chance." if judged == "undecided" else ""
     is_countered = judged == "differs" and result.dominant is None
     return Judgement(result.finding + ending, judged, "no" if is_countered else "")
 

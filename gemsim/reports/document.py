@@ -11,12 +11,13 @@ from gemsim.stats.verdicts import Judgement
 
 AS_BOTS_PLAY = "It all describes the game as bots play it."
 LEGEND = (
-    "Figures in brackets are intervals. A figure differs from fair or unchanged, is so near that "
-    "it is negligible, or is undecided without more games. Unless a note says otherwise, intervals "
-    "are 95%, and negligible is within one percentage point, or 1% of an amount. " + AS_BOTS_PLAY
+    "Brackets hold the range in which a true figure probably lies. In a table, differs means more "
+    "than chance, negligible means too small to matter, and undecided means that more games are "
+    "needed. Unless a note says otherwise, ranges are 95% intervals, and too small to matter is "
+    "within one percentage point, or 1% of an amount. " + AS_BOTS_PLAY
 )
 EARLIER_REPORT = "from an earlier report"  # What a new one may replace.
-_ANSWERS = {"differs": "yes", "negligible": "hardly"}
+_ANSWERS = {"differs": "yes", "negligible": "hardly", "undecided": "unclear"}
 
 
 @dataclass(frozen=True)
@@ -144,9 +145,8 @@ class Document:
         return " ".join([*self.notes, AS_BOTS_PLAY if self.front else LEGEND])
 
     def badges(self) -> list[str]:
-        """Each finding's verdict, after the short answer to its question if there is one."""
-        answers = ((f.answer or _ANSWERS.get(f.verdict), f.verdict) for f in self.findings.values())
-        return [f"{answer} · {verdict}" if answer else verdict for answer, verdict in answers]
+        """The short answer to each finding's question."""
+        return [found.answer or _ANSWERS[found.verdict] for found in self.findings.values()]
 
     def findings_table(self) -> pd.DataFrame:
         """The findings, one to a row."""

@@ -33,7 +33,7 @@ def _players(run: Run) -> list[Block]:
         sentences["forced_rate"] = "Of a player's turns, {} leave no real choice."
     measured = measure(run, metrics=list(sentences))
     rows = [row for row in rows_of(measured.table) if row.by == "game"]
-    said = " ".join(sentences[row.metric].format(words.figure(row)) for row in rows)
+    said = " ".join(sentences[row.metric].format(words.brief(row)) for row in rows)
     return [Text(said), figures("players", measured, list(sentences))]
 
 
@@ -49,7 +49,7 @@ def _endings(run: Run) -> list[Block]:
     measured = measure(run, metrics="ending_rate")
     row = max(rows_of(measured.table), key=lambda row: row.estimate)
     blocks: list[Block] = [
-        Text(f"The commonest ending is {row.of!r}, in {words.figure(row)} of games.")
+        Text(f"The commonest ending is {row.of!r}, in {words.brief(row)} of games.")
     ]
     if len(measured.table) <= MOST_CHARTED:
         blocks.append(chart(measured.plot))
@@ -82,7 +82,7 @@ def _rarest(measured: Measurement) -> str:
     row = min(rows, key=lambda row: row.estimate)
     return (
         f"Of the changes of score that occur, the rarest is {words.subject(row.by, row.of)}. "
-        f"It happens to a player {words.figure(row)} times a game."
+        f"It happens to a player {words.brief(row)} times a game."
     )
 
 
@@ -104,9 +104,7 @@ def _asked_for(run: Run, selection: Any) -> Chapter:
     for metric in dict.fromkeys(measured.table.metric):
         rows = rows_of(measured.table[measured.table.metric == metric])
         if len(rows) == 1:
-            blocks.append(
-                Text(sentence(f"{words.figure_name(rows[0])} is {words.figure(rows[0])}"))
-            )
+            blocks.append(Text(sentence(f"{words.figure_name(rows[0])} is {words.brief(rows[0])}")))
         else:
             blocks.append(chart(partial(measured.plot, metric)))
     blocks.append(Table("your_metrics", measured.table, readable(measured), charted=True))

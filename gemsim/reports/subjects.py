@@ -8,7 +8,7 @@ import pandas as pd
 
 from gemsim.analysis import recipes, words
 from gemsim.analysis.cautions import cautions
-from gemsim.analysis.compare import Comparison, headline_order, moved
+from gemsim.analysis.compare import MAY_BE_CHANCE, Comparison, condition, headline_order, moved
 from gemsim.analysis.definitions import USUAL
 from gemsim.analysis.measure import Measurement, measure, selection_in
 from gemsim.analysis.rescore import Rescoring
@@ -16,11 +16,10 @@ from gemsim.analysis.results import call_of, readable, rows_of
 from gemsim.analysis.words import about, what_settles
 from gemsim.experiments.sweep_result import (
     Sweep,
-    baseline_name,
     is_listed,
     scope_of,
     tested_rows,
-    variant_name,
+    variant_words,
 )
 from gemsim.experiments.tournament import Tournament
 from gemsim.reports import chapters
@@ -31,7 +30,7 @@ from gemsim.reports.happenings import happenings
 from gemsim.runs.run import Run
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.studies.study import Study, gist_of, rules_of
-from gemsim.support.text import counted, listed
+from gemsim.support.text import counted, listed, sentence
 
 MOST_FINDINGS = 4
 IN_FORCE = "in force"
@@ -113,9 +112,9 @@ def _change_findings(table: pd.DataFrame, where: Callable[[Any], str]) -> dict[s
     found = {}
     for at in _leading(table):
         (row,) = rows_of(table.loc[[at]])
-        text = f"{where(at)}, {moved(row)}."
+        text = sentence(where(at) + moved(row))
         if row.verdict == "undecided":
-            text += f" That is undecided. {what_settles(row)}"
+            text = f"{text[:-1]}, {MAY_BE_CHANCE}. {what_settles(row)}"
         found[_asks(row.metric)] = Judgement(text, row.verdict)
     return found
 
@@ -136,7 +135,7 @@ def of_comparison(result: Comparison, title: str | None) -> Document:
     return assembled(
         f"Two runs of {result.a.settings['game']} compared",
         result.notes[0],
-        _change_findings(result.table, lambda _at: "From a to b"),
+        _change_findings(result.table, lambda _at: condition(result.a, result.b) or "in run b, "),
         body,
         notes=result.notes[1:],
         runs=list(runs.values()),
@@ -160,13 +159,12 @@ def of_sweep(result: Sweep, title: str | None) -> Document:
         low=tested.difference_low,
         high=tested.difference_high,
     )
-    baseline = baseline_name(result)
     blocks: list[Block] = [Text(result.finding), chart(result.plot)]
     findings = {"What changes?": Judgement(result.finding, "undecided")}
     if len(tested):
         findings = _change_findings(
             tested,
-            lambda at: f"From {baseline} to {variant_name(result, table.loc[at])}",
+            lambda at: f"with {variant_words(result, table.loc[at])}, ",
         )
         if found := findings.get(wins := _asks("win_share")):
             findings[wins] = found._replace(text=found.text + scope_of(result))

@@ -1,13 +1,12 @@
 """The full report on a game: what is played for it, and how it is laid out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from gemsim.analysis import recipes
 from gemsim.analysis.measure import measure
-from gemsim.bots.base import Bot
-from gemsim.bots.heuristic import Heuristic
-from gemsim.bots.learner import Learner
 from gemsim.bots.lineup import as_bot, default_bot
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import ruleset_of
@@ -15,33 +14,32 @@ from gemsim.errors import GemsimError
 from gemsim.experiments.tournament import tournament
 from gemsim.reports import chapters, close_ups, verdict
 from gemsim.reports.appendix import appendix, changed_rules
-from gemsim.reports.document import Block, Chapter, Document, Text
+from gemsim.reports.document import Block, Chapter, Document, Table, Text
 from gemsim.reports.happenings import happenings
 from gemsim.reports.subjects import IN_FORCE
 from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.runs.run import Run, store_of
 from gemsim.runs.simulate import simulate
 from gemsim.stats.verdicts import Judgement
-from gemsim.studies import bot_strength, luck_and_skill, seat_advantage
+from gemsim.studies import bot_strength, luck_and_skill
+from gemsim.studies.charts import section_chart
 from gemsim.studies.diagnosis.diagnose import diagnose
-from gemsim.studies.diagnosis.sentences import with_players
 from gemsim.studies.own import own_study
 from gemsim.studies.plan import QUICK
+from gemsim.studies.seating import turns_section
+from gemsim.studies.sections import with_players
 from gemsim.studies.study import Study, gist_of
 from gemsim.support.checks import one_or_several, whole
 from gemsim.support.text import counted
 
-SECONDS = 6  # Of one core, for the main run.
-MOST_GAMES, FEWEST_GAMES = 20_000, 60
+SECONDS = 6  # Of one core, for the main run, and for the most games that one check gets.
+MOST_GAMES, FEWEST_GAMES = 8_000, 60
 FEWEST_CHECKED, FEWEST_QUICK = 1_200, 200  # The games that one check may always have.
 SMALL = 2_000  # A report that is asked for fewer games than this gets quick studies.
-EVIDENCE_SECONDS = 15  # For the components, and again for the review.
-BACKGROUND_SHARE = 20  # The main run has so many times the games of a match or a study of seats.
-SEATS_NOTE = "A difference here may be too small to be a problem. The diagnosis judges that."
-STYLES_NOTE = (
-    "This compares bots, and says nothing of the game's strategies, because no bot here was tuned "
-    "for a route of its own."
-)
+EVIDENCE_SECONDS = 6  # For the components, and again for the review.
+MATCH_SHARE = 8  # The main run has so many times the games of a match between bots.
+LEVEL = 0.95
+CONTEST_NOTE = "This compares the bots, and says nothing of the game's strategies."
 
 
 class Survey(NamedTuple):
@@ -55,17 +53,6 @@ class Survey(NamedTuple):
     rules: RulesLike
     quick: bool
     limits: Any
-
-
-def _rivals(entrants: list[Bot], job: Job) -> list[Any]:
-    """The main bot and the game's styles, then plain bots until a table can be filled."""
-    if (
-        default_bot(job.ruleset) == Learner.kind
-    ):  # To beat random play is no sign of a dominant strategy.
-        return [bot for bot in entrants if bot.kind != "random"]
-    styles = [Heuristic(style=name) for name in job.ruleset.spec.strategy.styles]
-    plain = [] if styles else [as_bot(name, job.ruleset) for name in ("greedy", "random")]
-    return list(dict.fromkeys([entrants[0], Heuristic(), *styles, *plain]))
 
 
 @dataclass
@@ -94,36 +81,33 @@ class _Background:
         said = [Text(found.text) for found in gist_of(study).values()]
         return [Chapter(title or study.question, [*(t for t in said if t not in blocks), *blocks])]
 
-    def seats(self, players: int | None, games: int) -> list[Block]:
-        """The diagnosis has judged the seats. This shows what differs between them."""
-        store = store_of(self.run)
-        if store.is_cooperative or self.job.players == 1 or not store.has_equal_sides:
-            return []
-        counts = self.job.players if store.teams else players  # Other teams may be uneven.
-        game, bots = self.run.settings["game"], self.entrants
-        study = seat_advantage(
-            game, players=counts, bots=bots, games=games, check_bot=False, **self.shared
-        )
-        self.runs += study.runs.values()
-        return [
-            Text("What differs between the seats", "heading"),
-            Text(SEATS_NOTE, "note"),
-            *chapters.study_blocks(study, "seats"),
-        ]
-
-    def styles(self, games: int) -> list[Chapter]:
-        """A tournament, which is no finding about the game."""
-        ruleset, rivals = self.job.ruleset, _rivals(self.entrants, self.job)
-        fewest = ruleset.spec.players[0]
+    def contest(self, games: int) -> list[Chapter]:
+        """A tournament between the bots that were named, which is no finding about the game."""
+        ruleset, fewest = self.job.ruleset, self.job.ruleset.spec.players[0]
         needed = len(ruleset.teams(fewest) or range(fewest))
-        if store_of(self.run).is_cooperative or len(rivals) < max(2, needed):
+        if store_of(self.run).is_cooperative or len(self.entrants) < max(2, needed):
             return []
-        contest = tournament(ruleset.spec.name, rivals, games=games, log_moves=False, **self.shared)
+        name = ruleset.spec.name
+        contest = tournament(name, self.entrants, games=games, log_moves=False, **self.shared)
         self.runs += contest.runs.values()
-        note = Text(f"{STYLES_NOTE} Each match has {counted(fewest, 'player')}.")
+        note = Text(f"{CONTEST_NOTE} Each match has {counted(fewest, 'player')}.")
         return [
             Chapter("The bots against each other", [note, *chapters.tournament_blocks(contest)])
         ]
+
+
+def _turns(job: Job, runs: Mapping[int, Run]) -> list[Block]:
+    """The diagnosis has judged the seats. Its games also show what differs between them."""
+    with_rivals = {count: run for count, run in runs.items() if len(store_of(run).sides) > 1}
+    if not with_rivals:
+        return []
+    section = turns_section(with_rivals, job.ruleset, LEVEL)
+    return [
+        Text("What differs between the seats", "heading"),
+        Text(section.finding),
+        chapters.chart(partial(section_chart, section, job.ruleset.spec.name, None)),
+        Table("seats_turns", section.table, section.readable(), charted=True),
+    ]
 
 
 def of_game(
@@ -154,7 +138,7 @@ def of_game(
     shared: dict[str, Any] = {"seed": seed, "n_jobs": n_jobs, "progress": progress, **spelled}
 
     # Left to itself, a diagnosis would take several times as long as all the rest.
-    most = games or max(FEWEST_QUICK if quick else FEWEST_CHECKED, size // 2)
+    most = games or max(FEWEST_QUICK if quick else FEWEST_CHECKED, size)
     diagnosis = diagnose(
         game, players, limits, bots=entrants, games=most, quick=quick, check_bot=False, **shared
     )
@@ -168,14 +152,14 @@ def of_game(
         *close_ups.of_first_game(job, run, seconds, shared),
     ]
 
-    measured, small = measure(run), max(FEWEST_GAMES, size // BACKGROUND_SHARE)
-    behind = _Background(job, run, entrants, shared)
+    measured, behind = measure(run), _Background(job, run, entrants, shared)
     folded = [chapters.winners(measured), chapters.sources(measured), chapters.closeness(measured)]
-    folded[0].blocks.extend(behind.seats(players, small))
+    folded[0].blocks.extend(_turns(job, diagnosis.runs | {count: run}))
     what_happens, *asked_for = happenings(run, metrics)
     checked = {} if bots is None else {"bots": entrants}
     study = own_study(game, players=count, quick=quick, **checked, **shared)
-    folded += [what_happens, *behind.of_study(study, "study"), *behind.styles(small)]
+    folded += [what_happens, *behind.of_study(study, "study")]
+    folded += behind.contest(max(FEWEST_GAMES, size // MATCH_SHARE))
     if not store_of(run).is_cooperative and store_of(run).teams is None:  # One against the rest.
         luck = luck_and_skill(game, players=count, quick=True, check_bot=False, **shared)
         folded += behind.of_study(luck, "luck", "Luck against skill")

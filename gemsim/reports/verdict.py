@@ -25,6 +25,7 @@ from gemsim.studies.diagnosis.result import (
     problems_of,
     the_rest,
 )
+from gemsim.studies.sections import with_players
 from gemsim.support.text import listed, number_word
 
 MOST_CARDS = 6  # So many fit on a PDF's first page.
@@ -66,7 +67,7 @@ def front(diagnosis: Diagnosis) -> Front:
     problems, rest = problems_of(diagnosis), dict[str, str]()
     if more := problems[MOST_CARDS:]:
         rest["More problems"] = f"The evidence has {number_word(len(more))} more."
-    rest |= {question: found.text for question, found in bonus_answer(diagnosis.runs).items()}
+    rest |= {question: found.text for question, found in bonus_answer(diagnosis).items()}
     grid = grid_of(diagnosis)
     grid.columns = pd.Index(["Players", *map(str, diagnosis.runs)])
     return Front(
@@ -95,11 +96,11 @@ def answers(diagnosis: Diagnosis) -> dict[str, Judgement]:
             for finding in (problems_of(diagnosis) if worst.grade == PROBLEM else unclear)
             if finding.worst.check == worst.check
         ]
-        opening = sentences.with_players([worst.players]) if names_players else ""
+        opening = with_players([worst.players]) if names_players else ""
         texts = own or [sentences.sentence(sentences.statement(worst), opening)]
         text = " ".join([f"{worst.grade.capitalize()}.", *texts])
         found[question] = Judgement(text, VERDICTS[worst.grade])
-    return found | bonus_answer(diagnosis.runs)
+    return found | bonus_answer(diagnosis)
 
 
 def _fixes(diagnosis: Diagnosis, problems: Sequence[Finding]) -> list[Block]:

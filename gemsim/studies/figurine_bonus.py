@@ -22,10 +22,13 @@ from gemsim.studies.sections import (
     agreement,
     extremes,
     from_fair,
-    judged,
+    moves,
+    win_share,
+    with_players,
 )
 from gemsim.studies.study import Study
 from gemsim.support.checks import is_whole
+from gemsim.support.text import capital, counted
 
 GAMES = 2_400
 BASE_SHARE = 4  # The rules in force get this many times the games, for the sections on them alone.
@@ -153,17 +156,27 @@ def _played(plan: StudyPlan, counts: list[int], tried: list[int]) -> dict[str, S
         plan.level,
         along="figurine_points",
     )
-    ends = [
-        f"At {value}, {where_from(plan.runs['played', counts[0], value], plan.level, FIGURINES)}."
-        for value in dict.fromkeys([tried[0], tried[-1]])
-    ]
+    value = tried[-1]
+    earned = where_from(plan.runs["played", counts[0], value], plan.level, FIGURINES)
     return {
-        "share": share.saying(f"Here {counts[0]} players play for each value. {' '.join(ends)}"),
-        "comebacks": comebacks.saying(
-            "Against the rules in force, the change in the comeback rate is "
-            f"{extremes(comebacks, comebacks.rows())}."
-        ),
+        "share": share.saying(f"{_with(counts[0], value)}, {earned}."),
+        "comebacks": comebacks.saying(_of_comebacks(comebacks)),
     }
+
+
+def _with(players: int, points: int | None = None) -> str:
+    worth = "" if points is None else f" and figurines worth {counted(points, 'point')}"
+    return capital(with_players([players])) + worth
+
+
+def _of_comebacks(section: Section) -> str:
+    if not (changes := section.rows(verdict="differs")):
+        return "No value clearly changes how often a player comes back from last place."
+    row = max(changes, key=lambda row: abs(row.estimate))
+    return (
+        f"{_with(row.players, row.figurine_points)}, the share of games with a comeback "
+        f"{moves(section, row)}. That is the largest change from the rules in force."
+    )
 
 
 def _owners(plan: StudyPlan, counts: list[int], tried: list[int]) -> Section:
@@ -185,12 +198,9 @@ def _owners(plan: StudyPlan, counts: list[int], tried: list[int]) -> Section:
     at_zero = section.rows(players=counts[0], figurine_points=0)
     if not at_zero:
         return section.saying("Too few figurines were won to tell.")
-    finding = (
-        f"With {counts[0]} players and figurines worth 0, an owner's edge over the fair win share "
-        f"is {judged(section, at_zero[0])}."
-    )
+    finding = f"{_with(counts[0], 0)}, a figurine's owner {win_share(section, at_zero[0])}."
     if at_zero[0].verdict == "differs":
-        finding += " That is correlation and not value, since a match also banks cards."
+        finding += " So owners' wins do not show what a figurine is worth: a match banks cards too."
     return section.saying(finding)
 
 
@@ -212,12 +222,14 @@ def _rescored(plan: StudyPlan, counts: list[int], tried: list[int]) -> Section:
         along="figurine_points",
         focus={"how": "at all"} if len(counts) > 2 else {},
     )
-    parts = [
-        f"{section.say(players=n, how='at all', figurine_points=0)} of {n}-player games, "
-        f"and entirely in {section.say(players=n, how='entirely', figurine_points=0)}"
-        for n in dict.fromkeys([counts[0], counts[-1]])
-    ]
-    return section.saying(f"Without figurine points the winners change in {'; in '.join(parts)}.")
+    touched, overturned = (
+        section.say(players=counts[-1], how=how, figurine_points=0)
+        for how in ("at all", "entirely")
+    )
+    return section.saying(
+        f"{_with(counts[-1], 0)}, the winners of the same games change in {touched} of them. "
+        f"In {overturned}, none of the old winners still wins."
+    )
 
 
 def _ignorer(plan: StudyPlan, label: tuple[Any, ...]) -> Pair:
@@ -239,12 +251,10 @@ def _ignoring(plan: StudyPlan, counts: list[int], tried: list[int]) -> Section:
         row for row in section.rows(players=counts[0]) if row.verdict == "differs" and row.high < 0
     ]
     if not costly:
-        return section.saying(
-            f"With {counts[0]} players, ignoring them is not shown to cost at any value."
-        )
+        return section.saying(f"{_with(counts[0])}, ignoring them has no clear cost at any value.")
     return section.saying(
-        f"With {counts[0]} players, the lowest value at which ignoring them is shown to cost is "
-        f"{costly[0].figurine_points}: {section.text(costly[0])}."
+        f"{_with(counts[0], costly[0].figurine_points)}, a bot that ignores them "
+        f"{win_share(section, costly[0])}. That is the lowest value with a clear cost."
     )
 
 
@@ -296,13 +306,13 @@ def _when_and_who(plan: StudyPlan, counts: list[int]) -> dict[str, Section]:
     )
     timing = "Too few figurines were won to tell."
     if first := when.rows(players=counts[0], figurine=1):
-        timing = (
-            f"With {counts[0]} players, the first falls in round {when.text(first[0])} on average."
-        )
-    return {
-        "when": when.saying(timing),
-        "seats": who.saying(f"A seat's edge in figurines is {extremes(who, who.rows())}."),
-    }
+        timing = f"{_with(counts[0])}, the first falls in round {first[0].estimate:.0f} on average."
+    clear = who.rows(verdict="differs")
+    count = max(clear, key=lambda row: abs(row.estimate)).players if clear else counts[0]
+    shares = extremes(
+        f"{_with(count)}, a seat's share of the figurines", who, who.rows(players=count)
+    )
+    return {"when": when.saying(timing), "seats": who.saying(shares.text)}
 
 
 def _chains(plan: StudyPlan, count: int) -> Section:
@@ -318,7 +328,7 @@ def _chains(plan: StudyPlan, count: int) -> Section:
         along="matches",
     )
     shares = [
-        f"{section.text(row)} of the {whole}"
+        f"{section.brief(row)} of the {whole}"
         for what, whole in (("turns", "scoring turns"), ("points", "points gained"))
         for row in section.rows(figure=f"share of {what}", matches=1)
         if row.deals >= FEWEST_DEALS
@@ -333,17 +343,18 @@ def _headline(plan: StudyPlan, count: int, sections: dict[str, Section]) -> Judg
     ignorer = {(count,): _ignorer(plan, ("ignoring in force", count))}
     cost = Section.of_changes("", "", ("players",), ignorer, plan.level)
     (row,) = cost.rows()
-    reading = {
-        "differs": "heeding them pays" if row.estimate < 0 else "heeding them is a mistake",
-        "negligible": "they can be ignored",
-        "undecided": "whether heeding them pays is undecided",
+    answer = {
+        "differs": "It pays to go for figurines"
+        if row.estimate < 0
+        else "It is a mistake to go for figurines",
+        "negligible": "Figurines can be ignored",
+        "undecided": "It is not clear whether it pays to go for figurines",
     }[row.verdict]
     if not any(plan.ruleset.options.entries("figurine_points").values()):
-        reading = "there is nothing to heed while they are worth 0"
+        answer = "There is nothing to go for while figurines are worth 0"
     decides = sections["rescored"].say(players=count, how="at all", figurine_points=0)
     text = (
-        f"Under the rules in force with {count} players, {points}. Without figurine points, "
-        f"{decides} of games would have other winners. Ignoring figurines changes a heuristic's "
-        f"win share by {cost.text(row)}, so {reading}."
+        f"{answer}. {_with(count)}, a bot that ignores them {win_share(cost, row)}. "
+        f"{capital(points)}. Without those points, {decides} of games would have other winners."
     )
     return Judgement(text, row.verdict)

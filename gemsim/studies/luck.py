@@ -30,13 +30,12 @@ from gemsim.studies.plan import QUICK, StudyPlan
 from gemsim.studies.sections import Section, agreement, dissent, from_fair
 from gemsim.studies.study import Study
 from gemsim.support.checks import whole
-from gemsim.support.numbers import AMOUNT, PERCENT, fair_share, rough_share
+from gemsim.support.numbers import AMOUNT, PERCENT, VAGUE, fair_share, rough_share
 
 RUNGS = 3
 REPEATS = 4
 MOST_GAMES = 40_000
 NOISE = 0.25  # Enough to vary the heuristic's games, and too little to spoil them.
-VAGUE = 0.15  # The width of an interval that a sentence gives in full.
 LADDER_SECONDS, DEAL_SECONDS = 70, 15  # Of one core.
 
 

@@ -1,6 +1,6 @@
 """Does a seat have an advantage?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,16 +18,16 @@ from gemsim.analysis.turns import opens_round, opens_turn
 from gemsim.bots.heuristic import Heuristic
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
+from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError
 from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution
 from gemsim.runs.job import Job
-from gemsim.runs.run import store_of
+from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Unit, pooled
 from gemsim.stats.verdicts import Judgement, overall
-from gemsim.studies.diagnosis.sentences import with_players
 from gemsim.studies.plan import BOTS, StudyPlan
-from gemsim.studies.sections import Section, agreement, from_fair
+from gemsim.studies.sections import Section, agreement, from_fair, with_players
 from gemsim.studies.study import Study
 from gemsim.support.numbers import PERCENT, fair_share
 from gemsim.support.text import listed, plural, sentence
@@ -121,14 +121,12 @@ def seat_advantage(
         plan.level,
     )
     findings = {n: _of_seats(seats.rows(players=n), fair_shares[n]) for n in counts}
-    turns = _turns(plan, counts)
-    # Each chart shows the count with the most to see: unequal moves, or the bots' widest gap.
-    uneven = [row for row in turns.rows(verdict="differs") if row.figure != ROUNDS_STARTED]
-    worst = max(uneven or seats.rows(), key=lambda row: abs(row.estimate))
+    own_runs = {count: plan.runs[plan.main, count] for count in counts}
+    # The chart shows the count at which the bots are furthest apart.
     widest = every.table.groupby(["players", "seat"]).estimate.agg(np.ptp).groupby("players").max()
     sections = {
         "seats": seats.saying(" ".join(found.text for found in findings.values())),
-        "turns": replace(turns, focus={"players": worst.players}),
+        "turns": turns_section(own_runs, plan.ruleset, plan.level),
         "strengths": replace(every, focus={"players": widest.idxmax()}).saying(
             agreement(every, plan.main, "seat advantage")
         ),
@@ -198,11 +196,11 @@ def _turn_counts(part: Part, kind: str | None, *, at_once: bool) -> Iterator[tup
             yield Key(what, "seat", str(at)), PerGame(row, 1, Unit.AMOUNT)
 
 
-def _turns(plan: StudyPlan, counts: list[int]) -> Section:
-    pairs, turns = {}, partial(_turn_counts, kind=plan.ruleset.spec.turn_kind)
-    for count in counts:
-        figures = partial(turns, at_once=plan.ruleset.has_simultaneous_moves(count))
-        sums = sample(plan.runs[plan.main, count], figures)
+def turns_section(runs: Mapping[int, Run], ruleset: Ruleset, level: float) -> Section:
+    """From a run for each player count. The chart shows the count with the least equal turns."""
+    pairs, turns = {}, partial(_turn_counts, kind=ruleset.spec.turn_kind)
+    for count, run in runs.items():
+        sums = sample(run, partial(turns, at_once=ruleset.has_simultaneous_moves(count)))
         for key in sums:
             mean = pooled([sums[other] for other in sums if other.metric == key.metric])
             pairs[count, key.metric, key.of] = mean, sums[key]
@@ -212,8 +210,10 @@ def _turns(plan: StudyPlan, counts: list[int]) -> Section:
         "count a game, above the seats' mean",
         names,
         pairs,
-        plan.level,
+        level,
     )
+    widest = max(section.rows(), key=lambda row: (row.figure != ROUNDS_STARTED, abs(row.estimate)))
+    section = replace(section, focus={"players": widest.players})
     figures_apart = {row.figure for row in section.rows(verdict="differs")}
     unequal = sorted(figures_apart, key=lambda what: (what == ROUNDS_STARTED, what))
     if unequal:

@@ -1,6 +1,6 @@
 """A section of a study: one question, its figures, and how to draw them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -13,8 +13,8 @@ from gemsim.analysis.results import rows_of
 from gemsim.analysis.second_opinions import NO_OPINION
 from gemsim.stats.estimates import Interval, Sums, Unit, bonferroni, estimate
 from gemsim.stats.verdicts import Judgement, overall
-from gemsim.support.numbers import NumberFormat
-from gemsim.support.text import counted, listed
+from gemsim.support.numbers import PERCENT, NumberFormat, fair_share
+from gemsim.support.text import capital, counted, listed, number_word, plural
 
 Subject = tuple[Any, ...]
 
@@ -36,6 +36,7 @@ class Section:
         repeats: For each player count and bot that only repeated another's games, a clause that
             says so.
         chart: Draws the section, with its small print, where the usual chart will not do.
+        pairs: What each difference is between.
     """
 
     question: str
@@ -49,6 +50,7 @@ class Section:
     focus: Mapping[str, Any] = field(default_factory=dict)
     repeats: Mapping[tuple[int, str], str] = field(default_factory=dict)
     chart: Callable[["Section", str, Any], Any] | None = None
+    pairs: Mapping[Subject, Pair] = field(default_factory=dict)
 
     @classmethod
     def of_levels(
@@ -77,7 +79,7 @@ class Section:
         table = differences(pairs, bonferroni(level, len(pairs)), names=names)
         percent = pd.Series([second.unit is not Unit.AMOUNT for _, second in pairs.values()])
         table = table.assign(percent=percent)[[*names, *COLUMNS]]
-        return cls(question, measure, names, table, is_change=True, **fields)
+        return cls(question, measure, names, table, is_change=True, pairs=pairs, **fields)
 
     def saying(self, finding: str) -> "Section":
         """This section with its finding."""
@@ -108,9 +110,27 @@ class Section:
         ]
         return pd.DataFrame(rows).dropna(axis=1, how="all")
 
+    def _pair(self, row: Any) -> Pair:
+        return self.pairs[tuple(getattr(row, name) for name in self.names)]
+
+    def ends(self, row: Any) -> list[str]:
+        """The two figures that a row is the difference of, the usual one first."""
+        first, second = self._pair(row)
+        if isinstance(first, Sums):
+            return NumberFormat(row.percent).rounded(
+                [first.value, second.value], row.high - row.low
+            )
+        return [fair_share(first), PERCENT.brief(second.value, first + row.low, first + row.high)]
+
+    def brief(self, row: Any) -> str:
+        """A row's figure for a sentence. A distance from a fair share is given as the share."""
+        if self.is_change and not isinstance(self._pair(row)[0], Sums):
+            return self.ends(row)[1]
+        return self.format_of(row).brief(row.estimate, row.low, row.high)
+
     def say(self, **wanted: Any) -> str:
-        """The text of the first row with these values."""
-        return self.text(self.rows(**wanted)[0])
+        """The figure of the first row with these values."""
+        return self.brief(self.rows(**wanted)[0])
 
     def label(self, row: Any, among: list[Any] | None = None, *, without: str | None = None) -> str:
         """What sets a row apart from the others, or from those in `among`."""
@@ -149,41 +169,42 @@ def from_fair(sums: Sums, fair: float) -> Pair:
     return fair, sums
 
 
-def judged(section: Section, row: Any) -> str:
-    """A difference with its verdict, unless that is plain from the figure."""
-    return section.text(row) + ("" if row.verdict == "differs" else f", which is {row.verdict}")
+def with_players(counts: Sequence[int]) -> str:
+    """Such as "with three and four players"."""
+    numbers = listed([number_word(count) for count in sorted(counts)])
+    return f"with {numbers} {plural('player', max(counts))}"
 
 
 def said(sums: Sums, level: float) -> str:
-    """One figure with its interval."""
-    found = estimate(sums, level)
-    return NumberFormat(sums.unit is not Unit.AMOUNT).with_interval(*found[:3])
+    """One figure, for a sentence."""
+    return NumberFormat(sums.unit is not Unit.AMOUNT).brief(*estimate(sums, level)[:3])
 
 
-def extremes(section: Section, rows: list[Any]) -> str:
-    """To follow "is": which rows are shown to lie furthest above and below 0, or that none is."""
-    differing = [row for row in rows if row.verdict == "differs"]
-    if not differing:
-        return overall(row.verdict for row in rows)
-    highest, lowest = (pick(differing, key=lambda row: row.estimate) for pick in (max, min))
-    ends = [highest] if highest.estimate > 0 else []
-    if lowest.estimate < 0:
-        ends.append(lowest)
-    text = ", and ".join(f"{section.text(row)} for {section.label(row, rows)}" for row in ends)
-    if more := len(differing) - len(ends):
-        text += f", with {counted(more, 'smaller difference')} besides"
-    return text
+def moves(section: Section, row: Any) -> str:
+    """Such as "rises from 4% to 9%", for a row that differs."""
+    before, after = section.ends(row)
+    return f"{'rises' if row.estimate > 0 else 'falls'} from {before} to {after}"
 
 
-def gist(opening: str, section: Section, rows: list[Any]) -> Judgement:
-    """`extremes` as a sentence that has a figure even where no row is shown to differ."""
+def win_share(section: Section, row: Any) -> str:
+    """Such as "wins 41% of games, where 50% is fair"."""
+    fair, share = section.ends(row)
+    return f"wins {share} of games, where {fair} is fair"
+
+
+def extremes(subject: str, section: Section, rows: list[Any]) -> Judgement:
+    """Where a `subject` lies furthest above and below the average of some rows, if anywhere."""
     judgement = overall(row.verdict for row in rows)
-    text = f"{opening} is {extremes(section, rows)}"
-    if rows and judgement != "differs":
-        telling = [row for row in rows if row.verdict == judgement]
-        row = max(telling, key=lambda row: abs(row.estimate))
-        text += f": the largest is {section.text(row)}, for {section.label(row, rows)}"
-    return Judgement(f"{text}.", judgement)
+    if judgement != "differs":
+        how = "hardly varies" if judgement == "negligible" else "does not clearly vary"
+        return Judgement(f"{capital(subject)} {how}.", judgement)
+    differing, clauses = [row for row in rows if row.verdict == "differs"], []
+    for word, pick, sign in (("highest", max, 1), ("lowest", min, -1)):
+        if sign * (row := pick(differing, key=lambda row: row.estimate)).estimate > 0:
+            usual, own = section.ends(row)
+            clauses.append(f"{word} for {section.label(row, rows)}, at {own}")
+    text = f"{capital(subject)} is {', and '.join(clauses)}. The average is {usual}."
+    return Judgement(text, judgement)
 
 
 def dissent(findings: str) -> str:
@@ -238,18 +259,18 @@ def agreement(section: Section, main: str, topic: str) -> str:
             continue
         a, b = max(clashes, key=lambda pair: abs(pair[0].estimate - pair[1].estimate))
         label = section.label(a, list(ours.values()), without="bot")
-        where = f" for {label}" if len(ours) > 1 else ""
+        where = f"For {label}, the" if len(ours) > 1 else "The"
         alike = all(abs(x.estimate - y.estimate) < ALIKE * abs(x.estimate) for x, y in clashes)
         opening = (
-            f"The bots broadly agree on {topic}. At their furthest apart,"
+            f"The bots broadly agree on {topic}."
             if alike
-            else f"{DISAGREE}, so {topic} depends on how people play:"
+            else f"{DISAGREE}, so {topic} depends on how people play."
         )
         sentences.append(
-            f"{opening}{where} it is "
-            f"{section.text(a)} with {main} and {section.text(b)} with {bot}."
+            f"{opening} {where} figure is {section.brief(a)} with {main} and "
+            f"{section.brief(b)} with {bot}."
         )
     if agreeing:
-        bots = " or ".join(agreeing)
-        sentences.append(f"With {bots} in place of {main}, {topic} is not shown to differ.")
+        bots = f"{plural('bot', len(agreeing))} {listed(agreeing)}"
+        sentences.append(f"{capital(topic)} is not clearly different with the {bots}.")
     return " ".join(sentences) or f"No other bot gave a figure to check {topic} against."

@@ -19,7 +19,7 @@ from gemsim.runs.run import Run
 from gemsim.stats.estimates import Sums, Unit
 from gemsim.stats.verdicts import RATE_TOLERANCE, Judgement, overall, verdict
 from gemsim.studies.plan import BOTS, StudyPlan
-from gemsim.studies.sections import Section, agreement, judged, said
+from gemsim.studies.sections import Section, agreement, moves, said
 from gemsim.studies.study import Study
 from gemsim.support.text import counted, sentence
 
@@ -102,11 +102,11 @@ def spider_scoring(
         f"No run is completed in {runs.say(runs=0)} of games, and {runs.say(runs=SETS)} are won."
     )
     sections["sources"] = sources.saying(sentence(where_from(run, plan.level, SOURCES)))
+    commonest = max(endings.rows(), key=lambda row: row.estimate)
     sections["endings"] = endings.saying(
-        "; ".join(f"{endings.text(row)} {row.ending}" for row in endings.rows() if row.estimate > 0)
-        + "."
+        f"Of all games, {endings.brief(commonest)} {commonest.ending}. That is the commonest end."
     )
-    finding = " ".join(sections[name].finding for name in ("scores", "sources", "ranking"))
+    finding = " ".join(sections[name].finding for name in ("ranking", "scores", "sources"))
     misranked = sections["ranking"].rows(bot=plan.main)
     gist = Judgement(
         sections["ranking"].finding,
@@ -194,8 +194,8 @@ def _scores(plan: StudyPlan, run: Run, sums: Mapping[Key, Sums]) -> Section:
     )
     low, high = np.quantile(scores, [0.1, 0.9], method="nearest")
     return section.saying(
-        f"The bot {plan.main} scores {score}, with eight games in ten from {low:,} to "
-        f"{high:,}, and wins {won}."
+        f"The bot {plan.main} wins {won} of its games, and scores {score} on average. "
+        f"Eight scores in ten lie between {low:,} and {high:,}."
     )
 
 
@@ -223,8 +223,9 @@ def _ranking(plan: StudyPlan) -> Section:
     if (plan.main,) not in found:
         return section.saying("Too few games differ in runs to say whether the score ranks them.")
     return section.saying(
-        "Of two games with unequal runs, the one with more fails to score higher in "
-        f"{section.say(bot=plan.main)} of cases. {agreement(section, plan.main, 'misranking')}"
+        "When one game completes more runs than another, it scores no higher "
+        f"{section.say(bot=plan.main)} of the time. "
+        f"{agreement(section, plan.main, 'how well the score ranks games')}"
     )
 
 
@@ -232,14 +233,17 @@ def _costs(plan: StudyPlan, variants: list[str]) -> dict[str, Section]:
     base = sample(plan.runs["in force", plan.main], _progress)
     sums = {name: sample(plan.runs["variant", name], _progress) for name in variants}
     sections = {}
-    for name, metric, measure in (
-        ("win_costs", "won", "games won"),
-        ("run_costs", "mean runs", "runs a game"),
+    for name, metric, measure, subject in (
+        ("win_costs", "won", "games won", "the share of games won"),
+        ("run_costs", "mean runs", "runs a game", "the number of runs in a game"),
     ):
         key = Key(metric, "", "")
         pairs = {(rule,): (base[key], sums[rule][key]) for rule in variants}
         question = f"How does each rule change the {measure}?"
         section = Section.of_changes(question, f"change in {measure}", ("rule",), pairs, plan.level)
-        parts = [f"{judged(section, row)}, with {row.rule}" for row in section.rows()]
-        sections[name] = section.saying(f"The change in {measure} is {'; '.join(parts)}.")
+        finding = f"None of these rules clearly changes {subject}."
+        if changes := section.rows(verdict="differs"):
+            row = max(changes, key=lambda row: abs(row.estimate))
+            finding = f"The largest change comes with {row.rule}: {subject} {moves(section, row)}."
+        sections[name] = section.saying(finding)
     return sections

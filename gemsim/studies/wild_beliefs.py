@@ -12,7 +12,7 @@ from gemsim.bots.heuristic import Heuristic
 from gemsim.games.pavilion.layout import CENTRE
 from gemsim.stats.estimates import Unit
 from gemsim.studies.plan import StudyPlan
-from gemsim.studies.sections import Section, from_fair
+from gemsim.studies.sections import Section, from_fair, win_share
 from gemsim.studies.wild_figures import finished_stars
 
 UNTOLD, BUILDER = "ignores_wild_order", "centre_builder"
@@ -66,13 +66,16 @@ def _gains(plan: StudyPlan, counts: list[int], style: str, question: str) -> Sec
     return Section.of_changes(question, "win share above fair", names, pairs, plan.level)
 
 
-def _reading(section: Section, players: int, *, gains: str, loses: str, unclear: str) -> str:
-    """The verdict of the rows together, and then each bot's figure."""
+def _reading(section: Section, players: int, plan: str, doing: str, *, is_dropped: bool) -> str:
+    """Whether a `plan` pays, by the rows together, and then what each bot wins when `doing` so."""
     rows = section.rows(players=players)
-    signs = {row.estimate > 0 for row in rows if row.verdict == "differs"}
-    opening = unclear if len(signs) != 1 else gains if signs.pop() else loses
-    figures = ", and by ".join(f"{section.text(row)} for {row.bot}" for row in rows)
-    return f"{opening} changes the win share by {figures}."
+    pays = {(row.estimate > 0) != is_dropped for row in rows if row.verdict == "differs"}
+    answer = f"It is not clear whether it pays to {plan}."
+    if len(pays) == 1:
+        answer = f"It {'pays' if pays.pop() else 'does not pay'} to {plan}."
+    first, *others = rows
+    rest = "".join(f" For {row.bot}, that is {section.brief(row)}." for row in others)
+    return f"{answer} When {first.bot} {doing}, it {win_share(section, first)}.{rest}"
 
 
 def _centres(part: Part) -> Iterator[tuple[Key, PerGame]]:
@@ -106,22 +109,10 @@ def challenge_sections(plan: StudyPlan, counts: list[int]) -> dict[str, Section]
     ]
     return {
         "belief": belief.saying(
-            _reading(
-                belief,
-                counts[0],
-                loses="Planning for the wild order wins games: ignoring it",
-                gains="Planning for the wild order loses games: ignoring it",
-                unclear="Planning for the wild order is not shown to win games: ignoring it",
-            )
+            _reading(belief, counts[0], "plan for the wild order", "ignores it", is_dropped=True)
         ),
         "centre": centre.saying(" ".join(rates)),
         "centre_pays": aiming.saying(
-            _reading(
-                aiming,
-                counts[0],
-                loses="Aiming for the centre star does not pay: it",
-                gains="Aiming for the centre star pays: it",
-                unclear="Whether the centre star pays is not shown: aiming for it",
-            )
+            _reading(aiming, counts[0], "aim for the centre star", "does so", is_dropped=False)
         ),
     }

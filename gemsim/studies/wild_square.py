@@ -11,6 +11,11 @@ from gemsim.studies.plan import StudyPlan
 from gemsim.studies.sections import Section, agreement, extremes
 
 BONUSES = ("present", "equal")
+ANSWERS = {
+    "differs": "It matters in which round a colour is wild.",
+    "negligible": "It hardly matters in which round a colour is wild.",
+    "undecided": "It is not clear whether a colour's wild round matters.",
+}
 FEW_STARS = 0.03
 
 Boards = Mapping[tuple[Any, ...], Mapping[Key, Sums]]
@@ -103,16 +108,16 @@ def square_sections(
         for bot in both
         for g, pair in contrasts(n, bot, "equal").items()
     }
+    chance = "the chance of finishing a star"
+    by_round = extremes(f"with equal bonuses, {chance}", rounds, rounds.rows(**equal))
+    answer = ANSWERS[by_round.verdict]
+    by_colour = [
+        extremes(f"whatever its wild round, {chance}", colours, colours.rows(**present)),
+        extremes("with equal bonuses, it", colours, colours.rows(**equal)),
+    ]
     sections = {
-        "rounds": rounds.saying(
-            "Over six rounds with equal bonuses, the effect of a colour's wild round on how often "
-            f"its star is finished is {extremes(rounds, rounds.rows(**equal))}."
-        ),
-        "colours": colours.saying(
-            "Averaged over the six orders, with the present bonuses, a colour's edge is "
-            f"{extremes(colours, colours.rows(**present))}. With equal ones, where only the board "
-            f"differs, it is {extremes(colours, colours.rows(**equal))}."
-        ),
+        "rounds": rounds.saying(f"{answer} {by_round.text}"),
+        "colours": colours.saying(" ".join(found.text for found in by_colour)),
         "strengths": strengths.saying(
             agreement(strengths, plan.main, "the effect of the round") + "".join(too_few)
         ),
@@ -129,15 +134,15 @@ def _without_belief(section: Section, players: int, untold: Mapping[str, str]) -
     bot, twin = list(untold.items())[-1]
     told = max(section.rows(players=players, bot=bot), key=lambda row: row.estimate)
     if told.verdict != "differs":
-        return f"For {bot}, which plans for the wild order, no round is shown to be the best."
+        return f"For {bot}, which plans for the wild order, no round is clearly the best."
     (left,) = section.rows(players=players, bot=twin, round=told.round)
     if left.high >= told.low:
-        opening = "This is not shown to come from the bots' plans"
+        opening = "This does not clearly come from the bots' plans"
     elif left.low > 0:
         opening = "Part of this comes from planning for the wild order"
     else:
         opening = "This edge comes from planning for the wild order"
     return (
-        f"{opening}. For {bot}, round {told.round} is worth {section.text(told)}. Without its "
-        f"belief that a colour is scarce while it is wild, that becomes {section.text(left)}."
+        f"{opening}. For {bot}, the effect of round {told.round} is {section.brief(told)}. Without "
+        f"its belief that a colour is scarce while it is wild, it is {section.brief(left)}."
     )

@@ -14,16 +14,10 @@ from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution
 from gemsim.runs.job import Job
 from gemsim.stats.estimates import pooled
+from gemsim.stats.verdicts import Judgement, overall
 from gemsim.studies import wild_figures as figures
 from gemsim.studies.plan import StudyPlan
-from gemsim.studies.sections import (
-    Section,
-    extremes,
-    from_fair,
-    gist,
-    judged,
-    levels,
-)
+from gemsim.studies.sections import Section, extremes, from_fair, levels, moves, win_share
 from gemsim.studies.study import Study
 from gemsim.studies.wild_beliefs import (
     BUILDER,
@@ -33,6 +27,7 @@ from gemsim.studies.wild_beliefs import (
     untold_bots,
 )
 from gemsim.studies.wild_square import Boards, square_sections, williams_square
+from gemsim.support.text import listed
 
 GAMES = 4_000
 CHALLENGE_SHARE = 2  # A win share needs more games than a rate of stars does.
@@ -127,12 +122,8 @@ def wild_rounds(
     headline = ("rounds", "untold", "belief", "colours", "strengths")
     finding = " ".join(sections[name].finding for name in headline if name in sections)
     rounds = sections["rounds"]
-    effect = gist(
-        "Over six rounds with equal bonuses, the effect of a colour's wild round on how often its "
-        "star is finished",
-        rounds,
-        rounds.rows(players=counts[0], bonuses="equal bonuses"),
-    )
+    verdicts = (row.verdict for row in rounds.rows(players=counts[0], bonuses="equal bonuses"))
+    effect = Judgement(rounds.finding, overall(verdicts))
     if "untold" in sections:
         effect = effect._replace(text=f"{effect.text} {sections['untold'].finding}")
     if Counter(plan.rules["wild_order"]) != Counter(COLOURS):
@@ -165,20 +156,17 @@ def _stars(plan: StudyPlan, counts: list[int], boards: Boards) -> dict[str, Sect
         for key, sums in boards["in force", counts[0]].items()
         if key.metric == "finished"
     }
-    overall = pooled(list(rates.values()))
-    pairs = {star: (overall, sums) for star, sums in rates.items()}
+    mean = pooled(list(rates.values()))
+    pairs = {star: (mean, sums) for star, sums in rates.items()}
     edge = Section.of_changes("", "", ("star",), pairs, plan.level)
-    first = [f"{row.star} in round {when.text(row)}" for row in when.rows(players=counts[0])]
+    chance = "under the rules in force, the chance of finishing a star"
+    timing = "Too few stars were finished."
+    if rows := when.rows(players=counts[0]):
+        first = min(rows, key=lambda row: row.estimate)
+        timing = f"The {first.star} star is finished soonest, in round {first.estimate:.0f} or so."
     return {
-        "stars": often.saying(
-            "Under the rules in force, a star's edge over the mean is "
-            f"{extremes(edge, edge.rows())}."
-        ),
-        "star_rounds": when.saying(
-            f"On average, these stars are finished: {'; '.join(first)}."
-            if first
-            else "Too few stars were finished."
-        ),
+        "stars": often.saying(extremes(chance, edge, edge.rows()).text),
+        "star_rounds": when.saying(timing),
     }
 
 
@@ -199,27 +187,28 @@ def _flow(plan: StudyPlan, counts: list[int]) -> dict[str, Section]:
             "What becomes of each round's wild tiles?",
             "tiles a player",
             "spent as wilds",
-            "A player spends these wilds",
+            "The most wilds are spent",
         ),
         (
             "bought",
             "What do each round's wilds buy?",
             "points a player",
             "points bought",
-            "A player's wilds buy these points",
+            "Wilds buy the most points",
         ),
     ):
         rows = table[(table.figure == "points bought") == (name == "bought")]
         section = Section(
             question, measure, names, rows, along="round", focus={"players": counts[0]}
         )
-        rounds = [
-            f"{section.text(row)} in round {row.round} ({row.wild})"
-            for row in section.rows(players=counts[0], figure=figure)
-        ]
-        sections[name] = section.saying(
-            f"{opening}: {'; '.join(rounds)}." if rounds else "No round has a wild."
-        )
+        finding = "No round has a wild."
+        if rounds := section.rows(players=counts[0], figure=figure):
+            row = max(rounds, key=lambda row: row.estimate)
+            finding = (
+                f"{opening} in round {row.round}, when {row.wild} is wild: "
+                f"{section.brief(row)} {measure}."
+            )
+        sections[name] = section.saying(finding)
     return sections
 
 
@@ -245,8 +234,13 @@ def _variant(
     )
     if plan.runs[label, counts[0]].settings["rules"] == plan.rules:
         return section.saying(f"{opening}, the rules are the same as now.")
-    parts = [f"{row.figure} by {judged(section, row)}" for row in section.rows(players=counts[0])]
-    return section.saying(f"{opening}, a player's figures change: {'; '.join(parts)}.")
+    if not (changes := section.rows(players=counts[0], verdict="differs")):
+        return section.saying(f"{opening}, nothing clearly changes.")
+    row = changes[0]
+    what = "score" if row.figure == "score" else f"number of {row.figure}"
+    rest = listed([other.figure for other in changes[1:]])
+    also = f" The {rest} change too." if rest else ""
+    return section.saying(f"{opening}, a player's {what} {moves(section, row)}.{also}")
 
 
 def _token(plan: StudyPlan, counts: list[int]) -> Section:
@@ -264,8 +258,6 @@ def _token(plan: StudyPlan, counts: list[int]) -> Section:
         if row.estimate < 0
         else "Avoiding the token pays",
         "negligible": "The token hardly matters",
-        "undecided": "Whether the token pays is undecided",
+        "undecided": "It is not clear whether the token pays",
     }[row.verdict]
-    return section.saying(
-        f"{reading}: avoiding it changes a heuristic's win share by {section.text(row)}."
-    )
+    return section.saying(f"{reading}. A bot that avoids it {win_share(section, row)}.")

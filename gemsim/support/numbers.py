@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gemsim.support.text import plural
 
 PERCENTAGE_POINT = 0.01
+VAGUE = 0.2  # A share whose interval is wider than this is given as a range.
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,23 @@ class NumberFormat:
         scaled = [value * self.factor for value in values]
         places = places_apart(scaled[1:], [mark * self.factor for mark in marks], places)
         sign = "+" if self.is_change else ""
+        return [f"{value:{sign}z,.{places}f}{self.suffix}" for value in scaled]
+
+    def brief(self, value: float, low: float, high: float) -> str:
+        """A figure for a sentence. It is a range only where one number would claim too much."""
+        if self.is_percent and not self.is_change and high - low > VAGUE:
+            return f"{max(0, low):.0%} to {min(1, high):.0%}" if low >= 0 else f"about {value:.0%}"
+        (shown,) = self.rounded([value], high - low)
+        return shown + (" percentage points" if self.is_in_points else "")
+
+    def rounded(self, values: Sequence[float], width: float) -> list[str]:
+        """Values for a sentence, which read as equal, or as 0% or 100%, only where they are."""
+        scaled, places = [value * self.factor for value in values], _decimals(width * self.factor)
+        ends = [0, 100] if self.is_percent else [0]
+        places = min(places_apart(scaled, [*scaled, *ends], places), places + 2)
+        sign = "+" if self.is_change else ""
+        if not width and all(float(value).is_integer() for value in scaled):
+            places = 0
         return [f"{value:{sign}z,.{places}f}{self.suffix}" for value in scaled]
 
     def with_interval(

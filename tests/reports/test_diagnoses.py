@@ -82,10 +82,12 @@ def test_two_versions_open_with_what_changed_and_their_code_gives_them_again(dia
 
 @pytest.mark.parametrize(("points", "answer"), [(1, "No"), (30, "Yes")])
 def test_too_strong_is_answered_against_a_limit(points, answer):
-    run = simulate("gems", "greedy", rules={"figurine_points": points})
-    (found,) = bonus_answer({2: run}).values()
+    settings = SETTINGS | {"bots": ["greedy", "random"], "games": 100, "fix": False}
+    rules, limits = {"figurine_points": points}, {"figurines": 0.4}
+    result = gemsim.diagnose("gems", 2, limits, rules=rules, **settings)
+    (found,) = bonus_answer(result).values()
     assert found.text.startswith(f"{answer}, with two players.")
-    assert "The limit is half of all points" in found.text
+    assert "The limit is 40%" in found.text
 
 
 def test_a_click_opens_the_fix_against_the_rules_that_were_diagnosed(diagnosis, monkeypatch):

@@ -54,7 +54,7 @@ def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, 
     first = ["Seats", "Score sources", "Closeness and comebacks"]
     if name == "spider":
         first = ["How games end", "Score sources", "The course of a game"]
-    rest = ["The bots against each other", "Luck against skill", "A notable game"]
+    rest = ["Luck against skill", "A notable game"]
     evidence = ["The evidence", "What counts as a problem", "Components", "A game reviewed"]
     folded = [*first, "What happens in a game", study, *rest, "How this was made"]
     assert page.texts["h2"] == [*evidence, *folded]

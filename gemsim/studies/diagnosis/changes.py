@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gemsim.analysis.parts import Array
-from gemsim.core.labels import labels_of
+from gemsim.core.labels import labels_of, name_in_words
 from gemsim.core.options import Options, all_values, is_seat_rule
 from gemsim.core.seat_rules import top_scorers
-from gemsim.studies.diagnosis.readings import Range, Reading
+from gemsim.studies.diagnosis.readings import Reading
 from gemsim.support.text import listed, number_word, plural
 
-ANOTHER_CHOICE, TIE_BREAK = 0.5, 0.02  # Their sizes, where halving a number is 0.5 too.
+# Sizes, where halving a number is 0.5. To make a number 0 takes a rule out of the game.
+ANOTHER_CHOICE, TIE_BREAK, TO_NOTHING = 0.5, 0.02, 2
+ROOM = 0.25  # Scores foresee that a change works if it leaves this much room to the limit.
 MOST_POINTS_GIVEN = 200  # Steps in the search for a head start.
 OF_ONE_THING = ("strong", "weak", "unreached")
 
@@ -39,15 +41,40 @@ def _only(change: Change) -> Dial:
     return Dial(lambda _step: change)
 
 
+LATER_SEAT = Change(
+    {"tie_break": "later_seat"}, TIE_BREAK, "a tie-break", "Let the later seat win a tie"
+)
+
+
+def _shares_ties(options: Options) -> bool:
+    return is_seat_rule(options, "tie_break") and all_values(options)["tie_break"] == "shared"
+
+
+def seat_rules(options: Options, problem: Reading, scores: Array | None) -> list[Change]:
+    """The tie-break and the head starts that should work, by the `scores` of the games played.
+
+    They change nothing but who wins, so they go before any other change, and need no trial.
+    """
+    if problem.check == "ties":
+        return [LATER_SEAT] if _shares_ties(options) else []
+    if problem.check != "seat" or scores is None:
+        return []
+    found = []
+    excess = max(map(problem.allowed.excess, _shares(scores, is_later=True)))
+    if _shares_ties(options) and excess < -ROOM:
+        found.append(LATER_SEAT)
+    if is_seat_rule(options, "head_start"):
+        found += _head_starts(options, scores, problem)
+    return found
+
+
 def dials(options: Options, problem: Reading, scores: Array | None) -> Iterator[Dial]:
-    """Those that bear on a problem, the likeliest first. `scores` are those of its games."""
+    """The other changes that bear on a problem, the likeliest first."""
     values = all_values(options)
     if problem.check == "seat" and scores is not None and is_seat_rule(options, "head_start"):
-        yield from _head_starts(options, scores, problem.allowed)
-    shares_ties = is_seat_rule(options, "tie_break") and values["tie_break"] == "shared"
-    if problem.check in ("seat", "ties") and shares_ties:
-        advice = "Let the later seat win a tie"
-        yield _only(Change({"tie_break": "later_seat"}, TIE_BREAK, "a tie-break", advice))
+        yield _points_dial(options, scores, problem)
+    if problem.check == "seat" and _shares_ties(options):
+        yield _only(LATER_SEAT)
     if problem.check in OF_ONE_THING and (own := list(_own_numbers(options, problem))):
         yield from (dial._replace(is_sure=True) for dial in own)
         return
@@ -58,7 +85,7 @@ def dials(options: Options, problem: Reading, scores: Array | None) -> Iterator[
         if is_seat_rule(options, name) or name in options.unused():
             continue
         label = labels_of(type(options))[name]
-        subject = f"“{label.text}”"
+        subject = name_in_words(type(options), name)
         for choice in (choice for choice in info.choices if choice != values[name]):
             advice = f"Set {subject} to “{label.of_value(choice)}”"
             yield _only(Change({name: choice}, ANOTHER_CHOICE, subject, advice))
@@ -76,8 +103,7 @@ def _own_numbers(options: Options, problem: Reading) -> Iterator[Dial]:
         for entry, value in entries.items():
             card, _, column = entry.rpartition(".") if info.is_sheet else (entry, "", "")
             if card in names and type(value) is int:
-                text = labels_of(type(options))[name].text
-                subject = f"the {column} of {card}" if column else f"“{text}” for {card}"
+                subject = name_in_words(type(options), f"{name}.{entry}")
                 low = 0 if column == "count" else info.low
                 both = list(_both_ways(f"{name}.{entry}", value, low, info.high, subject))
                 order = column == "count", column != "points", name != source
@@ -98,41 +124,64 @@ def _both_ways(
         def change(step: int, sign: int = sign) -> Change:
             new = value + sign * step
             advice = f"{'Raise' if sign > 0 else 'Lower'} {subject} from {value} to {new}"
-            return Change({name: new}, step / max(1, abs(value)), subject, advice)
+            size = step / max(1, abs(value)) if new else TO_NOTHING
+            return Change({name: new}, size, subject, advice)
 
         if last > 0:
             yield Dial(change, last, min(last, max(1, abs(value) // 2)))
 
 
-def _head_starts(options: Options, scores: Array, allowed: Range) -> Iterator[Dial]:
-    """Adding points to the final scores predicts which head starts are worth playing.
+def _shares(scores: Array, *, is_later: bool) -> list[float]:
+    best = top_scorers(scores, later_seat_wins=is_later)
+    return [*(best / best.sum(axis=0)).mean(axis=1)]
 
-    Points go, a few at a time, to the seat that wins least. One prediction is the first that is
-    within the limits, and another the best of all.
+
+def _spread(scores: Array) -> float:
+    return float(np.std(scores - scores.mean(axis=0)))
+
+
+def _head_starts(options: Options, scores: Array, problem: Reading) -> list[Change]:
+    """Points go, a few at a time, to the seat that wins least.
+
+    One answer is the first that leaves every seat well within the limits, and another the best
+    of all, if that mends the problem's own seat.
     """
     players, is_later = len(scores), all_values(options)["tie_break"] == "later_seat"
-    spread = float(np.std(scores - scores.mean(axis=0)))
-    added, step, tried = np.zeros(players, int), max(1, round(spread / 20)), {}
+    added, step = np.zeros(players, int), max(1, round(_spread(scores) / 20))
+    tried: dict[tuple[int, ...], list[float]] = {}
     for _ in range(MOST_POINTS_GIVEN):
-        best = top_scorers(scores + added[:, None], later_seat_wins=is_later)
-        shares = (best / best.sum(axis=0)).mean(axis=1)
         if (key := tuple((added - added.min()).tolist())) in tried:
             break
-        tried[key] = max(map(allowed.excess, shares.tolist()))
-        added[shares.argmin()] += step * (1 if shares.min() > 0 else max(1, len(tried) // 10))
-    tried.pop((0,) * players)
-    within = [points for points, excess in tried.items() if excess < -0.25]
-    given = [*(all_values(options)["head_start"] or ()), *[0] * players]
-    for points in dict.fromkeys([*within[:1], *sorted(tried, key=tried.__getitem__)[:1]]):
-        rules = {"head_start": [old + new for old, new in zip(given, points, strict=False)]}
-        size = max(points) / max(1, float(np.abs(scores).mean()), spread)
-        yield _only(Change(rules, size, "a head start", _giving(points)))
+        shares = _shares(scores + added[:, None], is_later=is_later)
+        tried[key] = [*map(problem.allowed.excess, shares)]
+        added[np.argmin(shares)] += step * (1 if min(shares) > 0 else max(1, len(tried) // 10))
+    mending = [key for key, excess in tried.items() if any(key) and excess[int(problem.of)] < 0]
+    within = [key for key in mending if max(tried[key]) < -ROOM]
+    best = sorted(mending, key=lambda key: max(tried[key]))
+    return [_head_start(options, scores, key) for key in dict.fromkeys(within[:1] + best[:1])]
 
 
-def _giving(points: tuple[int, ...]) -> str:
+def _points_dial(options: Options, scores: Array, problem: Reading) -> Dial:
+    """For where final scores foresee little, as in a race to a target."""
+    is_behind, seat = problem.figure.estimate < problem.allowed.ideal, int(problem.of)
+
+    def change(step: int) -> Change:
+        points = tuple(step * ((at == seat) == is_behind) for at in range(len(scores)))
+        return _head_start(options, scores, points)
+
+    spread = max(1, round(_spread(scores)))
+    return Dial(change, 4 * spread, max(1, spread // 4))
+
+
+def _head_start(options: Options, scores: Array, points: tuple[int, ...]) -> Change:
+    given = [*(all_values(options)["head_start"] or ()), *[0] * len(points)]
+    rules = {"head_start": [old + new for old, new in zip(given, points, strict=False)]}
+    size = max(points) / max(1, float(np.abs(scores).mean()), _spread(scores))
     gifts = []
     for amount in sorted(set(points) - {0}):
         seats = [str(seat + 1) for seat, each in enumerate(points) if each == amount]
-        who = f"Players {listed(seats)}" if seats[1:] else f"Player {seats[0]}"
+        who = f"{plural('Player', len(seats))} {listed(seats)}"
+        if len(seats) == len(points) - 1 > 2:
+            who = f"everyone but Player {points.index(0) + 1}"
         gifts.append(f"{number_word(amount)} extra {plural('point', amount)} to {who}")
-    return f"Give {listed(gifts)} at the start"
+    return Change(rules, size, "a head start", f"Give {listed(gifts)} at the start")

@@ -190,10 +190,13 @@ class Examiner:
         if problems:
             wanted = {reading.check for reading in problems}
             ways = [reading.of for reading in problems if reading.check == "unreached"]
-            theirs = self.examine(
-                job.with_games(games), wanted, looks=1, ways=ways, with_worth=False
-            )
-            others = {reading.key: reading for reading in theirs.readings}
+            for size in dict.fromkeys([min(games, max(FIRST_LOOK, games // GROWTH)), games]):
+                theirs = self.examine(
+                    job.with_games(size), wanted, looks=1, ways=ways, with_worth=False
+                )
+                others = {reading.key: reading for reading in theirs.readings}
+                if all(_is_echoed(own, others.get(own.key)) for own in problems):
+                    break
             found.readings = [_doubted(r, others.get(r.key), bot.name) for r in found.readings]
         return True
 
@@ -212,6 +215,11 @@ def _needs(readings: Sequence[Reading], *, is_valued: bool) -> bool:
     if is_valued:
         return any(reading.excess > 0 for reading in unclear)
     return any(reading.allowed.grade(reading.figure) == UNCLEAR for reading in unclear)
+
+
+def _is_echoed(own: Reading, theirs: Reading | None) -> bool:
+    """Whether another bot's figure is so far past the limit that it needs no more games."""
+    return theirs is None or theirs.excess >= own.excess / 2
 
 
 def _doubted(own: Reading, theirs: Reading | None, bot: str) -> Reading:

@@ -7,6 +7,7 @@ from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.changes import OF_ONE_THING
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of
+from gemsim.studies.sections import with_players
 
 PLANNING = "A bot that never plans for it cannot show that people would not."
 
@@ -37,13 +38,13 @@ class Finding:
     def _opening(self) -> str:
         is_in_title = self.worst.grade == PROBLEM and self.readings == self.at_worst_count
         is_needed = self.names_players and not is_in_title
-        return sentences.with_players([self.worst.players]) if is_needed else ""
+        return with_players([self.worst.players]) if is_needed else ""
 
     @property
     def title(self) -> str:
         """A problem in a few words."""
         counts = {reading.players for reading in self.readings}
-        where = f" {sentences.with_players([*counts])}" if self.names_players else ""
+        where = f" {with_players([*counts])}" if self.names_players else ""
         return sentences.sentence(sentences.headline(self.worst) + where).removesuffix(".")
 
     @property

@@ -1,12 +1,14 @@
 """Finding the smallest change that mends a problem, and confirming it on fresh deals."""
 
+import itertools
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from gemsim.bots.learning import course
 from gemsim.errors import GemsimError
 from gemsim.runs.job import Job
-from gemsim.studies.diagnosis.changes import OF_ONE_THING, Change, Dial, dials
+from gemsim.studies.diagnosis.changes import OF_ONE_THING, Change, Dial, dials, seat_rules
 from gemsim.studies.diagnosis.examination import (
     OF_COMPONENTS,
     Examination,
@@ -21,7 +23,6 @@ FEWEST_GAMES = 400
 
 # A trial only proposes. Its change works if it is fine at this level, or so far within the limit.
 TRIAL_LEVEL, MARGIN = 0.7, 0.4
-SPILL = 0.2  # A change that is larger by this is worth it, to leave no other seat past the limit.
 TRIALS, CONFIRMATION = 100, 101  # Their deals.
 
 
@@ -33,7 +34,7 @@ class Fix:
         before: The worst reading of the problem, and `after` the same under the change.
         side_effects: The other readings that it makes worse.
         tried: What was changed in any trial, in words.
-        smaller: A smaller change that works too, with the seat that it leaves past the limit.
+        left: Other seats that were a problem, and are still not clearly fine.
     """
 
     before: Reading
@@ -42,35 +43,28 @@ class Fix:
     is_confirmed: bool = False
     side_effects: tuple[Reading, ...] = ()
     tried: tuple[str, ...] = ()
-    smaller: tuple[Change, Reading] | None = None
+    left: tuple[Reading, ...] = ()
 
 
 @dataclass(frozen=True)
 class _Trial:
-    """`excess` is the problem's. A `spill` is another seat that is now past the limit."""
-
     change: Change
     after: Reading | None
     excess: float
-    spill: Reading | None
     works: bool
-
-    @property
-    def cost(self) -> float:
-        """Its size, and more if it mends one seat at the expense of another."""
-        return self.change.size + (SPILL if self.spill else 0)
 
     @property
     def order(self) -> tuple[bool, float]:
         """The lowest for the trial that is confirmed first, or else came nearest."""
-        return not self.works, self.cost if self.works else self.excess
+        return not self.works, self.change.size if self.works else self.excess
 
 
 class Workshop:
     """The search for one fix.
 
     Args:
-        problems: Readings of one check that the change must all bring within their limits.
+        problems: Readings of one check, the worst first. A fix must bring that one within its
+            limit, and leave none of the others clearly past it.
         seconds: What its trials may cost, roughly and on one core.
     """
 
@@ -81,26 +75,33 @@ class Workshop:
         self._worst, self._seconds = problems[0], seconds
         self._ways = [reading.of for reading in problems if reading.check == "unreached"]
         self._trials: list[_Trial] = []
+        self._attempts = itertools.count()
 
     def fix(self) -> Fix:
-        """Try changes, and then confirm the smallest of those that work."""
-        options = self._found.job.ruleset.options
-        for dial in dials(options, self._worst, self._found.self_play.scores_at_stake):
-            self._turn(dial)
-        trials = sorted(self._trials, key=lambda trial: trial.order)
-        tried = tuple(dict.fromkeys(trial.change.subject for trial in self._trials))
+        """Confirm a house rule for the seats. Failing that, try the game's own options."""
+        options, scores = self._found.job.ruleset.options, self._found.self_play.scores_at_stake
+        foreseen = seat_rules(options, self._worst, scores)
+        fixes = self._confirm(foreseen, until=lambda fix: fix.is_confirmed)
+        if not any(fix.is_confirmed for fix in fixes):
+            for dial in dials(options, self._worst, scores):
+                self._turn(dial)
+            trials = sorted(self._trials, key=lambda trial: trial.order)
+            working = [t.change for t in trials if t.works and t.change not in foreseen]
+            fixes += self._confirm(working, until=lambda fix: not any(_shortcomings(fix)))
+            if not fixes and trials and trials[0].excess < self._worst.excess:
+                fixes.append(Fix(self._worst, trials[0].change, trials[0].after))
+        changes = [*foreseen, *(trial.change for trial in self._trials)]
+        tried = tuple(dict.fromkeys(change.subject for change in changes))
+        return replace(min(fixes, key=_shortcomings, default=Fix(self._worst)), tried=tried)
+
+    def _confirm(self, changes: list[Change], until: Callable[[Fix], bool]) -> list[Fix]:
+        """The first few in turn, each on deals of its own."""
         fixes = []
-        for at, trial in enumerate(trial for trial in trials[:MOST_CONFIRMED] if trial.works):
-            fixes.append(self._confirmed(trial.change, at))
-            if not any(_shortcomings(fixes[-1])):
+        for change in changes[:MOST_CONFIRMED]:
+            fixes.append(self._confirmed(change, next(self._attempts)))
+            if until(fixes[-1]):
                 break
-        if not fixes and trials and trials[0].excess < self._worst.excess:
-            fixes.append(Fix(self._worst, trials[0].change, trials[0].after))
-        best = replace(min(fixes, key=_shortcomings, default=Fix(self._worst)), tried=tried)
-        for trial in trials:
-            if trial.works and trial.spill and best.change and trial.change.size < best.change.size:
-                return replace(best, smaller=(trial.change, trial.spill))
-        return best
+        return fixes
 
     def _turn(self, dial: Dial) -> None:
         """Double the step while that helps, then halve the gap to the smallest that works."""
@@ -119,7 +120,7 @@ class Workshop:
                 failed, step = (failed, middle) if trial.works else (middle, step)
 
     def _may_be_best(self, change: Change) -> bool:
-        return change.size < min((t.cost for t in self._trials if t.works), default=math.inf)
+        return change.size < min((t.change.size for t in self._trials if t.works), default=math.inf)
 
     def _try(self, change: Change) -> _Trial | None:
         """None where a trial is not allowed, not affordable or not needed."""
@@ -139,10 +140,8 @@ class Workshop:
         if not own and (check not in OF_COMPONENTS or not found.readings):
             return None
         excess = max((reading.excess for reading in own), default=-1)
-        spills = (r for r in found.readings if check == "seat" and r not in own and r.excess > 0)
-        spill = next(spills, None)
         works = all(r.excess < -MARGIN or r.allowed.grade(r.figure) == FINE for r in own)
-        self._trials.append(_Trial(change, own[0] if own else None, excess, spill, works))
+        self._trials.append(_Trial(change, own[0] if own else None, excess, works))
         return self._trials[-1]
 
     def _trained_for(self, base: Job, change: Change) -> Job:
@@ -164,15 +163,15 @@ class Workshop:
     def _confirmed(self, change: Change, attempt: int) -> Fix:
         job = on_fresh_deals(self._found.job, CONFIRMATION, attempt).with_rules(change.rules)
         job = job.with_games(min(job.games, max(FEWEST_GAMES, job.games // 2)))
-        found = self._examiner.examine(
-            job, ways=self._ways, with_worth=False, insist=self._problems
-        )
+        found = self._examiner.examine(job, ways=self._ways, with_worth=False, insist=[self._worst])
         own, earlier = self._own(found), {r.key: r for r in self._found.readings}
         is_there = bool(own) or self._worst.check in OF_COMPONENTS
-        is_confirmed = is_there and all(reading.grade == FINE for reading in own)
+        left = tuple(reading for reading in own[1:] if reading.grade != FINE)
+        is_mended = all(r.grade == FINE for r in own[:1]) and all(r.grade != PROBLEM for r in left)
         worse = (r for r in found.readings if r not in own and _is_worse(r, earlier.get(r.key)))
         side_effects = tuple(sorted(worse, key=lambda reading: reading.rank))
-        return Fix(self._worst, change, own[0] if own else None, is_confirmed, side_effects)
+        after = own[0] if own else None
+        return Fix(self._worst, change, after, is_there and is_mended, side_effects, left=left)
 
 
 def _shortcomings(fix: Fix) -> tuple[bool, bool]:
@@ -183,7 +182,10 @@ def _is_worse(now: Reading, then: Reading | None) -> bool:
     """Whether it has moved further than chance would move it, to the limit or past it."""
     if then is None:
         return now.grade == PROBLEM
-    has_moved = now.figure.low > then.figure.high or now.figure.high < then.figure.low
     is_new = GRADES.index(now.grade) < GRADES.index(then.grade) and not then.doubt
     is_further = now.excess > max(0, then.excess)
-    return now.grade != FINE and is_further and (has_moved or (is_new and then.grade == FINE))
+    return (
+        now.grade != FINE
+        and is_further
+        and (now.is_apart_from(then) or (is_new and then.grade == FINE))
+    )

@@ -24,7 +24,12 @@ CHECKS = {
 
 @dataclass(frozen=True)
 class Limits:
-    """A limit for each check, and the `worth` that a strong or a weak component must pass too."""
+    """A limit for each check.
+
+    Attributes:
+        worth: What a strong or a weak component must pass too.
+        figurines: The share of all points past which the report on gems calls them too strong.
+    """
 
     seat: float = 0.1
     ties: float = 0.1
@@ -36,6 +41,7 @@ class Limits:
     unreached: float = 0.01
     endless: float = 0.005
     winnable: tuple[float, float] = (0.05, 0.95)
+    figurines: float = 0.5
 
     @classmethod
     def of(cls, limits: object) -> "Limits":

@@ -77,6 +77,10 @@ class Reading:
         """How far its estimate is past the limit."""
         return self.allowed.excess(self.figure.estimate)
 
+    def is_apart_from(self, other: "Reading") -> bool:
+        """Whether two figures differ by more than chance."""
+        return self.figure.low > other.figure.high or self.figure.high < other.figure.low
+
     @property
     def rank(self) -> tuple[int, float]:
         """The lowest for the worst reading."""

@@ -193,6 +193,11 @@ def problems_of(diagnosis: Diagnosis) -> list[Finding]:
     return [finding for finding in diagnosis._findings if finding.worst.grade == PROBLEM]
 
 
+def limits_of(diagnosis: Diagnosis) -> Limits:
+    """Those in force."""
+    return diagnosis._limits
+
+
 def examinations_of(diagnosis: Diagnosis) -> list[Examination]:
     """One for each player count."""
     return diagnosis._examinations

@@ -5,15 +5,9 @@ from collections.abc import Sequence
 from gemsim.analysis import words
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading, figure_of, percent
-from gemsim.support.text import capital, listed, number_word, plural
+from gemsim.support.text import capital, listed, number_word
 
 MOST_NAMED = 4
-
-
-def with_players(counts: Sequence[int]) -> str:
-    """Such as "with three and four players"."""
-    numbers = listed([number_word(count) for count in sorted(counts)])
-    return f"with {numbers} {plural('player', max(counts))}"
 
 
 def subject(reading: Reading) -> str:
@@ -119,13 +113,8 @@ def _costs(fix: Fix) -> list[str]:
         f"A side effect is that {effects[0]}." if effects else "No other check clearly gets worse."
     ]
     if effects[1:]:
-        said.append(f"It has {number_word(len(effects) - 1)} more.")
-    if fix.smaller is not None:
-        change, spill = fix.smaller
-        said.append(
-            f"It is simpler to {_uncapitalised(change.advice)}, but then {subject(spill)} wins "
-            f"about {percent(spill.figure.estimate)}."
-        )
+        said.append(f"The table of fixes names {number_word(len(effects) - 1)} more.")
+    said += [f"{subject(reading)} still wins {figure_of(reading)}." for reading in fix.left[:1]]
     return said
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from gemsim.analysis.results import Result
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of
+from gemsim.studies.sections import with_players
 from gemsim.support.text import listed, number_word
 
 if TYPE_CHECKING:
@@ -32,8 +33,7 @@ def _change(old: Reading | None, new: Reading | None) -> str:
         return SAME if alone.grade != PROBLEM else WORSE if old is None else BETTER
     if {old.grade, new.grade} == {PROBLEM, FINE}:
         return WORSE if new.grade == PROBLEM else BETTER
-    has_moved = new.figure.low > old.figure.high or new.figure.high < old.figure.low
-    if not has_moved or old.grade == new.grade == FINE:
+    if not new.is_apart_from(old) or old.grade == new.grade == FINE:
         return SAME
     return WORSE if new.excess > old.excess else BETTER
 
@@ -41,7 +41,7 @@ def _change(old: Reading | None, new: Reading | None) -> str:
 def _clause(old: Reading | None, new: Reading | None, *, names_players: bool) -> str:
     either = new or old
     assert either is not None
-    opening = sentences.with_players([either.players]) if names_players else ""
+    opening = with_players([either.players]) if names_players else ""
     text = sentences.sentence(sentences.statement(either), opening)
     if old is None or new is None:
         return f"{text} {'That is new.' if new else 'The new version no longer has it.'}"
