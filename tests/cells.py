@@ -6,6 +6,8 @@ import uuid
 from tests.helpers import ROOT
 
 PIG = (ROOT / "data" / "pig.py").read_text().replace('    "pig",', '    "own",')
+# Features take half of the time that registering does, and most tests have no use for them.
+BARE_PIG = PIG.replace("    features={one_more_roll: 1},\n", "")
 
 # Hidden hands, a shuffled deck, several sources of points, a list among the options, and a board.
 TRICKS = """
@@ -124,11 +126,17 @@ gemsim.register(
 """
 
 
-def run_cell(source, *edits, namespace=None):
-    """Run some code that has no file, with each (old, new) pair of `edits` applied."""
+def edited(source, *edits):
+    """Some code with each (old, new) pair of `edits` applied."""
     for old, new in zip(edits[::2], edits[1::2], strict=True):
         assert old in source
         source = source.replace(old, new, 1)
+    return source
+
+
+def run_cell(source, *edits, namespace=None):
+    """Run some code that has no file, with some `edits`."""
+    source = edited(source, *edits)
     name = f"<cell {uuid.uuid4().hex}>"
     linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
     namespace = {"__name__": "__main__"} if namespace is None else namespace

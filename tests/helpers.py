@@ -62,8 +62,9 @@ def advanced(game, moves, *, bot="greedy", **settings):
 
 
 def assert_same_tables(first, second, tables=TABLES):
+    """Without `check_exact`, pandas compares a column of categories one cell at a time."""
     for table in tables:
-        assert_frame_equal(getattr(first, table), getattr(second, table))
+        assert_frame_equal(getattr(first, table), getattr(second, table), check_exact=True)
 
 
 def contents(folder):

@@ -6,12 +6,15 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 Point = tuple[float, float]
 
 FONTS = "'Segoe UI', 'Helvetica Neue', Arial, 'DejaVu Sans', sans-serif"
 LIGHT, FAINT, DARK = "#f8f5ec", "#c3ccd4", "#20242b"
+
+REMEMBERED = 4096  # Numbers and attributes as written. One board repeats most of the last one's.
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -52,15 +55,22 @@ def polar(radius: float, degrees: float, centre: Point = (0, 0)) -> Point:
     return centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)
 
 
+@lru_cache(maxsize=REMEMBERED)
 def _number(value: float) -> str:
     return f"{round(value, 2):zg}"
 
 
+@lru_cache(maxsize=REMEMBERED)
+def _attribute(name: str, value: float | str) -> str:
+    text = _number(value) if isinstance(value, float) else escaped(value)
+    return f' {name.replace("_", "-")}="{text}"'
+
+
 def _attributes(values: dict[str, Any]) -> str:
     return "".join(
-        f' {name.replace("_", "-")}="{_number(v) if isinstance(v, float) else escaped(v)}"'
-        for name, v in values.items()
-        if v is not None
+        _attribute(name, value if isinstance(value, float) else str(value))
+        for name, value in values.items()
+        if value is not None
     )
 
 

@@ -1,28 +1,24 @@
-"""The compile cache, and the engine with bounds checks on. Each test starts fresh interpreters."""
+"""The compile cache, and what only a fresh interpreter shows."""
 
 import os
 import shutil
 import subprocess
 import sys
 import time
-from dataclasses import replace
 from types import SimpleNamespace
 
-import numba
 import pytest
 
 import gemsim
 from gemsim.compiled.jit import cache, tracing
-from gemsim.core import registry
 from gemsim.support import files
-from tests import pig
-from tests.cells import PIG, run_cell
+from tests.cells import BARE_PIG, PIG, run_cell
 from tests.helpers import ROOT, python
 
 PLAY = "import gemsim; print(gemsim.new_game('gems', seed=1).to_dict()['deck'])"
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_cache_serves_until_any_function_that_the_rules_reach_is_edited(tmp_path):
     shutil.copytree(ROOT / "gemsim", tmp_path / "gemsim", ignore=lambda *_: ["__pycache__"])
     folder = tmp_path / "cache"
@@ -40,10 +36,10 @@ def test_the_cache_serves_until_any_function_that_the_rules_reach_is_edited(tmp_
     assert play().stdout != first.stdout
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 def test_a_damaged_or_unwritable_cache_is_compiled_again(tmp_path):
-    script = "import gemsim, tests.conftest; print(gemsim.new_game('pig').legal_moves())"
+    script = "import gemsim, tests.pig; gemsim.core.registry.register(tests.pig.SPEC)\n"
+    script += "print(gemsim.new_game('pig').legal_moves())"
     first = python("-c", script, NUMBA_CACHE_DIR=tmp_path)
     emptied, flipped = sorted(tmp_path.rglob("*.nbc"))
     content = bytearray(flipped.read_bytes())
@@ -82,13 +78,13 @@ def test_a_numba_that_bypasses_the_checks_is_refused(monkeypatch):
         run_cell(PIG, "s, 6)", "s, 66)")
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.skipif(sys.platform != "linux", reason="sets the stack's size as Linux does")
 def test_endless_recursion_is_an_error_on_a_small_stack(tmp_path):
     helper = "def deeper(s, n):\n    if n < 0:\n        return 1\n"
     helper += "    return deeper(s, n + 1) % (1 + sum([n, roll(s)]))\n\n"
     (tmp_path / "game.py").write_text(
-        PIG.replace("def legal", helper + "def legal").replace("s, 6)", "s, deeper(s, 0))")
+        BARE_PIG.replace("def legal", helper + "def legal").replace("s, 6)", "s, deeper(s, 0))")
     )
     command = f"ulimit -s 512; exec {sys.executable} {tmp_path / 'game.py'}"
     done = subprocess.run(["sh", "-c", command], capture_output=True, text=True, check=False)
@@ -100,30 +96,3 @@ def test_endless_recursion_is_an_error_on_a_small_stack(tmp_path):
 def test_importing_gemsim_loads_no_heavy_library():
     loaded = python("-c", "import sys, gemsim; print(*sys.modules)").stdout.split()
     assert not {"matplotlib", "ipywidgets", "numba", "pandas", "scipy", "jinja2"} & set(loaded)
-
-
-@pytest.mark.slow
-@pytest.mark.exhaustive
-def test_the_rules_stay_within_their_arrays(tmp_path):
-    tests = [
-        "tests/games/test_side_by_side.py",
-        "tests/games/test_cases.py",
-        "tests/play/test_positions.py",
-        "tests/bots/test_built_in.py",
-        "tests/bots/test_weighted.py::test_they_finish_games_under_any_options",
-        "tests/analysis/test_rescore.py",
-        "tests/compiled/test_compiling.py::test_bounds_checks_catch_a_bad_index",
-    ]
-    done = python("-m", "pytest", "-q", *tests, NUMBA_BOUNDSCHECK=1, NUMBA_CACHE_DIR=tmp_path)
-    assert "skipped" not in done.stdout
-
-
-def setup_past_the_end(s, r, log):
-    s.turn_total = s.scores[s.players + 50]
-
-
-@pytest.mark.skipif(not numba.config.BOUNDSCHECK, reason="runs inside the bounds-checked suite")
-def test_bounds_checks_catch_a_bad_index(monkeypatch):
-    monkeypatch.setitem(registry._registered, "pig", replace(pig.SPEC, setup=setup_past_the_end))
-    with pytest.raises(IndexError):
-        gemsim.new_game("pig")

@@ -79,7 +79,7 @@ BARTER = (STORED / "barter.py").read_text() + "\nregister()\n"
 DOCSTRING = ("def bank(s, r):\n", 'def bank(s, r):\n    """Score the turn."""\n')
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 class TestStoredRuns:
     @pytest.fixture
     def old(self, tmp_path):

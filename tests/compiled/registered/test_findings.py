@@ -56,7 +56,6 @@ gemsim.register(
 """
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 class TestSecrets:
     @pytest.fixture(autouse=True, scope="class")
@@ -89,7 +88,6 @@ class TestSecrets:
         assert 25 < counts.min() <= counts.max() < 80
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 def test_a_pick_and_dice_that_are_only_shuffled_are_warned_of_and_counted_cards_are_not():
     edits = (", among=[0, 1, 2]", "", ", among=range(1, 7)", "", '"swaps": 0', '"swaps": 30')
@@ -101,7 +99,6 @@ def test_a_pick_and_dice_that_are_only_shuffled_are_warned_of_and_counted_cards_
     assert "bots can tell what is hidden in pick" in summary
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 def test_a_pick_that_is_hidden_from_the_wrong_seat_is_warned_of():
     with pytest.warns(UserWarning, match="hidden from the player who made it"):
@@ -131,7 +128,6 @@ gemsim.register(
 """
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 class TestOrderOfMoves:
     @pytest.fixture(autouse=True, scope="class")
@@ -180,7 +176,6 @@ gemsim.register(
 """
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 def test_drama_is_the_same_whoever_starts_a_round_and_however_the_turn_is_passed():
     run_cell(RACE)
@@ -192,7 +187,6 @@ def test_drama_is_the_same_whoever_starts_a_round_and_however_the_turn_is_passed
         assert others == pytest.approx([usual] * 2, abs=allowed)
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 def test_rounds_are_not_counted_twice_by_the_rules_and_by_end_turn():
     run_cell(
@@ -249,7 +243,6 @@ ONE_SEAT = "no guide to this game. It sees only the points that a move scores at
 ONE_SEAT += "better than random play as Player 1, unlike"
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 class TestBlindBot:
     @pytest.fixture(autouse=True, scope="class")
@@ -290,7 +283,6 @@ class TestBlindBot:
         assert "could not check that the bot" in gemsim.measure(gemsim.load(run.path)).summary
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 def test_a_bot_with_sound_features_needs_no_caution():
     run_cell(PIG)

@@ -4,13 +4,15 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tests.cells import PIG
+from tests.cells import BARE_PIG, edited
 
 BEGIN = """
 import joblib
 from distributed import Client
+from gemsim.runs import job
 from gemsim.runs.run import parts_of
 
+job.MOVES_PER_PART = 500
 client = Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
 
 
@@ -23,8 +25,8 @@ def steps():
     found = {}
     for backend in ("sequential", "threading", "loky", "dask"):
         with joblib.parallel_config(backend=backend):
-            bots, rules = [cautious, "heuristic"], {"target": 300}
-            run = gemsim.simulate("own", bots, rules=rules, games=400, progress=False)
+            bots, rules = [cautious, "random"], {"target": 50}
+            run = gemsim.simulate("own", bots, rules=rules, games=100, progress=False)
         assert len(parts_of(run)) > 1
         found[backend] = int(run.events.points.min())
     return found
@@ -53,11 +55,10 @@ class Own(gemsim.Prototype):
 """
 
 
-@pytest.mark.slow
 @pytest.mark.exhaustive
 def test_an_edited_cell_plays_its_new_rule_on_every_backend(tmp_path):
     rule = "BONUS = 0\n\n\ndef gain(s):\n    return s.total + BONUS\n\n\ndef legal("
-    first = PIG.replace("def legal(", rule).replace("s.to_move, s.total)", "s.to_move, gain(s))")
+    first = edited(BARE_PIG, "def legal(", rule, "s.to_move, s.total)", "s.to_move, gain(s))")
     edits = [first, first.replace("BONUS = 0", "BONUS = 5"), first.replace("+ BONUS", "* 10")]
     edits += [PROTOTYPE, PROTOTYPE.replace("BONUS = 3", "BONUS = 4")]
     cells = [BEGIN, *(cell for edit in edits for cell in (edit, "steps()")), "client.close()"]

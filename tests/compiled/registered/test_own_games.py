@@ -11,11 +11,11 @@ import gemsim
 from gemsim.core import registry
 from gemsim.runs.run import parts_of
 from gemsim.testing import check_bot, check_game
-from tests.cells import PIG, TRICKS, TWO_DECKS, run_cell
+from tests.cells import BARE_PIG, PIG, TRICKS, TWO_DECKS, run_cell
 from tests.helpers import assert_same_tables, figure, simulate
 from tests.widgets.hands import click, targets
 
-pytestmark = [pytest.mark.slow, pytest.mark.exhaustive]
+pytestmark = pytest.mark.exhaustive
 
 
 class TestTricks:
@@ -121,43 +121,47 @@ def test_a_solitaire_with_a_generator_of_moves_is_won_or_lost():
 
 def test_an_edit_plays_only_once_it_is_registered_and_says_so_until_then(tmp_path):
     namespace = run_cell(
-        PIG, "ROLL, HOLD = 0, 1", "ROLL, HOLD, SIDES = 0, 1, [6]", "s, 6)", "s, SIDES[0])"
+        PIG, "ROLL, HOLD = 0, 1", "ROLL, HOLD, SIDES = 0, 1, [8]", "s, 6)", "s, SIDES[0])"
     )
     before = simulate("own", out=tmp_path)
-    namespace["SIDES"][0] = 8
+    namespace["SIDES"][0] = 6
     with pytest.warns(UserWarning, match="but SIDES has changed since"):
         assert_same_tables(before, simulate("own"))
-    run_cell(PIG, "s, 6)", "s, 8)")
+    run_cell(PIG)
     assert not simulate("own").games.moves.equals(before.games.moves)
     with pytest.raises(gemsim.GemsimError, match="the rules of own have been changed"):
         simulate("own", out=tmp_path, games=100)
 
 
-NAMED = "from collections import namedtuple\nDie = namedtuple('Die', 'sides spare')\n"
+NAMED = "from collections import namedtuple\n{} = namedtuple('Die', 'sides spare')\n"
+SWAP = ("sides spare", "spare sides")
+# For each name: the cell that defines it, how a rule reads it, and an edit that makes that 9.
+CONSTANTS = {
+    "Plain": ("import enum\nclass Plain(enum.Enum):\n    SIDES = 6", ".SIDES.value", ("6", "9")),
+    "Whole": ("import enum\nclass Whole(enum.IntEnum):\n    SIDES = 6", ".SIDES", ("6", "9")),
+    "DIE": (NAMED.format("One") + "DIE = One(6, 9)", ".sides", SWAP),
+    "DICE": (NAMED.format("Each") + "DICE = [Each(6, 9)] * 4", "[s.to_move].sides", SWAP),
+    "Die": (NAMED.format("Die"), "(6, 9).sides", SWAP),
+}
 
 
-@pytest.mark.parametrize(
-    ("top", "use", "edit"),
-    [
-        ("import enum\nclass Die(enum.Enum):\n    SIDES = 6\n", "Die.SIDES.value", ("6", "9")),
-        ("import enum\nclass Die(enum.IntEnum):\n    SIDES = 6\n", "Die.SIDES", ("6", "9")),
-        (f"{NAMED}DIE = Die(6, 9)\n", "DIE.sides", ("sides spare", "spare sides")),
-        (f"{NAMED}DIE = [Die(6, 9)] * 4\n", "DIE[s.to_move].sides", ("sides spare", "spare sides")),
-        (NAMED, "Die(6, 9).sides", ("sides spare", "spare sides")),
-    ],
-    ids=["enum", "int enum", "named tuple", "a list of them", "its class"],
-)
-def test_an_edit_of_any_kind_of_constant_is_noticed_and_then_played(top, use, edit, tmp_path):
+@pytest.mark.parametrize("name", CONSTANTS)
+def test_an_edit_of_any_kind_of_constant_is_noticed_and_then_played(name, tmp_path):
+    """One game reads them all, so that it is compiled only once before its edit."""
+
     def highest_roll():
         game = gemsim.new_game("own")
         return max(game.play("roll") or game.view().die for _ in range(100))
 
-    game = PIG.replace("s, 6)", f"s, {use})").replace("features={one_more_roll: 1},", "")
-    namespace = run_cell(top + game)
+    uses = ", ".join(constant + use for constant, (_, use, _) in CONSTANTS.items())
+    game = BARE_PIG.replace("s, 6)", f"s, max({uses}))")
+    namespace = run_cell("\n".join(cell for cell, _, _ in CONSTANTS.values()))
+    run_cell(game, namespace=namespace)
     assert highest_roll() == 6
     simulate("own", "random", out=tmp_path)
-    run_cell(top, *edit, namespace=namespace)
-    with pytest.warns(UserWarning, match="(?i)but die has changed since"):
+    cell, _, edit = CONSTANTS[name]
+    run_cell(cell, *edit, namespace=namespace)
+    with pytest.warns(UserWarning, match=f"but {name} has changed since"):
         assert highest_roll() == 6
     run_cell(game, namespace=namespace)
     assert highest_roll() == 9
@@ -167,7 +171,7 @@ def test_an_edit_of_any_kind_of_constant_is_noticed_and_then_played(top, use, ed
 
 def test_imported_functions_and_variables_named_like_fields_disturb_no_worker():
     top = "import threading\nfrom numpy import argmax\ndie, total = threading.Lock(), 3\n"
-    namespace = run_cell(top + PIG, "s, 6)", "s, 6 + argmax(s.scores))")
+    namespace = run_cell(top + BARE_PIG, "s, 6)", "s, 6 + argmax(s.scores))")
     namespace["total"] = 4
 
     def holds(view, rng):
@@ -180,7 +184,7 @@ def test_imported_functions_and_variables_named_like_fields_disturb_no_worker():
 
 
 def test_another_game_hides_an_edit_only_by_taking_over_its_name():
-    sided = PIG.replace("ROLL, HOLD = 0, 1", "ROLL, HOLD, SIDES = 0, 1, 6").replace(
+    sided = BARE_PIG.replace("ROLL, HOLD = 0, 1", "ROLL, HOLD, SIDES = 0, 1, 6").replace(
         "s, 6)", "s, SIDES)"
     )
     namespace = run_cell(sided)
