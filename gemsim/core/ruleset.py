@@ -47,6 +47,10 @@ class Ruleset(ABC):
         self.options = options
         self.seat_rules = SeatRules.of(options)
 
+    def written_sources(self) -> set[str]:
+        """Kinds of points that a designer's own code can give under these options."""
+        return set()
+
     def __reduce__(self) -> tuple[Any, ...]:
         # A game's functions may be lambdas or come from a notebook cell, which pickle refuses.
         return _unpacked, (cloudpickle.dumps((self.spec, self.options)),)

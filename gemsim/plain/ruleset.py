@@ -16,6 +16,7 @@ from gemsim.core.spec import sources_brought
 from gemsim.core.status import Status, Teams
 from gemsim.errors import GemsimError, RulesError
 from gemsim.plain import hiding, positions, turns
+from gemsim.plain.awards import written_sources
 from gemsim.plain.board import in_words
 from gemsim.plain.checks import check_prototype, find_leaks
 from gemsim.plain.copying import clone
@@ -65,6 +66,10 @@ class PlainRuleset(Ruleset):
         self.values = values_of(options)
         self._classes: dict[int, type[Prototype]] = {}
         self._teams: dict[int, Teams | None] = {}
+
+    def written_sources(self) -> set[str]:
+        """Those that its code spells out."""
+        return written_sources(self.spec.kind, self.values)
 
     def class_for(self, players: int) -> type[Prototype]:
         """The class whose instances are games of that many players under these options."""

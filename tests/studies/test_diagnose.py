@@ -183,3 +183,34 @@ def test_names_stay_text_in_a_notebook():
     page = diagnose(rules={"cards": cards}, games=100)._repr_html_()
     assert "&lt;b&gt;Yam" in page
     assert "<b>Yam" not in page
+
+
+class Lottery(gemsim.Prototype):
+    player_counts = range(2, 4)
+    expansion = gemsim.kit.option(False, "Whether the expansion is played.")
+    prize = gemsim.kit.option(0, "A prize.")
+
+    def moves(self, seat):
+        return ["roll"]
+
+    def play(self, seat, move):
+        pips = self.rng.randint(1, 6)
+        self.award(seat, pips, "pips")
+        if pips == 7:
+            self.award(seat, 10, source="seven")
+            self.award(seat, -10, "fine")
+            self.award(seat, self.prize, "prize")
+        if self.players == 3:
+            self.award(seat, 1, "crowd")
+        self.finish() if seat == self.players - 1 else self.end_turn()
+        self.expand(seat)
+
+    def expand(self, seat):
+        if not self.expansion:
+            return
+        self.award(seat, 1, "expansion")
+
+
+def test_a_bonus_that_never_comes_up_is_found_unless_it_is_switched_off():
+    table = diagnose(Lottery, players=2, games=1_200).table.query("check == 'unreached'")
+    assert dict(zip(table.of, table.grade, strict=True)) == {"seven": "problem", "pips": "fine"}

@@ -39,12 +39,14 @@ class SelfPlay:
     Attributes:
         level: At which the intervals of one check hold together.
         ways: Ways to gain points that get a reading even if they never occur.
+        written: Sources that the rules name. One that never changes a score is unreached.
     """
 
     run: Run
     limits: Limits
     level: float
     ways: Collection[str] = ()
+    written: Collection[str] = ()
 
     def __post_init__(self) -> None:
         self._store, self._players = store_of(self.run), self.run.settings["players"]
@@ -135,12 +137,14 @@ class SelfPlay:
 
     def _unreached(self) -> Found:
         parts = list(map(_games_by_way, each_part(self.run)))
-        ways = sorted({*self.ways, *(way for _, part in parts for way in part)})
+        ways = {*self.ways, *(way for _, part in parts for way in part)}
+        if self.written:
+            ways |= {*self.written} - {*self.run.read("events", columns=["source"]).source}
         if not ways:
             return "no points are gained"
         figures = {
             way: _rate(np.concatenate([part.get(way, np.zeros(size)) for size, part in parts]))
-            for way in ways
+            for way in sorted(ways)
         }
         return self._readings("unreached", figures, Range(least=self.limits.unreached))
 

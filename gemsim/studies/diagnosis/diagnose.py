@@ -110,7 +110,7 @@ def diagnose(
         asked = "was too slow to check" if bot.name in unasked else "was asked about"
         notes.append(f"The bot {bot.name} {asked} every problem.")
     if not job.ruleset.declares_sources:
-        notes.append("A way to score that never came up in these games cannot be listed.")
+        notes.append("A way to score that never came up is listed only if the code spells it out.")
     if fix and problems[MOST_FIXED:]:
         notes.append(f"Fixes were sought for the worst {number_word(MOST_FIXED)} problems.")
     result = Diagnosis(list(found.values()), findings, allowed, notes)

@@ -27,6 +27,7 @@ from gemsim.studies.diagnosis.readings import PROBLEM, UNCLEAR, Reading, figure_
 from gemsim.support.checks import MAX_SEED
 
 LOOKS, GROWTH = 3, 4
+FURTHER = (2, 4)  # Multiples of the usual games, for a figure that must be settled.
 FIRST_LOOK = 100  # The fewest games that are worth a look, unless there are no more.
 COUNTED_MOVES = 40_000  # Offers are counted by replaying games in Python.
 MOST_FOR_OPINION = 1_000
@@ -87,14 +88,15 @@ class Examiner:
     ) -> Examination:
         """The readings of some checks, for the bot that has every seat of `job`.
 
-        A fix leaves its figure near a limit, so what one must `insist` on gets one more look.
+        A fix leaves its figure near a limit, so what one must `insist` on may get further looks.
         """
         job.prepare(self.execution.n_jobs, self.execution.progress)
         own, keys = [c for c in SelfPlay.CHECKS if c in wanted], {r.key for r in insist}
-        most = job.with_games(job.games * (GROWTH if keys else 1) if own else _fewest(job))
-        level = bonferroni(self.level, looks + bool(keys))
-        for run in self._stages(most, looks + bool(keys)):
-            result = Examination(job, SelfPlay(run, self.limits, level, ways))
+        usual, further = job if own else job.with_games(FEWEST_DEALS), FURTHER if keys else ()
+        level = bonferroni(self.level, looks + len(further))
+        written = job.ruleset.written_sources() if "unreached" in own else ()
+        for run in self._stages(usual, looks, further):
+            result = Examination(job, SelfPlay(run, self.limits, level, ways, written))
             for check in own:
                 result.note(check, result.self_play.found(check))
             is_extra = len(run) >= job.games
@@ -111,9 +113,10 @@ class Examiner:
             self._unless_never_lost(result)
         return result
 
-    def _stages(self, job: Job, looks: int) -> Iterator[Run]:
+    def _stages(self, job: Job, looks: int, further: Sequence[int] = ()) -> Iterator[Run]:
         """One run, as it grows."""
         sizes = {max(_fewest(job), job.games // GROWTH**look) for look in range(looks)}
+        sizes |= {job.games * times for times in further}
         run = None
         for size in sorted(
             {job.with_games(size).in_whole_deals(at_least=FEWEST_DEALS).games for size in sizes}

@@ -163,7 +163,9 @@ class Workshop:
     def _confirmed(self, change: Change, attempt: int) -> Fix:
         job = on_fresh_deals(self._found.job, CONFIRMATION, attempt).with_rules(change.rules)
         job = job.with_games(min(job.games, max(FEWEST_GAMES, job.games // 2)))
-        found = self._examiner.examine(job, ways=self._ways, with_worth=False, insist=[self._worst])
+        found = self._examiner.examine(
+            job, looks=2, ways=self._ways, with_worth=False, insist=[self._worst]
+        )
         own, earlier = self._own(found), {r.key: r for r in self._found.readings}
         is_there = bool(own) or self._worst.check in OF_COMPONENTS
         left = tuple(reading for reading in own[1:] if reading.grade != FINE)
