@@ -88,9 +88,9 @@ def figure(
     )
 
 
-def brief(row: Any) -> str:
+def brief(row: Any, *, fair: float | None = None) -> str:
     """A row's figure for a sentence."""
-    return format_of(row.metric).brief(row.estimate, row.low, row.high)
+    return format_of(row.metric).brief(row.estimate, row.low, row.high, fair=fair)
 
 
 def everyday_name(row: Any) -> str:

@@ -77,7 +77,7 @@ class Tournament(Result):
 
     def _finding(self, best: str) -> str:
         closest = self._closest
-        share = PERCENT.brief(closest.estimate, closest.low, closest.high)
+        share = PERCENT.brief(closest.estimate, closest.low, closest.high, fair=0.5)
         against = f"finishes above {closest.opponent} in {share} of games"
         if self.dominant is None:
             finding = f"No bot clearly beats all the others. The best is {best}, which {against}."

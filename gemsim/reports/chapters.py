@@ -91,7 +91,7 @@ def run_findings(measured: Measurement) -> dict[str, Judgement]:
         best = max(bots, key=lambda key: bots[key].value)
         intervals, verdicts = against_fair(bots, fair, measured.level)
         (value, low, high, _), judged = intervals[best], verdicts[best]
-        share = PERCENT.brief(value, low, high)
+        share = PERCENT.brief(value, low, high, fair=fair)
         text = f"The bot {best.of} wins {share} of games, where {fair_share(fair)} would be even."
         if judged == "undecided":
             text += " That gap may be chance."
@@ -107,7 +107,7 @@ def run_findings(measured: Measurement) -> dict[str, Judgement]:
         judged = verdict(row.low - fair, row.high - fair, RATE_TOLERANCE)
         text = (
             f"A {_side(run)} is last after half the {_rounds(run)} still wins "
-            f"{words.brief(row)} of games. If {early} decided nothing, that would be "
+            f"{words.brief(row, fair=fair)} of games. If {early} decided nothing, that would be "
             f"{fair_share(fair)}."
         )
         if judged == "undecided":

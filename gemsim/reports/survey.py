@@ -78,8 +78,10 @@ class _Background:
         self.runs += study.runs.values()
         self.findings |= gist_of(study)
         blocks = chapters.study_blocks(study, prefix)
-        said = [Text(found.text) for found in gist_of(study).values()]
-        return [Chapter(title or study.question, [*(t for t in said if t not in blocks), *blocks])]
+        (gist,) = gist_of(study).values()
+        if not gist.text.startswith(tuple(filter(None, study.findings.values()))):
+            blocks.insert(0, Text(gist.text))
+        return [Chapter(title or study.question, blocks)]
 
     def contest(self, games: int) -> list[Chapter]:
         """A tournament between the bots that were named, which is no finding about the game."""
@@ -161,7 +163,9 @@ def of_game(
     folded += [what_happens, *behind.of_study(study, "study")]
     folded += behind.contest(max(FEWEST_GAMES, size // MATCH_SHARE))
     if not store_of(run).is_cooperative and store_of(run).teams is None:  # One against the rest.
-        luck = luck_and_skill(game, players=count, quick=True, check_bot=False, **shared)
+        luck = luck_and_skill(
+            game, players=count, budgets=[], quick=True, check_bot=False, **shared
+        )
         folded += behind.of_study(luck, "luck", "Luck against skill")
     cautions = [*diagnosis.cautions, *measured.cautions]
     if job.ruleset.spec.strategy.weights_file is None:

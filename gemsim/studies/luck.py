@@ -64,7 +64,8 @@ def luck_and_skill(
         bots: The bots that replay each deal, whose play must vary. By default a slightly noisy
             heuristic is checked against `expert`, `casual` and `greedy`.
         budgets: The iterations of each `search` bot on the ladder of skill. By default there are
-            three, each double the last, or fewer in a prototype that is slow to search.
+            three, each double the last, or fewer in a prototype that is slow to search. An empty
+            list leaves search out.
         preset: The name of a set of options to start from.
         rules: Options that override the preset, as a mapping or the path of a rules file.
         games: The games for each rung of the ladder, and for each bot that replays deals.
@@ -92,9 +93,8 @@ def luck_and_skill(
     counts = plan.player_counts(job.players if players is None else players)
     lowest = max(4, min(16, plan.ruleset.spec.strategy.search.iterations // 8))
     steps = [lowest * 2**at for at in range(RUNGS)] if budgets is None else budgets
-    steps = sorted(
-        whole("A budget", step, 1, MAX_ITERATIONS) for step in listed_values("budgets", steps)
-    )
+    steps = [] if isinstance(steps, list | tuple) and not steps else listed_values("budgets", steps)
+    steps = sorted(whole("A budget", step, 1, MAX_ITERATIONS) for step in steps)
     ladder: list[Bot] = [Random(), Greedy(), as_bot(default_bot(job.ruleset), job.ruleset)]
     searches = [as_bot(Search(iterations=n, name=f"search {n}"), job.ruleset) for n in steps]
     if budgets is None and searches[0].training is not None:  # It may take minutes for one game.
@@ -107,7 +107,7 @@ def luck_and_skill(
     ladder += searches
     for count in counts:
         for weaker, stronger in pairwise(ladder):
-            cost = plan.seconds_per_game(stronger, count) * len(counts) * len(steps)
+            cost = plan.seconds_per_game(stronger, count) * len(counts) * max(1, len(steps))
             size = plan.sample_size(
                 games, quick, min(MOST_GAMES // 10, int(LADDER_SECONDS / cost)), thrifty=False
             )

@@ -174,6 +174,7 @@ def _of_turns(rows: list[Any]) -> str:
     most, fewest = (f"{plural('Player', len(ns))} {listed(ns)}" for ns in (who(max), who(min)))
     gap, what = float(f"{gaps[count]:.2g}"), rows[0].figure
     verb, noun = ("start", "rounds") if what == ROUNDS_STARTED else ("get", what)
+    noun = "picks" if noun == "'take' moves" else noun
     amount = f"one more {noun.removesuffix('s')}" if gap == 1 else f"{gap:g} more {noun}"
     verb = verb if who(max)[1:] else f"{verb}s"
     text = sentence(f"{with_players([count])}, {most} {verb} {amount} in a game than {fewest}")

@@ -120,7 +120,8 @@ class Section:
             return NumberFormat(row.percent).rounded(
                 [first.value, second.value], row.high - row.low
             )
-        return [fair_share(first), PERCENT.brief(second.value, first + row.low, first + row.high)]
+        share = PERCENT.brief(second.value, first + row.low, first + row.high, fair=first)
+        return [fair_share(first), share]
 
     def brief(self, row: Any) -> str:
         """A row's figure for a sentence. A distance from a fair share is given as the share."""

@@ -49,21 +49,23 @@ class NumberFormat:
         sign = "+" if self.is_change else ""
         return [f"{value:{sign}z,.{places}f}{self.suffix}" for value in scaled]
 
-    def brief(self, value: float, low: float, high: float) -> str:
+    def brief(self, value: float, low: float, high: float, *, fair: float | None = None) -> str:
         """A figure for a sentence. It is a range only where one number would claim too much."""
         if self.is_percent and not self.is_change and high - low > VAGUE:
-            return f"{max(0, low):.0%} to {min(1, high):.0%}" if low >= 0 else f"about {value:.0%}"
-        (shown,) = self.rounded([value], high - low)
+            return f"{low:.0%} to {high:.0%}" if low >= 0 and high <= 1 else f"about {value:.0%}"
+        shown = self.rounded([value] if fair is None else [value, fair], high - low)[0]
         return shown + (" percentage points" if self.is_in_points else "")
 
     def rounded(self, values: Sequence[float], width: float) -> list[str]:
         """Values for a sentence, which read as equal, or as 0% or 100%, only where they are."""
-        scaled, places = [value * self.factor for value in values], _decimals(width * self.factor)
+        scaled, digits = [value * self.factor for value in values], 2 if self.is_percent else 3
+        first_digit = math.floor(math.log10(max(map(abs, scaled)) or 1))
+        places = min(_decimals(width * self.factor), max(0, digits - 1 - first_digit))
+        if not width and all(float(value).is_integer() for value in scaled):
+            places = 0
         ends = [0, 100] if self.is_percent else [0]
         places = min(places_apart(scaled, [*scaled, *ends], places), places + 2)
         sign = "+" if self.is_change else ""
-        if not width and all(float(value).is_integer() for value in scaled):
-            places = 0
         return [f"{value:{sign}z,.{places}f}{self.suffix}" for value in scaled]
 
     def with_interval(
@@ -118,6 +120,8 @@ def places_apart(limits: Sequence[float], marks: Sequence[float], places: int) -
 
 def fair_share(fair: float, *limits: float) -> str:
     """A fair share, as exactly as it takes to show on which side of it some limits lie."""
+    if round(100 * fair, 6).is_integer():
+        return f"{fair:.0%}"
     return f"{fair:.{places_apart([100 * limit for limit in limits], [100 * fair], 1)}%}"
 
 
