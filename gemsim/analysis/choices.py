@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gemsim.analysis.cautions import cautions_of
 from gemsim.analysis.recipes import source
 from gemsim.bots.lineup import suggest
 from gemsim.play.game import Game
@@ -58,6 +57,11 @@ class Yardstick:
             elif endings.chances.min() == 1:
                 reason = "Every game is won from here, so moves are judged by the final score."
         return cls(True, reason, spread or 1) if reason or metric == "score" else cls()
+
+    @property
+    def metric(self) -> str:
+        """What a result's `metric` calls it."""
+        return "score" if self.is_score else "win_share"
 
     @property
     def name(self) -> str:
@@ -191,8 +195,3 @@ def settings_code(futures: Futures, samples: int, metric: str | None) -> str:
     return ", ".join(
         f"{name}={source(value)}" for name, value in given.items() if value is not None
     )
-
-
-def bot_cautions(futures: Futures) -> list[str]:
-    """Why the bot, and not the game, may have made the figures."""
-    return [text.replace("bots=", "bot=") for text in cautions_of(futures.job)]

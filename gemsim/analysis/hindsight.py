@@ -10,7 +10,7 @@ from gemsim.analysis.endgames import first_without_luck, holding_up
 from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.game import Game
 from gemsim.runs.futures import Branch, Endings, Futures, result_of
-from gemsim.stats.estimates import Interval, bonferroni, difference
+from gemsim.stats.estimates import Interval, bonferroni
 
 # These are in standard deviations of a result, so they are 2, 6 and 10 points of win chance.
 # A smaller loss may be the bot's doing: one that holds at 20 finds such faults in perfect Pig.
@@ -150,7 +150,7 @@ def turning_points(
         sides = outlooks(futures, positions[at : at + 2], samples)
         before, after, expected = (yardstick.values(each, seat)[0] for each in (*sides, chosen))
         level = bonferroni(LEVEL, len(places))
-        swing = difference(yardstick.sums(before), yardstick.sums(after), level, paired=True)
+        swing = yardstick.gap(after, before, level)
         if (swing.low > 0 or swing.high < 0) and abs(swing.estimate) >= least:
             cause = _cause(game, swing, float(expected.mean() - before.mean()), judged[at])
             turns.append(Turn(at, seat, float(before.mean()), float(after.mean()), cause))

@@ -14,10 +14,7 @@ from gemsim.analysis.sources import poor_shares
 from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Interval, Sums, bonferroni, checked_level, estimate
 from gemsim.stats.verdicts import RATE_TOLERANCE, Judgement, overall, verdict
-from gemsim.support.numbers import (
-    PERCENT,
-    fair_share,
-)
+from gemsim.support.numbers import PERCENT, fair_share
 from gemsim.support.text import as_percent, counted, listed, sentence
 
 if TYPE_CHECKING:

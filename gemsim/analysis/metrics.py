@@ -74,10 +74,6 @@ class Selection:
             one_of("metric", metric, [*METRICS, *own])
         return cls(tuple(names), own=own)
 
-    def with_usual(self) -> "Selection":
-        """These metrics and the usual ones."""
-        return Selection(None, added=self.asked, own=self.own)
-
     @property
     def asked(self) -> tuple[str, ...]:
         """The names that were given."""

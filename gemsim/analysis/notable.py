@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gemsim.analysis.definitions import lead_changes, margins
-from gemsim.analysis.parts import NOBODY, Array, Part
+from gemsim.analysis.parts import NOBODY, Array, Part, each_part
 from gemsim.errors import GemsimError
-from gemsim.runs.run import Run, parts_of, require_table, store_of
+from gemsim.runs.run import Run, require_table, store_of
 from gemsim.support.checks import one_of
 from gemsim.support.text import counted
 
@@ -105,12 +105,12 @@ def notable(run: Run, kind: str) -> Notable:
         raise GemsimError(f"{label} needs {lacks}, which this run does not have.")
     require_table(run, "games")
     best: tuple[tuple[int, ...], Notable] | None = None
-    for ids in parts_of(run):
-        claims, reason = KINDS[kind].claims(Part(store_of(run), ids))
+    for part in each_part(run):
+        claims, reason = KINDS[kind].claims(part)
         at = int(np.lexsort([-claim for claim in reversed(claims)])[0])
         claim = tuple(int(row[at]) for row in claims)
         if claim[0] != UNFIT and (best is None or claim > best[0]):
-            best = claim, Notable(ids[at], reason(claim[0]))
+            best = claim, Notable(part.ids[at], reason(claim[0]))
     if best is None:
         raise GemsimError(f"No game of this run counts as {label.lower()}.")
     return best[1]

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gemsim.analysis import choices
+from gemsim.analysis.cautions import cautions_of
 from gemsim.analysis.choices import LEVEL, Yardstick
 from gemsim.analysis.results import Result, keep_call, rows_of
 from gemsim.errors import GemsimError
@@ -40,13 +41,13 @@ class Ranking(Result):
 
     def __init__(self, game: Game, futures: Futures, yardstick: Yardstick, found: Endings) -> None:
         self.game, self.games = game.copy(), found.scores.shape[1]
-        self.metric = "score" if yardstick.is_score else "win_share"
+        self.metric = yardstick.metric
         self._yardstick, self._bot = yardstick, futures.job.lineup.names[0]
         table = _ranked(game, yardstick, found)
         super().__init__(
             table, _finding(table, yardstick), choices.method_notes(futures, yardstick)
         )
-        self.cautions = choices.bot_cautions(futures)
+        self.cautions = cautions_of(futures.job)
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the best moves with their intervals.

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gemsim.analysis import choices, hindsight
+from gemsim.analysis.cautions import cautions_of
 from gemsim.analysis.choices import Yardstick
 from gemsim.analysis.results import Result, rows_of
 from gemsim.analysis.stakes import Stakes, stakes
@@ -58,7 +59,7 @@ class Review(Result):
         judged = hindsight.judged_moves(futures, positions, yardstick, samples)
         turns = hindsight.turning_points(futures, positions, outlooks, judged, yardstick)
 
-        self.game, self.metric = positions[-1], "score" if yardstick.is_score else "win_share"
+        self.game, self.metric = positions[-1], yardstick.metric
         self._detail = f"{game.name}; {futures.job.lineup.names[0]} plays on; 95% intervals"
         rows = [
             {"ply": before.ply, "seat": before.to_move, "move": str(move), **found._asdict()}
@@ -89,7 +90,7 @@ class Review(Result):
         super().__init__(table, "", notes)
         self.finding = " ".join([*_on_mistakes(self), *_on_the_greatest_turn(self)])
         self._call = f"gemsim.review(game, {choices.settings_code(futures, samples, metric)})"
-        self.cautions = choices.bot_cautions(futures)
+        self.cautions = cautions_of(futures.job)
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw each seat's chances through the game, with a cross at each clear mistake.

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from gemsim.analysis import words
 from gemsim.analysis.measure import measure
-from gemsim.analysis.parts import Part
+from gemsim.analysis.parts import each_part
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.samples import checked_run
 from gemsim.analysis.timelines import timeline
@@ -18,7 +18,7 @@ from gemsim.play.game import Game, score_track
 from gemsim.plots.distributions import distributions
 from gemsim.plots.lines import lines, steps
 from gemsim.plots.style import WIDTH, Axis, Labels
-from gemsim.runs.run import Run, parts_of, store_of
+from gemsim.runs.run import Run, store_of
 from gemsim.support.checks import one_of
 from gemsim.support.numbers import PERCENT
 from gemsim.support.text import as_percent, counted
@@ -97,7 +97,7 @@ def score_distribution(run: Run, *, by: str | None = None, ax: Axes | None = Non
     by = _grouping("score_distribution", run, by)
     means = rows_of(measure(run, metrics=f"score.{by}").table)
     counts: dict[str, Counter[int]] = {words.subject(by, row.of): Counter() for row in means}
-    for part in (Part(store_of(run), ids) for ids in parts_of(run)):
+    for part in each_part(run):
         for at, counter in enumerate(counts.values()):
             scores = part.scores[at] if by == "seat" else part.scores[part.bots == at]
             values, times = np.unique(scores, return_counts=True)

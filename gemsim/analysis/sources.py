@@ -3,18 +3,14 @@
 from collections.abc import Iterator, Mapping
 
 from gemsim.analysis import words
-from gemsim.analysis.metrics import Selection, sample_metrics
+from gemsim.analysis.metrics import SHARE, Selection, sample_metrics
 from gemsim.analysis.parts import Part
 from gemsim.analysis.samples import FEWEST_DEALS, Key, PerGame, sample
 from gemsim.runs.run import Run
 from gemsim.stats.estimates import Sums, Unit, estimate
-from gemsim.support.numbers import (
-    AMOUNT,
-    PERCENT,
-)
+from gemsim.support.numbers import AMOUNT, PERCENT
 from gemsim.support.text import listed
 
-SHARE = "points_share"
 POOR_SHARES = "so shares of the points gained say little. Judge by the mean score."
 
 

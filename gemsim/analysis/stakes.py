@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gemsim.analysis import choices
+from gemsim.analysis.cautions import cautions_of
 from gemsim.analysis.choices import LEVEL, Yardstick
 from gemsim.analysis.hindsight import CLOSER, outlooks, positions_of
 from gemsim.analysis.results import Result, keep_call, rows_of
@@ -56,7 +57,7 @@ class Stakes(Result):
     def __init__(
         self, run: Run, decisions: pd.DataFrame, futures: Futures, yardstick: Yardstick
     ) -> None:
-        self.run, self.metric = run, "score" if yardstick.is_score else "win_share"
+        self.run, self.metric = run, yardstick.metric
         self.decisions = decisions.drop(columns=["deal", "weight"])
         limit = MATTERS * yardstick.spread
         parts = {"whole game": decisions} | {at: decisions[decisions.stage == at] for at in STAGES}
@@ -85,7 +86,7 @@ class Stakes(Result):
             *choices.method_notes(futures, yardstick),
         ]
         super().__init__(table, finding, notes)
-        self.cautions = choices.bot_cautions(futures)
+        self.cautions = cautions_of(futures.job)
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the share of decisions that matter, through the game.

@@ -7,9 +7,9 @@ import pandas as pd
 
 from gemsim.analysis.definitions import by_seat_and_bot
 from gemsim.analysis.measure import estimates
-from gemsim.analysis.parts import NOBODY, Part
+from gemsim.analysis.parts import NOBODY, Part, each_part
 from gemsim.analysis.samples import Key, PerGame, sample
-from gemsim.runs.run import Run, parts_of, require_table, store_of
+from gemsim.runs.run import Run, require_table, store_of
 from gemsim.stats.estimates import Unit
 
 MOST_POINTS = 60  # Of a longer game, rounds are picked evenly.
@@ -23,7 +23,7 @@ def timeline(run: Run, level: float) -> pd.DataFrame:
     """
     require_table(run, "moves")
     store = store_of(run)
-    last = max(int(Part(store, ids).rounds.max()) for ids in parts_of(run))
+    last = max(int(part.rounds.max()) for part in each_part(run))
     rounds = np.unique(np.linspace(0, last, MOST_POINTS).round().astype(int)).tolist()
 
     def figures(part: Part) -> Iterator[tuple[Key, PerGame]]:

@@ -210,8 +210,8 @@ def tournament(
         str | None,
         Option(
             metavar="NAMES",
-            help="By default greedy, heuristic and the game's styles, or for a prototype random "
-            "and greedy.",
+            help="By default greedy, heuristic and the game's styles, or for a prototype random, "
+            "greedy and learner.",
         ),
     ] = None,
     games: Annotated[int, Option(help="How many games each match has.")] = 2_000,

@@ -29,9 +29,7 @@ from gemsim.stats.estimates import Sums, Unit, bonferroni, checked_level, estima
 from gemsim.stats.ratings import ratings, shortest_cycle
 from gemsim.support.checks import one_or_several
 from gemsim.support.files import PathLike
-from gemsim.support.numbers import (
-    PERCENT,
-)
+from gemsim.support.numbers import PERCENT
 from gemsim.support.text import as_percent, shown
 
 if TYPE_CHECKING:

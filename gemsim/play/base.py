@@ -65,7 +65,7 @@ class BasePosition:
 
     @property
     def outcome(self) -> str | None:
-        """`finished`, `won`, `stuck`, `resigned` or `move_limit`; None while the game goes on."""
+        """`finished`, `won`, `lost`, `stuck`, `resigned` or `move_limit`; None until the end."""
         return self._ruleset.status(self._state).outcome
 
     @property

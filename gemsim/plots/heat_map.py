@@ -56,8 +56,7 @@ def heat_map(
     size = 9 if len(columns) <= ROOMY else 7
     for (column, row), cell in zip(places, table.to_dict("records"), strict=True):
         if np.isfinite(cell["value"]) and max(values.shape) <= MOST_WITH_TEXT:
-            red, green, blue, _ = image.cmap(image.norm(cell["value"]))
-            ink = "white" if 0.3 * red + 0.6 * green + 0.1 * blue < 0.5 else style.INK
+            ink = style.ink_on(image.cmap(image.norm(cell["value"])))
             text = style.with_minus_signs(cell["text"])
             ax.text(column, row, text, color=ink, size=size, ha="center", va="center")
     if framed and framed[0] in columns and framed[1] in rows:
@@ -65,9 +64,7 @@ def heat_map(
         frame = Rectangle(corner, 1, 1, fill=False, color=style.INK, linewidth=2, clip_on=False)
         ax.add_patch(frame)
     if key is not None:
-        bar: Any = ax.figure.colorbar(image, ax=ax)
-        bar.outline.set_visible(False)
-        style.name_axis(bar.ax.yaxis, key)
+        style.colour_bar(ax, image, key)
     ax.set_yticks(range(len(rows)), [style.literal(name) for name in rows])
     style.name_columns(ax, columns)
     style.name(ax, labels)

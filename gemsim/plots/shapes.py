@@ -48,8 +48,7 @@ def shaded(
     for corners, name, value, is_clear in shapes:
         fill: Any = (1, 1, 1, 1) if value is None else scale.to_rgba(np.array(value))
         ax.add_patch(Polygon(corners, facecolor=fill, edgecolor=style.MUTED, linewidth=0.6))
-        ink = "white" if 0.3 * fill[0] + 0.6 * fill[1] + 0.1 * fill[2] < 0.5 else style.INK
-        look: dict[str, Any] = {"color": ink, "ha": "center", "va": "center"}
+        look: dict[str, Any] = {"color": style.ink_on(fill), "ha": "center", "va": "center"}
         centre = tuple(np.mean(corners, axis=0))
         ax.annotate(style.literal(name), centre, (0, 6), "data", "offset points", size=7.5, **look)
         if value is not None:
@@ -62,8 +61,6 @@ def shaded(
     ax.set(aspect="equal", xticks=[], yticks=[])
     ax.margins(0.01)
     ax.invert_yaxis()
-    bar: Any = ax.figure.colorbar(scale, ax=ax, shrink=0.6)
-    bar.outline.set_visible(False)
-    style.name_axis(bar.ax.yaxis, key)
+    style.colour_bar(ax, scale, key, shrink=0.6)
     style.name(ax, labels)
     return ax

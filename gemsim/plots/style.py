@@ -82,6 +82,11 @@ def series(at: int) -> dict[str, Any]:
     return {"color": COLOURS[at % len(COLOURS)], "marker": MARKERS[at % len(MARKERS)]}
 
 
+def ink_on(fill: Sequence[float]) -> str:
+    """The colour of text that can be read on a fill of red, green and blue."""
+    return "white" if 0.3 * fill[0] + 0.6 * fill[1] + 0.1 * fill[2] < 0.5 else INK
+
+
 def axes(
     ax: Axes | None, *, width: float = WIDTH, height: float = HEIGHT, grid: str | None = "y"
 ) -> Axes:
@@ -151,6 +156,13 @@ def name_axis(drawn: Any, axis: Axis) -> None:
         return with_minus_signs(f"{sign}{round(value * written.factor, 8):z,.10g}{written.suffix}")
 
     drawn.set_major_formatter(FuncFormatter(tick))
+
+
+def colour_bar(ax: Axes, scale: Any, key: Axis, *, shrink: float = 1) -> None:
+    """A bar beside the chart that says what its colours mean."""
+    bar: Any = ax.figure.colorbar(scale, ax=ax, shrink=shrink)
+    bar.outline.set_visible(False)
+    name_axis(bar.ax.yaxis, key)
 
 
 def name_columns(ax: Axes, names: Sequence[Any]) -> None:

@@ -47,7 +47,7 @@ def number_word(count: int) -> str:
 def sentence(text: str) -> str:
     """`text` with a full stop, and a capital unless it begins with a name that a user chose."""
     first = text.partition(" ")[0]
-    return (text if first.endswith("'s") else text[:1].upper() + text[1:]) + "."
+    return (text if first.endswith("'s") else capital(text)) + "."
 
 
 def as_percent(level: float) -> str:

@@ -59,7 +59,7 @@ class Explorer(Panel):
     ) -> None:
         super().__init__()
         controller, button = self._controller, self._controller.button
-        self._metrics, self._baseline = metrics, baseline or Rules(job.ruleset.options)
+        self._baseline = baseline or Rules(job.ruleset.options)
         self._runner = StagedRunner(job, metrics, n_jobs)
         self._question: Question | None = None  # The one whose answers may be shown.
         self._why_not = ""  # Why there is no such question.

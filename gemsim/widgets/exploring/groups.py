@@ -11,7 +11,6 @@ from gemsim.analysis.metrics import selects
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.samples import Key
 from gemsim.runs.run import store_of
-from gemsim.support.numbers import NumberFormat
 from gemsim.support.text import capital
 from gemsim.widgets.exploring.figures import ENDINGS, EVENTS, key_of, rows_named, source_of
 from gemsim.widgets.exploring.questions import Answer, Side
@@ -73,7 +72,7 @@ class Line:
     def with_interval(self, row: Any) -> str:
         """A row's change, or else its value, with its interval."""
         is_change = hasattr(row, "verdict")
-        written = NumberFormat(words.is_percentage(row.metric), is_change)
+        written = words.format_of(row.metric, change=is_change)
         values = (self.scale * value for value in (row.estimate, row.low, row.high))
         tolerance = self.scale * row.tolerance if is_change else None
         return written.with_interval(*values, tolerance=tolerance, unit=" pp")

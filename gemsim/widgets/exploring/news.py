@@ -5,8 +5,8 @@ from typing import Any
 
 from gemsim.analysis import words
 from gemsim.analysis.measure import SKILL_HIDES_SEATS
-from gemsim.analysis.metrics import selects
-from gemsim.analysis.sources import POOR_SHARES, SHARE
+from gemsim.analysis.metrics import SHARE, selects
+from gemsim.analysis.sources import POOR_SHARES
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.support.text import counted, sentence
 from gemsim.widgets.exploring.figures import ENDINGS, EVENTS, source_of

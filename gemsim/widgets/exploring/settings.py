@@ -8,8 +8,8 @@ import ipywidgets as ui
 
 from gemsim.analysis import words
 from gemsim.analysis.definitions import METRICS
-from gemsim.analysis.samples import require_deals
 from gemsim.errors import GemsimError
+from gemsim.experiments.stages import check_enough
 from gemsim.runs.job import Job
 from gemsim.support.checks import one_of
 from gemsim.support.text import capital
@@ -95,7 +95,7 @@ class Settings:
         seats = self._seats()
         job = self._job.with_bots(seats, players=len(seats))
         job = replace(job, games=self._lists["games"].value).in_whole_deals()
-        require_deals(job.deals, job.schedule.games_per_deal)
+        check_enough(job)
         return job
 
     def meet(self, sources: Sequence[str]) -> None:
