@@ -9,26 +9,25 @@ import ipywidgets as ui
 
 from gemsim.bots.heuristic import Heuristic
 from gemsim.bots.lineup import DEFAULT_BOT
-from gemsim.core.moves import Move
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike, ruleset_of
 from gemsim.errors import GemsimError
-from gemsim.play.base import find_move, ruleset_in
-from gemsim.play.game import Game, checked_file, deal
-from gemsim.play.pictures import picture, seat_names
+from gemsim.play.base import ruleset_in
+from gemsim.play.game import Game, deal
+from gemsim.play.pictures import seat_names
 from gemsim.play.view import BotLike
 from gemsim.support.checks import MAX_SEED, number, several, whole
-from gemsim.support.files import as_path
-from gemsim.support.text import counted, listed, shown
+from gemsim.support.text import counted, shown
 from gemsim.widgets import side_panels
 from gemsim.widgets.advice import Adviser
 from gemsim.widgets.controller import ONCE
 from gemsim.widgets.deal_form import DealForm
 from gemsim.widgets.game_viewer import GameViewer, viewer_of
 from gemsim.widgets.page_link import Task
-from gemsim.widgets.panel import Panel, Surface, columns, folded, sized
+from gemsim.widgets.panel import Panel, columns, folded, sized
 from gemsim.widgets.seats import HUMAN, Roster, SeatedGame
-from gemsim.widgets.table_files import load_table, save_table
+from gemsim.widgets.table_board import TableBoard
+from gemsim.widgets.table_files import FileForm
 
 SLOWEST = 3  # Seconds between two moves of bots.
 
@@ -51,25 +50,26 @@ class Play(Panel):
     ) -> None:
         super().__init__()
         add, button = self._controller.add, self._controller.button
-        self._picked: tuple[str, ...] = ()
-        self._advised: Move | None = None
         self._earlier: list[SeatedGame] = []  # Games that another one replaced, the latest last.
-        self._series: dict[str, float] = {}
         self._secrecy: side_panels.Secrecy = {}
         self._is_held = False  # The table has paused the bots, until a person is to move.
         self._has_failed = False  # The bot that is to move has raised an error.
         self._adviser = Adviser(self._controller, self._mark)
         self.viewer: GameViewer | None = None
         self._redrawn = threading.Event()
-        self._surface, self._score_and_moves = Surface(), ui.HTML()
+        self._board, self._score_and_moves = TableBoard(), ui.HTML()
+        self._surface = self._board.surface
         self._surface.on_msg(
             self._controller.callback(lambda _widget, click, _buffers: self._clicked(click))
         )
-        self._surface.add_class("gemsim-board")
         roster = Roster(ruleset_in(game))
         seated = SeatedGame(game, roster, [*map(roster.seat, seats)], seed, is_dealt=is_dealt)
         self._form = DealForm(self._controller, roster, seated, self._replace, self._reseat)
 
+        loaded = partial(self._replace, hold=True)
+        files = FileForm(
+            self._controller, game.name, lambda: self._seated, self._form.names, loaded
+        )
         moves = add("moves", ui.Dropdown(**sized("auto", flex="1 1 225px", min_width="0")))
         chances = button("chances", "Chances", "percent", self._ask_chances)
         chooser = ui.HBox([moves, button("play", "Play", "", self._play_listed), chances])
@@ -82,12 +82,7 @@ class Play(Panel):
         self.children = self._playing = [
             self._toolbar(pace),
             columns(([self._surface], "6 1 480px"), (side, "1 1 220px")),
-            folded(
-                {
-                    "Players and new game": self._form.box,
-                    "Save and load": self._files(game),
-                }
-            ),
+            folded({"Players and new game": self._form.box, "Save and load": files.box}),
         ]
         button("return", "Back to the table", "arrow-left", self._leave_review)
         self._begin(seated)
@@ -126,24 +121,9 @@ class Play(Panel):
             ]
         )
 
-    def _files(self, game: Game) -> Any:
-        add, button = self._controller.add, self._controller.button
-        line = ui.HTML(layout=ui.Layout(width="100%"))
-        tip = ui.HTML("<small>A name that ends in .svg saves the board as a picture.</small>")
-        return ui.HBox(
-            [
-                add(
-                    "file", ui.Text(f"{game.name}-game.json", description="File", **sized("300px"))
-                ),
-                button("save", "Save", "save", self._save, line),
-                button("load", "Load", "folder-open", self._load, line),
-                tip,
-                line,
-            ]
-        )
-
     def _begin(self, seated: SeatedGame, *, hold: bool = False) -> None:
-        self._seated, self._series = seated, {}
+        self._seated = seated
+        self._board.lay_out_afresh()
         self._form.show(seated)
         self._set_autoplay(on=None in seated.bots and any(seated.bots))
         self._moved(hold=hold)
@@ -173,7 +153,7 @@ class Play(Panel):
         self._redraw()
 
     def _toggle_reveal(self) -> None:
-        self._series = {}
+        self._board.lay_out_afresh()
         self._redraw()
 
     def _take_chosen_seats(self) -> None:
@@ -185,24 +165,13 @@ class Play(Panel):
         self._set_autoplay(on=any(self._seated.bots))
         self._moved()
 
-    def _save(self) -> None:
-        save = partial(save_table, self._seated)
-        self._controller.save_as(self.controls["file"].value, checked_file, save)
-
-    def _load(self) -> None:
-        path = as_path("The file's name", self.controls["file"].value.strip())
-        seated, missing = load_table(path, self._seated, self._form.names)
-        self._replace(seated, hold=True)
-        absent = f" A person sits in for {listed(missing)}, which is not here." if missing else ""
-        self._controller.say(f"Loaded {path}.{absent}")
-
     def _clicked(self, click: Mapping[str, Any]) -> None:
         if click["stamp"] != self._surface.stamp or not self._seated.waits_for_person:
             return  # The click was meant for a position that has passed.
         if click["move"] is not None:
             self._play(click["move"])
         else:
-            self._picked = tuple(filter(None, click["pick"].split("\n")))
+            self._board.pick(click["pick"])
             self._redraw()
 
     def _play_listed(self) -> None:
@@ -239,11 +208,7 @@ class Play(Panel):
     def _mark(self, move: str) -> None:
         if self._seated.waits_for_person:
             self.controls["moves"].value = move
-            path_of = ruleset_in(self.game).spec.board.path
-            self._advised = find_move(self.game, move)
-            path = path_of(self._advised)
-            has_menu = [*map(path_of, self.game.legal_moves())].count(path) > 1
-            self._picked = path if has_menu else path[:-1]
+            self._board.advise(self.game, move)
             self._redraw()
 
     def _ask_chances(self) -> None:
@@ -264,7 +229,8 @@ class Play(Panel):
     def _moved(self, *, hold: bool = False) -> None:
         """Show another position. With `hold`, a bot that is to move waits until it is told to."""
         seated, controls = self._seated, self.controls
-        self._picked, self._advised, self._has_failed = (), None, False
+        self._has_failed = False
+        self._board.clear_marks()
         self._adviser.clear()
         if hold and seated.waits_for_bot and controls["autoplay"].value:
             self._set_autoplay(on=False)
@@ -289,29 +255,10 @@ class Play(Panel):
             self._surface.stamp += 1
             self._redraw()
 
-    def _status(self, *, is_thinking: bool) -> str:
-        """What the table waits for, when that is not a person's move."""
-        if self.game.to_move is None:
-            return "The game is over. Review it, or deal another under Players and new game."
-        mover = f"Player {self.game.to_move + 1}"
-        if is_thinking:
-            return f"{mover} is thinking…"
-        if self._has_failed:
-            return f"{mover}'s bot has failed. Give its seat to another under Players and new game."
-        return f"{mover} is a bot, and is paused. Click Autoplay or Bot step to let it move."
-
     def _draw(self, *, is_thinking: bool) -> None:
-        seated = self._seated
-        self._surface.svg = picture(
-            self.game,
-            reveal=self.controls["reveal"].value,
-            names=seat_names(seated.names),
-            viewer=seated.viewer,
-            picked=self._picked if seated.waits_for_person else None,
-            advised=self._advised,
-            playable=True,
-            series=self._series,
-            status=self._status(is_thinking=is_thinking),
+        reveal, has_failed = self.controls["reveal"].value, self._has_failed
+        self._board.draw(
+            self._seated, reveal=reveal, is_thinking=is_thinking, has_failed=has_failed
         )
 
     def _redraw(self) -> None:
