@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from gemsim import games, plots, studies, testing, widgets
     from gemsim.analysis.compare import compare
     from gemsim.analysis.measure import measure
+    from gemsim.analysis.minutes import minutes
+    from gemsim.analysis.playtests.playtests import playtests
     from gemsim.analysis.rescore import rescore
     from gemsim.analysis.review import review
     from gemsim.experiments.ablate import ablate
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
     from gemsim.experiments.tournament import tournament
     from gemsim.experiments.tune import tune_bot
     from gemsim.reports.report import report
+    from gemsim.reports.score_sheet import score_sheet
     from gemsim.studies.diagnosis.diagnose import diagnose
 
 # These need pandas, SciPy or matplotlib, which are slow to import, so each loads on first use.
@@ -35,10 +38,13 @@ _ON_DEMAND = {
     "compare": "analysis.compare",
     "diagnose": "studies.diagnosis.diagnose",
     "measure": "analysis.measure",
+    "minutes": "analysis.minutes",
+    "playtests": "analysis.playtests.playtests",
     "recommend": "experiments.recommend",
     "report": "reports.report",
     "rescore": "analysis.rescore",
     "review": "analysis.review",
+    "score_sheet": "reports.score_sheet",
     "sweep": "experiments.sweep",
     "tournament": "experiments.tournament",
     "tune_bot": "experiments.tune",
@@ -78,13 +84,16 @@ __all__ = [
     "load",
     "load_game",
     "measure",
+    "minutes",
     "new_game",
+    "playtests",
     "plots",
     "recommend",
     "register",
     "report",
     "rescore",
     "review",
+    "score_sheet",
     "simulate",
     "studies",
     "sweep",

@@ -7,8 +7,8 @@ import pytest
 PUBLIC = {
     "gemsim": "BotError Game GemsimError IllegalMoveError Move Prototype Run UnreadableMoveError "
     "View __version__ ablate bots compare diagnose from_dict games kit load load_game measure "
-    "new_game plots recommend register report rescore review simulate studies sweep testing "
-    "tournament tune_bot widgets",
+    "minutes new_game playtests plots recommend register report rescore review score_sheet "
+    "simulate studies sweep testing tournament tune_bot widgets",
     "gemsim.bots": "Casual Expert Greedy Heuristic Learner Random Search",
     "gemsim.games": "Gems Pavilion Spider",
     "gemsim.kit": "Pile Secret award end_turn finish hide option roll sheet shuffle take",

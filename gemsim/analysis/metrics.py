@@ -71,6 +71,11 @@ class Selection:
             metric = name.partition(".")[0] if isinstance(name, str) else name
             if isinstance(name, str) and metric.startswith("win_rate") and metric not in own:
                 raise GemsimError("Unknown metric 'win_rate'. Did you mean 'win_share'?")
+            if metric == "minutes" and metric not in own:
+                raise GemsimError(
+                    "Minutes need a pace. In metrics, give gemsim.minutes(seconds), or the "
+                    "minutes of gemsim.playtests(...)."
+                )
             one_of("metric", metric, [*METRICS, *own])
         return cls(tuple(names), own=own)
 
@@ -183,7 +188,8 @@ class Selection:
 
     def notes(self) -> list[str]:
         """A word on each own metric that has left games out, which is easily done by mistake."""
-        return [
+        noted = (getattr(metric.function, "note", None) for metric in self.own.values())
+        return [note for note in noted if isinstance(note, str)] + [
             f"The metric {name} has no value for some games or seats, so its figures leave "
             "those out and do not count them as 0."
             for name, metric in self.own.items()

@@ -39,7 +39,7 @@ def label(metric: str) -> str:
     if metric in METRICS:
         return METRICS[metric].label
     own = f"rate of {metric}" if is_percentage(metric) else f"mean of {metric}"
-    return OTHER_FIGURES.get(metric, own)
+    return "length in minutes" if metric == "minutes" else OTHER_FIGURES.get(metric, own)
 
 
 def subject(by: str, of: str) -> str:

@@ -95,6 +95,10 @@ def write_report(
         list[str] | None,
         Option(metavar="CHECK=VALUE", help="Your own limit, such as ties=0.2. Repeatable."),
     ] = None,
+    playtests: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="A score sheet or saved games, for a chapter. Repeatable."),
+    ] = None,
     games: Annotated[int | None, Option(help="For the main run, and the most for a check.")] = None,
     quick: Annotated[bool, Option("--quick", help="Play fewer games, for a rough answer.")] = False,
     overwrite: Annotated[
@@ -115,6 +119,7 @@ def write_report(
     report = gemsim.report(
         subject if run is None else run,
         title=title,
+        playtests=playtests or None,
         limits=given.limits(limit) or None,
         bots=given.names(bots),
         games=games,

@@ -10,6 +10,7 @@ from gemsim.support.entries import Entry
 from gemsim.support.files import PathLike, as_path, check_format, read_json
 
 MOST_START_EVENTS = 1_000
+HUMAN = "human"  # A person, among the `seats` that the play widget saves.
 
 
 def version_note(stored: object, spec: GameSpec) -> str:

@@ -26,7 +26,7 @@ INDEX = "contents.csv"
 _INDEX_TITLE = "gemsim table"
 
 
-def _csv(table: pd.DataFrame) -> bytes:
+def as_csv(table: pd.DataFrame) -> bytes:
     """CSV has no types, so text that a spreadsheet would run gets an apostrophe before it."""
     file = io.StringIO()
     csv.writer(file).writerows(
@@ -71,4 +71,4 @@ def write_csv_folder(document: Document, folder: Path, *, overwrite: bool) -> No
     files = {INDEX: pd.DataFrame({_INDEX_TITLE: list(files)})} | files
     with reporting(f"create {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
-    exchange(old, {folder / name: _csv(table) for name, table in files.items()}, folder)
+    exchange(old, {folder / name: as_csv(table) for name, table in files.items()}, folder)

@@ -2,7 +2,7 @@
 
 import os
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from gemsim.analysis.compare import Comparison
 from gemsim.analysis.measure import Measurement
 from gemsim.analysis.metrics import Selection
 from gemsim.analysis.own_metrics import MetricsLike
+from gemsim.analysis.playtests.gathering import Source
+from gemsim.analysis.playtests.result import Playtests
 from gemsim.analysis.ranking import Ranking
 from gemsim.analysis.recipes import lasting
 from gemsim.analysis.results import AS_TEXT, html_cautions
@@ -25,6 +27,7 @@ from gemsim.experiments.tournament import Tournament
 from gemsim.play.view import BotsLike
 from gemsim.reports import diagnoses, move_values, subjects
 from gemsim.reports.document import Document
+from gemsim.reports.playtests import add_playtests, of_playtests, read_for
 from gemsim.reports.saving import TABLE_NAMES, checked_path, save
 from gemsim.reports.survey import Survey, of_game
 from gemsim.runs.run import Run
@@ -49,6 +52,7 @@ Subject = (
     | Ranking
     | Review
     | Stakes
+    | Playtests
 )
 
 MAX_TITLE = 200
@@ -65,6 +69,7 @@ _SUBJECTS: dict[type, Callable[[Any, str | None], Document]] = {
     Ranking: move_values.of_ranking,
     Review: move_values.of_review,
     Stakes: move_values.of_stakes,
+    Playtests: of_playtests,
 }
 
 
@@ -152,6 +157,7 @@ def report(
     *,
     title: str | None = None,
     metrics: MetricsLike = None,
+    playtests: Playtests | Source | Sequence[Source] | None = None,
     limits: Mapping[str, Any] | None = None,
     bots: BotsLike | None = None,
     players: int | None = None,
@@ -178,6 +184,7 @@ def report(
         title: A title in place of the usual one.
         metrics: Names and functions of your own, as for `measure`, which get a chapter in the
             report on a game or a run. Any other subject shows the metrics that it was made with.
+        playtests: What `playtests` returned or reads, for a chapter on your testers' games.
         limits: Your own limits for some checks, as for `diagnose`.
         bots: The main bot, which plays against itself, then those that check its findings.
         players: The number of seats. By default every count is diagnosed, and the chapters after
@@ -213,6 +220,14 @@ def report(
     quick = flag("quick", quick)
     survey = Survey(lasting(bots), players, games, seed, preset, rules, quick, lasting(limits))
     selection = None if metrics is None else Selection.of(lasting(metrics))
+    played = {
+        "preset": preset,
+        "rules": rules,
+        "seed": seed,
+        "n_jobs": n_jobs,
+        "progress": progress,
+    }
+    tests = read_for(subject, playtests, played)
     build = next((build for kind, build in _SUBJECTS.items() if isinstance(subject, kind)), None)
     if build is not None:
         for name, value in survey._asdict().items():
@@ -235,6 +250,8 @@ def report(
             "report takes a game's name, a run, a comparison, a sweep, a tournament, a study, a "
             f"diagnosis, a ranking of moves or a review, not {shown(subject)}.{hint}"
         )
+    if tests is not None:
+        add_playtests(document, tests)
     if title is not None:
         document.subtitle = f"{document.title}. {document.subtitle}"
         document.title = printable(title)

@@ -10,9 +10,8 @@ from gemsim.bots.lineup import as_bot, ask, bot_names, chooser_of, unique_names
 from gemsim.core.moves import Move
 from gemsim.core.ruleset import Ruleset
 from gemsim.play.game import Game
+from gemsim.play.saved import HUMAN as HUMAN
 from gemsim.support.checks import one_of
-
-HUMAN = "human"
 
 
 class Roster:

@@ -8,7 +8,7 @@ from gemsim.support.sheets.cells import as_count, words_of
 from gemsim.support.sheets.tables import Row, Table
 from gemsim.support.text import shown
 
-_TOTAL_WORDS = set(
+TOTAL_WORDS = set(
     words_of(
         "total totals subtotal subtotals sum summe zwischensumme gesamtsumme gesamt insgesamt "
         "ergebnis teilergebnis gesamtergebnis totaux somme totale subtotale somma suma soma totaal "
@@ -76,8 +76,8 @@ def _labels(rows: Sequence[Row], naming: Sequence[str]) -> Iterator[tuple[int, s
 
 def _is_label(text: str, groups: set[tuple[str, ...]]) -> bool:
     words = words_of(text)
-    rest = tuple(word for word in words if word not in _TOTAL_WORDS and word not in _FILLERS)
-    return not _TOTAL_WORDS.isdisjoint(words) and rest in groups
+    rest = tuple(word for word in words if word not in TOTAL_WORDS and word not in _FILLERS)
+    return not TOTAL_WORDS.isdisjoint(words) and rest in groups
 
 
 def _doubt_last(rows: Sequence[Row], naming: Sequence[str]) -> None:

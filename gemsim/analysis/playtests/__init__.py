@@ -1,0 +1,1 @@
+"""Games that people played, beside the games that bots play."""
