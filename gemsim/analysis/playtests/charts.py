@@ -28,7 +28,8 @@ def figures(table: pd.DataFrame, about: str, ax: Axes | None) -> Axes:
     rows = [
         {
             "row": f"{row.metric}.{row.of}",
-            "name": f"{_cut(capital(name_of(row)))}\ntesters: {amount(row, row.people)}",
+            "name": f"{_cut(capital(name_of(row)))}\n"
+            + style.with_minus_signs(f"testers: {amount(row, row.people)}"),
             "note": f"{row.bot}: {amount(row, row.estimate)}",
             **{end: getattr(row, end) - row.people for end in ("estimate", "low", "high")},
             "colour": style.RED if row.verdict == "differs" else style.BLUE,
@@ -38,9 +39,9 @@ def figures(table: pd.DataFrame, about: str, ax: Axes | None) -> Axes:
     ]
     labels = style.Labels(
         "Do the bots play like your testers?",
-        f"{about}. A bar is where a bot's figure falls in as many games. It is red if it misses "
-        "the testers' line.",
-        style.Axis("Points more than the testers", AMOUNT_CHANGE),
+        f"{about}. A bar is where a bot's figure falls in as many games. Red marks a clear "
+        "gap that is large enough to matter.",
+        style.Axis("The bot's figure minus the testers', in points", AMOUNT_CHANGE),
     )
     return intervals(pd.DataFrame(rows), labels, reference=0, ax=ax)
 

@@ -15,13 +15,14 @@ from gemsim.analysis.playtests.pace import pace_of
 from gemsim.analysis.playtests.records import as_table
 from gemsim.analysis.playtests.result import Likeness, Playtests
 from gemsim.analysis.playtests.sentences import FITTED, TESTERS
-from gemsim.analysis.playtests.side_by_side import side_by_side
+from gemsim.analysis.playtests.side_by_side import side_by_side, sign_penalties
 from gemsim.analysis.playtests.stand_ins import Scores, StandIns, setups_of, sources_of
 from gemsim.analysis.results import keep_call, rows_of
 from gemsim.bots.casual import USUAL_SKILL
 from gemsim.bots.lineup import default_bot
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
+from gemsim.errors import warn
 from gemsim.runs.execute import Execution
 from gemsim.runs.job import Job
 from gemsim.stats.fitting import Fit
@@ -139,6 +140,8 @@ def _compared(
     games = dict(
         zip((usual, FITTED), stand_ins.play([[1] * count, skills], times=CLOSER), strict=True)
     )
+    if costs := sign_penalties(setups, [*games[usual], *games[FITTED]]):
+        warn(f"The numbers under {listed([*map(shown, costs)])} are taken for points lost.")
     tables = [side_by_side(setups, played, names, bot, seed) for bot, played in games.items()]
     is_fitted = tables[1].metric.isin(["score", "group_score"]) & (tables[1].verdict != "differs")
     tables[1].loc[is_fitted, ["verdict", "games_needed"]] = FITTED, pd.NA

@@ -69,6 +69,20 @@ def _values(
             yield Figure("points", source), games.points.get(source, 0) * people
 
 
+def sign_penalties(setups: Sequence[Setup], simulated: Sequence[Scores]) -> list[str]:
+    """Make negative, and name, the sources that only cost points and were written with no sign."""
+    found = []
+    for source in dict.fromkeys(source for setup in setups for source in setup.people.points):
+        written = [setup.people.points[source] for setup in setups if source in setup.people.points]
+        ours = np.nan_to_num(np.concatenate(written, axis=None))
+        theirs = np.concatenate([games.points.get(source, [0]) for games in simulated], axis=None)
+        if theirs.min() < 0 >= theirs.max() and ours.min() >= 0 < ours.max():
+            found.append(source)
+            for points in written:
+                np.negative(points, out=points)
+    return found
+
+
 def _sums(values: Array) -> Array:
     """Each game's count, sum and sum of squares."""
     parts = np.isfinite(values), np.nan_to_num(values), np.nan_to_num(values) ** 2
@@ -133,8 +147,6 @@ def _row(
     figure: Figure, bot: str, real: Array, drawn: Array, each: float, level: float
 ) -> tuple[object, ...]:
     people, samples = float(_figure(figure.metric, real.sum(axis=0))), _figure(figure.metric, drawn)
-    if figure.metric == "points" and samples.max() <= 0 > samples.min() and real[:, 1].min() >= 0:
-        people = -people  # A penalty is often written without its minus sign.
     usual, ends = float(samples.mean()), np.quantile(samples, [(1 - level) / 2, (1 + level) / 2])
     # The bots' own figure rests on only `each` times as many games.
     low, high = usual + (ends - usual) * math.sqrt(1 + 1 / each)
