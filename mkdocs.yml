@@ -46,6 +46,7 @@ nav:
       - how-to/own-metrics.md
       - how-to/studies.md
       - how-to/move-values.md
+      - how-to/playtests.md
       - how-to/widgets.md
       - how-to/playing.md
       - how-to/bots.md

@@ -161,10 +161,15 @@ def _games(entries: list[Row], *, one_a_row: bool) -> list[list[Row]]:
             labelled.append((entry, carried))
     taken = [(of.get("game"), e["seat"] or e["player"].casefold()) for e, of in labelled]
     starts_anew = len(set(taken)) < len(taken)  # Each evening may have its own game 1.
+    labels = [entry["game"] for entry in entries if entry["game"]]
+    repeats = len(set(labels)) < len(labels)  # The sheet has the game in every row.
     games: dict[object, list[Row]] = {}
     for entry, of in labelled:
-        if not one_a_row and "game" not in of:
-            raise GemsimError(f"{entry.place}: the game is empty. Give it in a game's first row.")
+        is_stray = repeats and entry.cells.keys().isdisjoint(["game", "seat", "player"])
+        if not one_a_row and (is_stray or "game" not in of):
+            raise GemsimError(
+                f"{entry.place}: the game is empty. Type it, or delete the row if it is a total."
+            )
         key = (of.get("game", "").casefold(), *(starts_anew and of.get(n) for n in OF_A_GAME[1:3]))
         games.setdefault(entry.place if one_a_row else key, []).append(entry)
     inherited = {id(entry): of for entry, of in labelled}
@@ -205,7 +210,18 @@ def _records(games: list[list[Row]]) -> list[Record]:
             f"{entry.place}: times such as {shown(entry['minutes'])} are read as {units}, so this "
             f"game took {_minutes(entry, hours_first):g} minutes. If not, type plain minutes."
         )
-    return [_record(game, at, first_seat, hours_first) for at, game in enumerate(games, 1)]
+    records = [_record(game, at, first_seat, hours_first) for at, game in enumerate(games, 1)]
+    for record in [r for r in records if len(r.seats) > 2 and _may_be_spare(r.seats[-1])][:1]:
+        warn(
+            f"{record.place}: this game's last seat is taken for a player who scored 0. If nobody "
+            "sat there, leave its cell empty."
+        )
+    return records
+
+
+def _may_be_spare(seat: Seat) -> bool:
+    """A formula that adds up empty cells gives 0."""
+    return not (seat.score or seat.player or any(seat.points.values()))
 
 
 def _is_named_by_seat(game: list[Row]) -> bool:

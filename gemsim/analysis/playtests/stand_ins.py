@@ -13,7 +13,7 @@ from gemsim.analysis.playtests.records import Record
 from gemsim.analysis.playtests.score_sheets import version_of
 from gemsim.bots.casual import USUAL_SKILL, Casual
 from gemsim.core.chance import Purpose, derive
-from gemsim.core.registry import ruleset_of
+from gemsim.core.registry import is_known, ruleset_of
 from gemsim.errors import GemsimError
 from gemsim.play.base import ruleset_in
 from gemsim.runs.batch import play, suits_threads
@@ -82,7 +82,8 @@ def _jobs_by_version(job: Job, records: Sequence[Record], versions: Any) -> dict
     labels = [record.version for record in reversed(first.values()) if record.version]
     jobs = {}
     for key, record in first.items():
-        if isinstance(rules := given.get(key), type):
+        rules = given.get(key)
+        if isinstance(rules, type) or (isinstance(rules, str) and is_known(rules)):
             jobs[key] = Job.of(rules, seed=job.schedule.seed, log_moves=False)
         elif key in given:
             jobs[key] = job.with_rules(rules or None)
