@@ -29,9 +29,7 @@ from gemsim.stats.estimates import Sums, Unit, bonferroni, checked_level, estima
 from gemsim.stats.ratings import ratings, shortest_cycle
 from gemsim.support.checks import one_or_several
 from gemsim.support.files import PathLike
-from gemsim.support.numbers import (
-    PERCENT,
-)
+from gemsim.support.numbers import PERCENT
 from gemsim.support.text import as_percent, shown
 
 if TYPE_CHECKING:
@@ -77,7 +75,7 @@ class Tournament(Result):
 
     def _finding(self, best: str) -> str:
         closest = self._closest
-        share = PERCENT.brief(closest.estimate, closest.low, closest.high)
+        share = PERCENT.brief(closest.estimate, closest.low, closest.high, fair=0.5)
         against = f"finishes above {closest.opponent} in {share} of games"
         if self.dominant is None:
             finding = f"No bot clearly beats all the others. The best is {best}, which {against}."
