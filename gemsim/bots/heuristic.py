@@ -99,6 +99,7 @@ class Heuristic(WeightedBot):
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
         settings = super()._settings(ruleset, players)
         settings.noise = self._noise
+        settings.ignores_order = ruleset.spec.strategy.ignores_order
         return settings
 
     def explain(self, game: Game | View, *, seed: int = 0) -> "pd.DataFrame":

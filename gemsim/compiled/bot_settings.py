@@ -16,6 +16,7 @@ class BotSettings(StreamOwner):
     address: Annotated[int, "i8"]  # Of `choose(view, rules, moves, bot)`; 0 for a Python bot.
     appraiser: Annotated[int, "i8"]  # The address of `appraise`, for a bot that weighs features.
     blind: bool  # It reads only the list of moves, so it needs no view.
+    ignores_order: bool  # It only counts the hidden cards, so they need no shuffling.
     halted: bool  # Set from another thread: return at once, with any move.
     feature_count: int
     weights: Annotated[Any, "f8", (MAX_FEATURES,)]

@@ -36,9 +36,13 @@ def consult(workspace: Workspace, bot: BotSettings) -> int:
     """The move from `workspace.moves` that a compiled bot chooses."""
     if workspace.moves.count == 1:
         return workspace.moves.codes[0]
-    if not bot.blind:
+    view = workspace.seen
+    if bot.ignores_order:
+        view = workspace.state
+        draw(bot)  # As `show` does, so that the bot's luck is the same either way.
+    elif not bot.blind:
         show(workspace, bot, True)
-    choice = call_at(bot.address, (workspace.seen, workspace.rules, workspace.moves, bot))
+    choice = call_at(bot.address, (view, workspace.rules, workspace.moves, bot))
     return workspace.moves.codes[choice]
 
 

@@ -105,6 +105,8 @@ class Strategy:
         features: In the order in which the game measures them. The first sets the scale: it is in
             points, and tuning leaves its weight alone.
         beliefs: In the order in which the features read them.
+        ignores_order: The features read neither the order of hidden cards nor the game's chance,
+            and change nothing. `heuristic` is then spared a guess, which takes a fifth of its time.
         expert: How `expert` plays, if not as a `search` with fewer play-outs.
         weight_set: `(options, players)` to the name of the weights that suit them.
         tunings: For each such name, how its weights are made.
@@ -117,6 +119,7 @@ class Strategy:
     features: tuple[Feature, ...] = (Feature("points", "Points gained by the end of the turn.", 1),)
     styles: Mapping[str, Style] = field(default_factory=dict)
     beliefs: tuple[Belief, ...] = ()
+    ignores_order: bool = False
     search: SearchPlan = SearchPlan()
     expert: SearchPlan | None = None
     weight_set: Callable[[Any, int], str] | None = None

@@ -18,7 +18,7 @@ import numba
 from numba.core import event
 from numba.core.registry import CPUDispatcher
 
-from gemsim.compiled.jit import intrinsics, tracing
+from gemsim.compiled.jit import intrinsics, lean, tracing
 from gemsim.compiled.jit.cache import DiskCache
 from gemsim.compiled.records import Record, dtype_of
 from gemsim.compiled.source_map import SourceMap
@@ -88,7 +88,7 @@ class Compiler:
         self._helpers: dict[Function, Any] = {}
         self._salt = repr(
             [
-                [inspect.getsource(m) for m in (intrinsics, tracing, sys.modules[__name__])],
+                [inspect.getsource(m) for m in (intrinsics, lean, tracing, sys.modules[__name__])],
                 numba.config.BOUNDSCHECK,
                 [dtype_of(record).descr for record in records.values()],
                 source_map and source_map.layout(),
@@ -107,7 +107,7 @@ class Compiler:
         options = {**self._options, "nogil": True, "no_cpython_wrapper": not from_python}
         copy = self._unlinked(function, repr(arguments))
         self._link(function, copy)
-        dispatcher = CPUDispatcher(copy, targetoptions=options)
+        dispatcher = CPUDispatcher(copy, targetoptions=options, pipeline_class=lean.Outermost)
         if self._is_cached:
             dispatcher._cache = DiskCache(copy.__qualname__)
         with event.install_listener("numba:compile", _OnCacheMiss(on_cache_miss)):
@@ -197,7 +197,7 @@ class Compiler:
         if hasattr(function, "expects"):
             copy.source_map, copy.original = self._source_map, function
             return _Helper(copy, targetoptions=options, pipeline_class=tracing.Adapting)
-        return _Helper(copy, targetoptions=options)
+        return _Helper(copy, targetoptions=options, pipeline_class=lean.Inlined)
 
 
 def _is_source(value: object) -> bool:

@@ -10,6 +10,7 @@ from llvmlite import ir as llvm
 from numba.core import cgutils, compiler, ir, lowering, typed_passes, types
 from numba.core.compiler_machinery import register_pass
 
+from gemsim.compiled.jit.lean import passes_with
 from gemsim.compiled.source_map import UNUSABLE, SourceMap, last_mark, mark_of
 from gemsim.errors import RulesError
 from gemsim.support.bytecode import first_use
@@ -138,13 +139,7 @@ class Designed(compiler.CompilerBase):  # type: ignore[misc]
 
     def define_pipelines(self) -> list[Any]:
         """The usual passes, with a lowering that marks lines."""
-        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        manager.passes = [
-            (_Lowering if step is typed_passes.NativeLowering else step, about)
-            for step, about in manager.passes
-        ]
-        manager.finalize()
-        return [manager]
+        return passes_with(_Lowering, self.state)
 
     def compile_extra(self, func: Any) -> Any:
         """Compile, or say in a line what cannot be compiled."""

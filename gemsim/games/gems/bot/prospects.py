@@ -4,13 +4,15 @@ import math
 from enum import IntEnum
 from typing import Annotated, Any
 
+import numpy as np
+
 from gemsim.compiled.bot_settings import BotSettings
 from gemsim.compiled.records import Record
 from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
 from gemsim.core.status import NOTHING
 from gemsim.games.gems.bot.sketch import Sketch
 from gemsim.games.gems.deck import MAX_COLOURS
-from gemsim.games.gems.lines import BOTTOM_LINE, GEMS, TOP_LINE, as_printed, in_both_lines
+from gemsim.games.gems.lines import GEMS, TOP_LINE, as_printed, in_both_lines
 from gemsim.games.gems.rules import MATCH, Rules, State, bottom_gem, top_gem
 
 LOOKS = 2.5  # About how many cards a player sees before a pair at an end has to be covered.
@@ -31,6 +33,19 @@ LEAST_KEPT = 0.1  # The least that a figurine which moves is worth, as a share o
 
 NO_GEM = GEMS
 BYTE = 8
+NO_JOKER = MAX_COLOURS
+
+
+def _gems_by_set(joker: int, line: int) -> list[int]:
+    jokers = EMPTY if joker == NO_JOKER else in_both_lines(just(joker))
+    sets = (as_printed(colours << line * MAX_COLOURS, jokers) for colours in range(TOP_LINE + 1))
+    return [first_of(gems | just(NO_GEM)) for gems in sets]
+
+
+# By the joker's colour, the line and a set of that line's colours: its first gem, or NO_GEM.
+GEM_IN = np.array(
+    [[_gems_by_set(joker, line) for line in range(2)] for joker in range(NO_JOKER + 1)], np.uint8
+)
 
 
 class Term(IntEnum):
@@ -56,11 +71,12 @@ ROW_TERMS = int(Term.DENIAL)  # The features before it belong to one row.
 
 
 class Odds(Record):
-    """What the cards to come offer. Both tables are by gem, and hold 0 for `NO_GEM`."""
+    """What the cards to come offer. The tables are by gem, and hold 0 for `NO_GEM`."""
 
     chance: Annotated[Any, "f8", (GEMS + 1,)]  # Of getting the gem in time.
     figurine: Annotated[Any, "f8", (GEMS + 1,)]  # What its colour's figurine is worth.
-    jokers: int
+    hope: Annotated[Any, "f8", (GEMS + 1,)]  # The product of those two.
+    joker: int  # Its colour, or NO_JOKER.
     card_points: float
     chain_card_points: float  # For a card of a chain, with its share of the chain's bonus.
     pair_time: float  # From 1 down to 0, as the time for each kind of plan runs out.
@@ -100,9 +116,11 @@ def reckon_odds(s: State, r: Rules, with_market: bool, odds: Odds) -> None:
             prize *= lasting_share(s, r, colour, on_top + below + top_jokers + bottom_jokers)
         odds.figurine[colour] = odds.figurine[MAX_COLOURS + colour] = prize
     odds.chance[NO_GEM] = odds.figurine[NO_GEM] = 0.0
-    odds.jokers = r.jokers
+    odds.joker = first_of(r.jokers | just(NO_JOKER))
     if r.jokers != EMPTY:
         reckon_jokers(s, r, odds)
+    for gem in range(GEMS + 1):
+        odds.hope[gem] = odds.chance[gem] * odds.figurine[gem]
     odds.card_points = r.card_points
     odds.chain_card_points = r.card_points + r.chain_points / CARDS_IN_MATCH
     set_times(cards / s.players, odds)
@@ -154,8 +172,7 @@ def time_for(turns: float, half: float) -> float:
 
 def each_line(odds: Odds, gems: int) -> tuple[int, int]:
     """The top and the bottom gem of a set with at most one of each. Either may be `NO_GEM`."""
-    gems = as_printed(gems, odds.jokers)
-    return first_of(gems & TOP_LINE | just(NO_GEM)), first_of(gems & BOTTOM_LINE | just(NO_GEM))
+    return GEM_IN[odds.joker, 0, gems & TOP_LINE], GEM_IN[odds.joker, 1, gems >> MAX_COLOURS]
 
 
 def chance_of(odds: Odds, gems: int) -> float:
@@ -167,9 +184,7 @@ def chance_of(odds: Odds, gems: int) -> float:
 def figurine_hope(odds: Odds, gems: int) -> float:
     """The figurine points of up to two gems, each times the chance of getting the gem."""
     top, bottom = each_line(odds, gems)
-    return float(
-        odds.chance[top] * odds.figurine[top] + odds.chance[bottom] * odds.figurine[bottom]
-    )
+    return float(odds.hope[top] + odds.hope[bottom])
 
 
 def figurine_prize(odds: Odds, gems: int) -> float:
@@ -189,6 +204,19 @@ def appraise_row(row: Sketch, odds: Odds, bot: BotSettings, worth: Worth) -> Non
         worth.terms[term] = 0.0
     worth.terms[Term.CARDS] = row.first_points
     worth.terms[Term.CHAIN_CARDS] = row.chain_points
+    unsought = add_figurines(row, odds, worth) if row.won | row.unclaimed != EMPTY else EMPTY
+    add_side(row, row.left, 1, unsought, odds, worth)
+    add_side(row, row.right, -1, unsought, odds, worth)
+    add_link(shared(row, row.pile - 1, 2), unsought, odds, worth)
+
+    value = 0.0
+    for term in range(ROW_TERMS):
+        value += bot.weights[term] * worth.terms[term]
+    worth.value, worth.won = value, row.won
+
+
+def add_figurines(row: Sketch, odds: Odds, worth: Worth) -> int:
+    """Count the figurines won, and those in the ends' colours. Returns the gems of the others."""
     colours = row.won & TOP_LINE
     while colours != EMPTY:
         worth.terms[Term.FIGURINES] += odds.figurine[first_of(colours)]
@@ -205,15 +233,7 @@ def appraise_row(row: Sketch, odds: Odds, bot: BotSettings, worth: Worth) -> Non
     right_gems = row.cards[row.right] & unsought & ~left_gems
     hope = figurine_hope(odds, left_gems) + figurine_hope(odds, right_gems)
     worth.terms[Term.FIGURINE_GEMS] = hope * odds.gem_time
-
-    add_side(row, row.left, 1, unsought, odds, worth)
-    add_side(row, row.right, -1, unsought, odds, worth)
-    add_link(shared(row, row.pile - 1, 2), unsought, odds, worth)
-
-    value = 0.0
-    for term in range(ROW_TERMS):
-        value += bot.weights[term] * worth.terms[term]
-    worth.value, worth.won = value, row.won
+    return unsought
 
 
 def add_side(row: Sketch, end: int, inward: int, unsought: int, odds: Odds, worth: Worth) -> None:
@@ -234,7 +254,8 @@ def add_side(row: Sketch, end: int, inward: int, unsought: int, odds: Odds, wort
     from_end, from_next = row.cards[end] & links, row.cards[end + inward] & links
     primed = from_end if from_end != EMPTY else from_next
     worth.terms[Term.PRIMED_CHAINS] += (primed != EMPTY) * chance * odds.chain_card_points
-    worth.terms[Term.PRIMED_FIGURINES] += chance * figurine_prize(odds, primed & unsought)
+    if unsought != EMPTY:
+        worth.terms[Term.PRIMED_FIGURINES] += chance * figurine_prize(odds, primed & unsought)
 
     add_link(near_link * (length >= MATCH), unsought, odds, worth)
     add_buried(row, end, inward, odds, worth)
@@ -243,7 +264,8 @@ def add_side(row: Sketch, end: int, inward: int, unsought: int, odds: Odds, wort
 def add_link(link: int, unsought: int, odds: Odds, worth: Worth) -> None:
     """Count two cards beside the pile that a new top card with one of these gems would match."""
     worth.terms[Term.CHAIN_LINKS] += chance_of(odds, link) * odds.deep_time * odds.chain_card_points
-    worth.terms[Term.FIGURINE_LINKS] += figurine_hope(odds, link & unsought) * odds.deep_time
+    if unsought != EMPTY:
+        worth.terms[Term.FIGURINE_LINKS] += figurine_hope(odds, link & unsought) * odds.deep_time
 
 
 def add_buried(row: Sketch, end: int, inward: int, odds: Odds, worth: Worth) -> None:

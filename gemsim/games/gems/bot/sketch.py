@@ -5,7 +5,7 @@ from typing import Annotated
 from gemsim.compiled.records import Ints, Record
 from gemsim.compiled.sets import EMPTY
 from gemsim.core.status import NOTHING
-from gemsim.games.gems.deck import MAX_CARDS, MAX_COLOURS
+from gemsim.games.gems.deck import MAX_CARDS
 from gemsim.games.gems.lines import in_both_lines, match_colours
 from gemsim.games.gems.rules import MATCH, Rules, Side, State
 
@@ -30,7 +30,7 @@ class Sketch(Record):
 def unclaimed_gems(s: State, r: Rules, seat: int) -> int:
     """The gems whose figurine a seat can win. The joker's are among them, for it stands for any."""
     colours = EMPTY
-    for colour in range(MAX_COLOURS):
+    for colour in range(r.colours):
         owner = s.figurine_owner[colour]
         colours |= (owner != seat if r.figurines_move else owner == NOTHING) << colour
     return in_both_lines(colours)

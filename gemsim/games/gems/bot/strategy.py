@@ -74,6 +74,7 @@ STRATEGY = Strategy(
     features=FEATURES,
     beliefs=BELIEFS,
     styles=STYLES,
+    ignores_order=True,
     search=SearchPlan(iterations=1200, candidates=4, horizon_rounds=5, trust=15, typical_moves=6),
     expert=SearchPlan(
         iterations=2,

@@ -98,6 +98,7 @@ STRATEGY = Strategy(
     features=FEATURES,
     beliefs=BELIEFS,
     styles=STYLES,
+    ignores_order=True,
     search=SearchPlan(iterations=8, candidates=8, horizon_rounds=1, trust=2, typical_moves=12),
     expert=SearchPlan(
         iterations=4,
