@@ -1,19 +1,23 @@
 """gemsim: simulate tabletop games and measure their balance."""
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gemsim import bots, kit
-from gemsim.compiled.registered.register import register
-from gemsim.core.moves import Move
-from gemsim.errors import BotError, GemsimError, IllegalMoveError, UnreadableMoveError
-from gemsim.plain.prototype import Prototype
-from gemsim.play.game import Game, from_dict, new_game
-from gemsim.play.saved import load_game
-from gemsim.play.view import View
-from gemsim.runs.run import Run, load
-from gemsim.runs.simulate import simulate
-from gemsim.version import __version__
+from gemsim.support.garbage import uncollected
+
+with uncollected():
+    from gemsim import bots, kit
+    from gemsim.compiled.registered.register import register
+    from gemsim.core.moves import Move
+    from gemsim.errors import BotError, GemsimError, IllegalMoveError, UnreadableMoveError
+    from gemsim.plain.prototype import Prototype
+    from gemsim.play.game import Game, from_dict, new_game
+    from gemsim.play.saved import load_game
+    from gemsim.play.view import View
+    from gemsim.runs.run import Run, load
+    from gemsim.runs.simulate import simulate
+    from gemsim.version import __version__
 
 if TYPE_CHECKING:
     from gemsim import games, plots, studies, testing, widgets
@@ -45,11 +49,17 @@ _ON_DEMAND = {
 }
 
 
+@cache
+def _imported(module: str) -> Any:
+    with uncollected():
+        return import_module(f"gemsim.{module}")
+
+
 def __getattr__(name: str) -> Any:
     if name in ("games", "plots", "studies", "testing", "widgets"):
-        return import_module(f"gemsim.{name}")
+        return _imported(name)
     if name in _ON_DEMAND:
-        return getattr(import_module(f"gemsim.{_ON_DEMAND[name]}"), name)
+        return getattr(_imported(_ON_DEMAND[name]), name)
     raise AttributeError(f"module 'gemsim' has no attribute {name!r}")
 
 

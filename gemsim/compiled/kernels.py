@@ -1,19 +1,22 @@
 """A game's compiled code, built or loaded on first use."""
 
 import threading
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gemsim.compiled import hooks
 from gemsim.compiled.appraisal import appraise, do_appraise, measure_points
+from gemsim.compiled.aside import compiling_loop
 from gemsim.compiled.bot_settings import Appraisal, BotSettings
 from gemsim.compiled.loop import Batch, Fixture, play_games
 from gemsim.compiled.records import Record, dtype_of
 from gemsim.compiled.state import BaseRules, BaseState, MoveList
 from gemsim.compiled.workspace import Workspace
+from gemsim.support.garbage import uncollected
 from gemsim.support.notebook import tell
 
 if TYPE_CHECKING:
@@ -33,6 +36,15 @@ _HOOKS = (
 )
 _lock = threading.RLock()
 _by_game: dict[str, "Kernels"] = {}
+
+
+@cache
+def _jit() -> Any:
+    """Numba is slow to import, and reading a stored run does not need it."""
+    with uncollected():
+        from gemsim.compiled.jit import compiler
+
+    return compiler
 
 
 def kernels_of(spec: "CompiledSpec") -> "Kernels":
@@ -55,6 +67,7 @@ class Kernels:
         self._records: dict[type, type] = {BaseState: spec.state, BaseRules: spec.rules}
         self._built: dict[Function, Any] = {}
         self._announced: set[str] = set()
+        self._aside: ExitStack | None = None
         self.state = self._dtype(BaseState)
         self.rules = self._dtype(BaseRules)
         self.workspace = self._dtype(Workspace)
@@ -79,6 +92,18 @@ class Kernels:
         rows = self._array(np.dtype(np.int32), 2)
         arguments = [*map(self._array, (self.batch, self.fixture, self.bot)), rows, rows]
         return self._entry(play_games, "rules", arguments)
+
+    @contextmanager
+    def using_spare_core(self) -> Iterator[None]:
+        """If the features have to be compiled within this, another process compiles the loop."""
+        if play_games in self._built:
+            yield
+            return
+        with _lock, ExitStack() as self._aside:
+            try:
+                yield
+            finally:
+                self._aside = None
 
     def bot_address(self, choose: Function, name: str) -> int:
         """Where `choose(view, rules, moves, bot)` lies in memory, compiled."""
@@ -121,33 +146,32 @@ class Kernels:
 
     @staticmethod
     def _type(dtype: np.dtype[Any]) -> Any:
-        # Numba is slow to import, and reading a stored run does not need it.
-        from gemsim.compiled.jit.compiler import numba_type
-
-        return numba_type(dtype)
+        return _jit().numba_type(dtype)
 
     def _array(self, dtype: np.dtype[Any], dimensions: int = 1) -> Any:
         return self._type(dtype)[(*[slice(None)] * (dimensions - 1), slice(None, None, 1))]
 
     @cached_property
     def _compiler(self) -> Any:
-        from gemsim.compiled.jit.compiler import Compiler
-
         own: dict[Any, Any] = {hook: getattr(self._spec, hook.__name__) or hook for hook in _HOOKS}
         own[hooks.measure] = self._spec.measure or measure_points
-        return Compiler(self._spec.name, own, self._records, self._spec.source_map)
+        return _jit().Compiler(self._spec.name, own, self._records, self._spec.source_map)
 
     def _build(
         self, function: Function, what: str, arguments: Sequence[Any], *, from_python: bool = True
     ) -> Any:
         with _lock:
             if function not in self._built:
-                self._built[function] = self._compiler.build(
-                    function, arguments, lambda: self._announce(what), from_python=from_python
-                )
+                on_miss = partial(self._on_cache_miss, what)
+                with uncollected():
+                    self._built[function] = self._compiler.build(
+                        function, arguments, on_miss, from_python=from_python
+                    )
             return self._built[function]
 
-    def _announce(self, what: str) -> None:
+    def _on_cache_miss(self, what: str) -> None:
         if what not in self._announced:
             self._announced.add(what)
             tell(f"Compiling the {what} for {self._spec.name} (first use only)...")
+            if what == "features" and self._aside is not None:
+                self._aside.enter_context(compiling_loop(self._spec.name))

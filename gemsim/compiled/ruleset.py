@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -30,6 +31,7 @@ from gemsim.core.chance import chance_of
 from gemsim.core.events import Event
 from gemsim.core.moves import Move, MoveBook, code_of
 from gemsim.core.options import Options
+from gemsim.core.registry import BUILT_IN
 from gemsim.core.ruleset import Ruleset
 from gemsim.core.spec import sources_brought
 from gemsim.core.status import NOTHING, OUTCOMES, Outcome, Status
@@ -219,6 +221,10 @@ class CompiledRuleset(Ruleset):
 
     def prepare(self) -> None:
         self.kernels.loop()
+
+    def using_spare_core(self) -> AbstractContextManager[None]:
+        """Another process knows only the built-in games."""
+        return self.kernels.using_spare_core() if self.spec.name in BUILT_IN else nullcontext()
 
     def fingerprint(self) -> str:
         return self.kernels.fingerprint(play_games) + self.key.hex()

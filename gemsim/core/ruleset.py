@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import cloudpickle
@@ -216,6 +217,10 @@ class Ruleset(ABC):
     @abstractmethod
     def prepare(self) -> None:
         """Do now whatever each worker would otherwise do before it plays."""
+
+    def using_spare_core(self) -> AbstractContextManager[None]:
+        """While bots are prepared within this, a second core may do the work of `prepare`."""
+        return nullcontext()
 
     @abstractmethod
     def fingerprint(self) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import math
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from gemsim.core.ruleset import Ruleset
 from gemsim.runs.schedule import Schedule
 from gemsim.runs.start import Start
 from gemsim.support.checks import MAX_SEED, flag, whole
+from gemsim.support.workers import worker_count
 
 MAX_GAMES = 10**9
 MAX_REPEATS = 10**6
@@ -154,9 +156,10 @@ class Job:
 
     def prepare(self, n_jobs: int | None = -1, progress: bool = False) -> None:
         """Compile and train now, so that no worker has to."""
+        with self.ruleset.using_spare_core() if worker_count(n_jobs) > 1 else nullcontext():
+            for bot in self.lineup.bots:
+                bot.prepare(self.ruleset, self.players)
         self.ruleset.prepare()
-        for bot in self.lineup.bots:
-            bot.prepare(self.ruleset, self.players)
         for training in self.lineup.trainings().values():
             training.model(self.ruleset, self.players, n_jobs, progress=progress)
 

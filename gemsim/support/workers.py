@@ -36,6 +36,13 @@ def allowed_jobs(n_jobs: int | None = -1) -> int | None:
     return n_jobs if configured is None or n_jobs not in (-1, None) else configured
 
 
+def worker_count(n_jobs: int | None) -> int:
+    """How many workers `n_jobs` stands for."""
+    from joblib import effective_n_jobs
+
+    return int(effective_n_jobs(allowed_jobs(n_jobs)))
+
+
 class WorkerError(GemsimError):
     """A worker process died."""
 

@@ -42,7 +42,6 @@ class DiskCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, _signature: Any, context: Any) -> Any:
         """Numba's result, or None if no sound file has it."""
-        context.refresh()
         for file in (folder / self._file_name(context) for folder in _folders()):
             with suppress(Exception):  # Whatever is wrong with a file, compiling mends it.
                 content = file.read_bytes()

@@ -44,11 +44,12 @@ def _widened(kind: Any) -> Any:
 
 
 class _OnCacheMiss(event.Listener):  # type: ignore[misc]
-    def __init__(self, action: Callable[[], None]) -> None:
-        self.action = action
+    def __init__(self, dispatcher: Any, action: Callable[[], None]) -> None:
+        self.dispatcher, self.action = dispatcher, action
 
-    def on_start(self, _event: Any) -> None:
-        self.action()
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"] is self.dispatcher:
+            self.action()
 
     def on_end(self, _event: Any) -> None:
         """Only the start is news."""
@@ -106,11 +107,17 @@ class Compiler:
         """Numba's result for `function`, which returns an integer, cached on disk."""
         options = {**self._options, "nogil": True, "no_cpython_wrapper": not from_python}
         copy = self._unlinked(function, repr(arguments))
-        self._link(function, copy)
         dispatcher = CPUDispatcher(copy, targetoptions=options, pipeline_class=lean.Outermost)
         if self._is_cached:
             dispatcher._cache = DiskCache(copy.__qualname__)
-        with event.install_listener("numba:compile", _OnCacheMiss(on_cache_miss)):
+        if self._source_map:  # Cached code that allocates needs the rest of Numba, which is slow.
+            dispatcher.targetctx.refresh()
+
+        def link() -> None:
+            on_cache_miss()
+            self._link(function, copy)
+
+        with event.install_listener("numba:compile", _OnCacheMiss(dispatcher, link)):
             dispatcher.compile(numba.int64(*arguments))
         return dispatcher.overloads[tuple(arguments)]
 

@@ -27,8 +27,17 @@ class _Unbuilt(codegen.JITCodeLibrary):  # type: ignore[misc]
         return 0
 
 
+class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A function with all its helpers. It counts no references, so one round of passes will do."""
+
+    def _optimize_final_module(self) -> None:
+        # A game's loops are too short to gain from being vectorised.
+        passes = self._codegen._pass_builder(opt=2, loop_vectorize=False, slp_vectorize=True)
+        passes.getModulePassManager().run(self._final_module, passes)
+
+
 class _Lower(lowering.Lower):  # type: ignore[misc]
-    """An index counts from the start. Allowing for negative ones costs a third of a game's time."""
+    """An index is never negative, which spares each access a test."""
 
     def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
         if (pointer := self._item(value, index)) is None:
@@ -90,11 +99,20 @@ class Outermost(compiler.CompilerBase):  # type: ignore[misc]
         is_designed = self.state.flags.nrt
         return passes_with(typed_passes.NativeLowering if is_designed else _Lowering, self.state)
 
+    def compile_extra(self, func: Any) -> Any:
+        """Compile into a library of the kind that suits."""
+        self.state.library = self._library_class()(
+            self.state.targetctx.codegen(), func.__qualname__
+        )
+        self.state.library.enable_object_caching()
+        return super().compile_extra(func)
+
+    def _library_class(self) -> Any:
+        return codegen.JITCodeLibrary if self.state.flags.nrt else _Whole
+
 
 class Inlined(Outermost):
     """For a function that only compiled code calls."""
 
-    def compile_extra(self, func: Any) -> Any:
-        """Compile it as far as LLVM's text."""
-        self.state.library = _Unbuilt(self.state.targetctx.codegen(), func.__qualname__)
-        return super().compile_extra(func)
+    def _library_class(self) -> Any:
+        return _Unbuilt
