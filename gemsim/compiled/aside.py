@@ -16,7 +16,7 @@ os._exit(0)
 
 @contextmanager
 def compiling_loop(game: str) -> Iterator[None]:
-    """Meanwhile have a built-in game's loop put in the cache. If that fails, it is merely missing."""
+    """Meanwhile, put a built-in game's loop in the cache. If that fails, it is merely missing."""
     quiet = subprocess.DEVNULL
     command = [sys.executable, "-c", _SCRIPT, game, *map(str, sys.path)]
     with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:

@@ -99,7 +99,8 @@ class Kernels:
         if play_games in self._built:
             yield
             return
-        with _lock, ExitStack() as self._aside:
+        with _lock, ExitStack() as stack:
+            self._aside = stack
             try:
                 yield
             finally:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from gemsim.bots.lineup import describe_illegal
@@ -105,8 +106,7 @@ class _Loop:
         # A power of two would put all columns in one cache set.
         rows = (max(expected, moves) + 2 * MAX_EVENTS) | 16
         self._bind(
-            np.empty((MoveColumn.NOTES + len(spec.columns), rows), np.int32),
-            np.empty((len(EventColumn), rows), np.int32),
+            _buffer(MoveColumn.NOTES + len(spec.columns), rows), _buffer(len(EventColumn), rows)
         )
 
     def _bind(self, move_rows: NDArray[np.int32], event_rows: NDArray[np.int32]) -> None:
@@ -172,10 +172,16 @@ class _Loop:
         return code_of(move)  # type: ignore[no-any-return]
 
 
+def _buffer(columns: int, rows: int) -> NDArray[np.int32]:
+    """Arrow's pool uses memory again. NumPy would have the system clear fresh pages each time."""
+    memory = pa.allocate_buffer(columns * rows * np.dtype(np.int32).itemsize)
+    return np.frombuffer(memory, np.int32).reshape(columns, rows)
+
+
 def _with_room(rows: NDArray[np.int32], used: int) -> NDArray[np.int32]:
     if used + MAX_EVENTS <= rows.shape[1]:
         return rows
-    larger = np.empty((len(rows), 2 * rows.shape[1]), np.int32)
+    larger = _buffer(len(rows), 2 * rows.shape[1])
     larger[:, : rows.shape[1]] = rows
     return larger
 

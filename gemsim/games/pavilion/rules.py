@@ -16,6 +16,7 @@ from gemsim.games.pavilion.layout import (
     SPACES,
     STAR_COUNT,
 )
+from gemsim.games.pavilion.payments import AFFORDABLE, ONTO_CENTRE, ONTO_STAR, WAYS
 from gemsim.games.pavilion.state import (
     MIDDLE,
     Kind,
@@ -117,19 +118,26 @@ def colours_in(group: Ints) -> int:
 def offer_placements(s: State, wild: int, moves: MoveList) -> None:
     """Each free space of a colour's star, and of the centre, with each way to pay for it."""
     seat = s.to_move
-    hand = s.hands[seat]
-    for colour in range(COLOUR_COUNT):
-        if hand[colour] == 0:
-            continue
+    hand, onto_centre = s.hands[seat], ONTO_CENTRE[free_spaces(s, seat, CENTRE)]
+    colours = colours_in(hand)
+    while colours != EMPTY:
+        colour, colours = first_of(colours), rest_of(colours)
         spare = 0 if colour == wild else hand[wild]
-        centre_open = not s.in_centre[seat, colour]
-        for space in range(min(SPACES, hand[colour] + spare)):
-            on_star = s.boards[seat, colour, space] == NOTHING
-            on_centre = centre_open & (s.boards[seat, CENTRE, space] == NOTHING)
-            cost = space + 1
-            for wilds in range(max(0, cost - hand[colour]), min(spare, cost - 1) + 1):
-                offer_if(moves, encode(Kind.PLACE, colour, colour, space, wilds), on_star)
-                offer_if(moves, encode(Kind.PLACE, colour, CENTRE, space, wilds), on_centre)
+        ways = ONTO_STAR[free_spaces(s, seat, colour)]
+        ways |= EMPTY if s.in_centre[seat, colour] else onto_centre
+        ways &= AFFORDABLE[min(SPACES, hand[colour]), min(SPACES, spare)]
+        while ways != EMPTY:
+            way, ways = first_of(ways), rest_of(ways)
+            star = CENTRE if WAYS[way, 2] else colour
+            offer(moves, encode(Kind.PLACE, colour, star, WAYS[way, 0], WAYS[way, 1]))
+
+
+def free_spaces(s: State, seat: int, star: int) -> int:
+    """The set of a star's spaces that have no tile."""
+    spaces = EMPTY
+    for space in range(SPACES):
+        spaces |= (s.boards[seat, star, space] == NOTHING) << space
+    return spaces
 
 
 def offer_each_colour(kind: int, group: Ints, moves: MoveList) -> None:
@@ -291,7 +299,7 @@ def end_placing_turn(s: State, r: Rules, log: Log) -> None:
 def score_board(s: State, r: Rules, seat: int, log: Log) -> None:
     """At the end: full stars, then full sets of a number, then the tiles still held."""
     for star in range(STAR_COUNT):
-        if filled_in_star(s, seat, star) == SPACES:
+        if free_spaces(s, seat, star) == EMPTY:
             bonus = floored(s, r, seat, r.star_bonus[star])
             award_always(s, log, seat, bonus, Source.STAR_BONUS, star)
     for space in range(SPACES):
@@ -299,14 +307,6 @@ def score_board(s: State, r: Rules, seat: int, log: Log) -> None:
             bonus = floored(s, r, seat, r.number_bonus[space])
             award(s, log, seat, bonus, Source.NUMBER_BONUS, STAR_COUNT + space)
     lose(s, r, log, seat, total(s.hands[seat]) * r.discard_penalty, Source.LEFTOVER, NOTHING)
-
-
-def filled_in_star(s: State, seat: int, star: int) -> int:
-    """The tiles on one star."""
-    filled = 0
-    for space in range(SPACES):
-        filled += s.boards[seat, star, space] != NOTHING
-    return filled
 
 
 def filled_with_number(s: State, seat: int, space: int) -> int:

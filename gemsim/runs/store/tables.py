@@ -17,6 +17,8 @@ from gemsim.runs.store import checksums
 Columns = dict[str, Any]
 
 _MAY_BE_NULL = ("detail", "ending")
+_SAMPLE = 2048  # Rows that decide how a column is encoded.
+_MOST_BENDS = 0.4
 
 
 def encode(job: Job, played: Played) -> dict[str, bytes]:
@@ -122,6 +124,13 @@ def _events(played: Played) -> Columns:
     }
 
 
+def _encoding(integers: Any) -> str:
+    """A column that mostly stays or counts on is compressed fastest as it is."""
+    kind, rows = f"i{integers.type.byte_width}", min(len(integers), _SAMPLE)
+    bends = np.diff(np.frombuffer(integers.buffers()[1], kind, rows), 2)
+    return "PLAIN" if np.count_nonzero(bends) < _MOST_BENDS * len(bends) else "DELTA_BINARY_PACKED"
+
+
 def _parquet(columns: Columns, optional: set[str]) -> bytes:
     schema = pa.schema(
         [pa.field(name, array.type, nullable=name in optional) for name, array in columns.items()]
@@ -134,7 +143,7 @@ def _parquet(columns: Columns, optional: set[str]) -> bytes:
         compression="zstd",
         compression_level=1,
         use_dictionary=[name for name in columns if name not in integers],
-        column_encoding=dict.fromkeys(integers, "DELTA_BINARY_PACKED"),
+        column_encoding={name: _encoding(columns[name]) for name in integers},
         write_statistics=["game_id"],
         write_page_checksum=True,
         write_batch_size=32_768,

@@ -11,20 +11,14 @@ from gemsim.games.pavilion.bot.patterns import (
     POINTS,
     POINTS_TO_COME,
 )
-from gemsim.games.pavilion.bot.prospects import Prospects, chance_of_star, larger
+from gemsim.games.pavilion.bot.prospects import Prospects, chance_of_star
 from gemsim.games.pavilion.bot.terms import Gain, Term
 from gemsim.games.pavilion.layout import CENTRE, SPACES, Feature
 
 
 def rise(p: Prospects, before: int, after: int, space: int) -> float:
     """How much likelier it is that a space and the next are both covered, when a pattern grows."""
-    return pair_chance(p, after, space) - pair_chance(p, before, space)
-
-
-def pair_chance(p: Prospects, pattern: int, space: int) -> float:
-    """That a space and the next are both covered, if a star ends this round with `pattern`."""
-    first = larger(COVERS[pattern, space], p.later[space])
-    return float(first * larger(COVERS[pattern, space + 1], p.later[space + 1]))
+    return float(p.pairs[space, after >> space & 3] - p.pairs[space, before >> space & 3])
 
 
 def gain_on_star(p: Prospects, star: int, added: int) -> Gain:

@@ -5,11 +5,10 @@ from typing import Annotated, Any
 
 from gemsim.compiled.bot_settings import BotSettings
 from gemsim.compiled.records import Ints, Record
-from gemsim.compiled.sets import EMPTY, just
-from gemsim.core.status import NOTHING
-from gemsim.games.pavilion.bot.patterns import COVERS, MAX_HORIZON
+from gemsim.games.pavilion.bot.patterns import COVERS, FULL, MAX_HORIZON
 from gemsim.games.pavilion.bot.terms import BELIEFS, TERMS, Held
 from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, FEATURE_KINDS, SPACES, STAR_COUNT
+from gemsim.games.pavilion.rules import free_spaces
 from gemsim.games.pavilion.state import COUNTS, NO_WILD, Rules, State, factory_count, wild_colour
 
 USUAL_FACTORY = 4  # Tiles. Larger factories lengthen the horizon.
@@ -40,6 +39,8 @@ class Prospects(Record):
     reward: Annotated[Any, "f8", (FEATURE_KINDS,)]  # In points.
     scarcity: Annotated[Any, "f8", (STAR_COUNT,)]  # 1 over the tiles that a star can expect.
     later: Annotated[Any, "f8", (SPACES,)]  # That a free space is covered in a later round.
+    # That a space and the next are both covered by the end, by the set of those two that are now.
+    pairs: Annotated[Any, "f8", (SPACES - 1, 4)]
     chance: Annotated[Any, "f8", (STAR_COUNT, SPACES)]  # That a space is covered by the end.
     number_stake: Annotated[Any, "f8", (STAR_COUNT, SPACES)]  # What covering it gains.
 
@@ -77,10 +78,7 @@ def read_player(s: State, r: Rules, seat: int, bot: BotSettings, p: Prospects) -
     p.wild = wild_colour(s, r)
     p.draft_left = s.on_offer / (factory_count(s.players) * r.tiles_per_factory)
     for star in range(STAR_COUNT):
-        pattern = EMPTY
-        for space in range(SPACES):
-            pattern |= just(space) if s.boards[seat, star, space] != NOTHING else EMPTY
-        p.patterns[star] = pattern
+        p.patterns[star] = FULL ^ free_spaces(s, seat, star)
     for colour in range(COLOUR_COUNT):
         p.hand[colour] = s.hands[seat, colour]
         p.centre_takes[colour] = s.in_centre[seat, colour] == 0
@@ -96,6 +94,10 @@ def look_ahead(r: Rules, rounds_played: int, p: Prospects) -> None:
     reach = p.beliefs[Held.SPACE_REACH] * p.horizon * (1 + SPACE_HASTE * p.horizon)
     for space in range(SPACES):
         p.later[space] = larger(NEVER, reach / (reach + space + 1))
+    for space in range(SPACES - 1):
+        for covered in range(4):
+            first = larger(COVERS[covered, 0], p.later[space])
+            p.pairs[space, covered] = first * larger(COVERS[covered, 1], p.later[space + 1])
 
     reach = p.beliefs[Held.STAR_REACH] * p.horizon + p.beliefs[Held.STAR_LAST_PUSH]
     if rounds == 0:
