@@ -39,7 +39,7 @@ def label(metric: str) -> str:
     if metric in METRICS:
         return METRICS[metric].label
     own = f"rate of {metric}" if is_percentage(metric) else f"mean of {metric}"
-    return OTHER_FIGURES.get(metric, own)
+    return "length in minutes" if metric == "minutes" else OTHER_FIGURES.get(metric, own)
 
 
 def subject(by: str, of: str) -> str:
@@ -88,9 +88,9 @@ def figure(
     )
 
 
-def rounded(row: Any) -> str:
-    """A row's estimate alone, with as many decimals as its interval supports."""
-    return format_of(row.metric).numbers([row.estimate], row.high - row.low)[0]
+def brief(row: Any, *, fair: float | None = None) -> str:
+    """A row's figure for a sentence."""
+    return format_of(row.metric).brief(row.estimate, row.low, row.high, fair=fair)
 
 
 def everyday_name(row: Any) -> str:

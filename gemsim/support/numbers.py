@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gemsim.support.text import plural
 
 PERCENTAGE_POINT = 0.01
+VAGUE = 0.2  # A share whose interval is wider than this is given as a range.
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,25 @@ class NumberFormat:
         marks = [*marks, 0] if self.is_change else marks
         scaled = [value * self.factor for value in values]
         places = places_apart(scaled[1:], [mark * self.factor for mark in marks], places)
+        sign = "+" if self.is_change else ""
+        return [f"{value:{sign}z,.{places}f}{self.suffix}" for value in scaled]
+
+    def brief(self, value: float, low: float, high: float, *, fair: float | None = None) -> str:
+        """A figure for a sentence. It is a range only where one number would claim too much."""
+        if self.is_percent and not self.is_change and high - low > VAGUE:
+            return f"{low:.0%} to {high:.0%}" if low >= 0 and high <= 1 else f"about {value:.0%}"
+        shown = self.rounded([value] if fair is None else [value, fair], high - low)[0]
+        return shown + (" percentage points" if self.is_in_points else "")
+
+    def rounded(self, values: Sequence[float], width: float) -> list[str]:
+        """Values for a sentence, which read as equal, or as 0% or 100%, only where they are."""
+        scaled, digits = [value * self.factor for value in values], 2 if self.is_percent else 3
+        first_digit = math.floor(math.log10(max(map(abs, scaled)) or 1))
+        places = min(_decimals(width * self.factor), max(0, digits - 1 - first_digit))
+        if not width and all(float(value).is_integer() for value in scaled):
+            places = 0
+        ends = [0, 100] if self.is_percent else [0]
+        places = min(places_apart(scaled, [*scaled, *ends], places), places + 2)
         sign = "+" if self.is_change else ""
         return [f"{value:{sign}z,.{places}f}{self.suffix}" for value in scaled]
 
@@ -100,6 +120,8 @@ def places_apart(limits: Sequence[float], marks: Sequence[float], places: int) -
 
 def fair_share(fair: float, *limits: float) -> str:
     """A fair share, as exactly as it takes to show on which side of it some limits lie."""
+    if round(100 * fair, 6).is_integer():
+        return f"{fair:.0%}"
     return f"{fair:.{places_apart([100 * limit for limit in limits], [100 * fair], 1)}%}"
 
 
