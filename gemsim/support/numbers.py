@@ -52,7 +52,10 @@ class NumberFormat:
     def brief(self, value: float, low: float, high: float, *, fair: float | None = None) -> str:
         """A figure for a sentence. It is a range only where one number would claim too much."""
         if self.is_percent and not self.is_change and high - low > VAGUE:
-            return f"{low:.0%} to {high:.0%}" if low >= 0 and high <= 1 else f"about {value:.0%}"
+            if low < 0 or high > 1:
+                return f"about {value:.0%}"
+            places = places_apart([100 * low, 100 * high], [] if fair is None else [100 * fair], 0)
+            return f"{low:.{places}%} to {high:.{places}%}"
         shown = self.rounded([value] if fair is None else [value, fair], high - low)[0]
         return shown + (" percentage points" if self.is_in_points else "")
 

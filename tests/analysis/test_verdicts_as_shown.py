@@ -16,8 +16,9 @@ from gemsim.experiments.tournament import Tournament
 from gemsim.reports.chapters import SEATS, run_findings
 from gemsim.stats.estimates import Sums, Unit
 from gemsim.stats.verdicts import verdict
-from gemsim.studies.sections import Section, gist
+from gemsim.studies.sections import Section, extremes
 from gemsim.support.numbers import (
+    PERCENT,
     PERCENT_CHANGE,
     fair_share,
 )
@@ -83,24 +84,39 @@ def test_seats_are_undecided_just_where_the_interval_shown_holds_the_fair_share(
     assert seen == {"differs", "undecided"}
 
 
-def test_a_reports_findings_on_bots_seats_and_comebacks_agree_with_their_intervals():
-    bots = [Random(name=name) for name in "abc"]
+@pytest.mark.parametrize("fair", [1 / 2, 1 / 3, 1 / 6])
+def test_a_brief_figure_that_differs_from_the_fair_share_never_reads_as_that_share(fair):
+    for row in rows_near([fair]):
+        if row.low >= 0 and not row.low <= fair <= row.high:
+            text = PERCENT.brief(row.estimate, row.low, row.high, fair=fair)
+            for shown in re.findall(r"[\d.]+", text):
+                places = len(shown.partition(".")[2])
+                gap = float(shown) - round(100 * fair, places)
+                assert gap * (row.estimate - fair) > 0, (row, text)
+
+
+def test_a_reports_findings_on_bots_seats_and_comebacks_agree_with_their_verdicts():
+    bots, seen = [Random(name=name) for name in "abc"], set()
     for seed in range(30):
         measured = gemsim.measure(simulate("gems", bots, games=90, seed=seed), level=0.6)
         for question, (text, judged, _) in run_findings(measured).items():
-            has_no_interval = question == SEATS and judged == "differs"
-            expected = set() if has_no_interval else {judged == "differs"}
-            assert set(excludes_fair(text)) == expected, text
+            if question == SEATS:
+                assert excludes_fair(text) == ([] if judged == "differs" else [False]), text
+            else:
+                assert ("may be chance" in text) == (judged == "undecided"), text
+                seen.add(judged)
+    assert seen == {"differs", "undecided"}
 
 
-def test_an_undecided_section_quotes_an_undecided_row():
+def test_a_section_with_an_undecided_row_does_not_say_that_nothing_varies():
     table = pd.DataFrame(
         [("a", 0.006, 0.003, 0.009, "negligible"), ("b", 0.004, -0.005, 0.013, "undecided")],
         columns=["rule", "estimate", "low", "high", "verdict"],
     )
     section = Section("", "", ("rule",), table.assign(percent=True), is_change=True)
-    text, judged, _ = gist("It", section, section.rows())
-    assert shown_verdict(text) == judged == "undecided"
+    both, first = (extremes("it", section, section.rows()[:count])[:2] for count in (2, 1))
+    assert both == ("It does not clearly vary.", "undecided")
+    assert first == ("It hardly varies.", "negligible")
 
 
 def test_a_tournaments_chart_shows_a_narrow_win_as_one():
