@@ -12,7 +12,7 @@ import pytest
 from nbval.plugin import IPyNbCell
 
 CHECKS = Path(__file__).parent / "checks"
-EXHAUSTIVE = ("03-", "04-", "08-", "09-")  # The notebooks that take longest.
+EXHAUSTIVE = ("03-", "04-", "06-", "09-")  # The notebooks that take longest.
 CHECK = re.compile(r"^# %% after (\S+)\n.*?(?=^# %%|\Z)", re.DOTALL | re.MULTILINE)
 
 
