@@ -6,7 +6,8 @@ from itertools import permutations, product
 
 import gemsim
 from gemsim.kit import Pile
-from gemsim.play.base import state_in
+from gemsim.play.base import ruleset_in, state_in
+from gemsim.play.positions import state_at
 from tests.plain.examples import KuhnPoker, ShutTheBox
 
 
@@ -110,16 +111,14 @@ def kuhn_value(bot):
 
 def chance_to_shut(choose):
     """Over every roll of two dice. `choose(game, chances)` combines the chances of its moves."""
-    position = gemsim.new_game(ShutTheBox).to_dict()
+    first = gemsim.new_game(ShutTheBox)
+    ruleset, position = ruleset_in(first), first.to_dict()
 
     @cache
     def after_roll(tiles, dice):
+        box = {"state": {"open": list(tiles), "dice": list(dice)}, "scores": [45 - sum(tiles)]}
         try:
-            game = gemsim.from_dict(
-                position
-                | {"state": {"open": list(tiles), "dice": list(dice)}}
-                | {"scores": [45 - sum(tiles)]}
-            )
+            game = gemsim.Game(ruleset, state_at(ruleset, position | box, 0))
             moves = game.legal_moves()
         except gemsim.GemsimError:  # No tiles fit.
             return 0

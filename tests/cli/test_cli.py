@@ -246,7 +246,7 @@ def picnic(game_file):
 
 def test_a_prototypes_file_is_played_by_worker_processes(command, game_file, tmp_path):
     file = game_file(RACES, "random.py")
-    with joblib.parallel_config(backend="loky"):
+    with joblib.parallel_config(backend="loky", n_jobs=2):
         code, _ = command("simulate", file, "--games", 40, "--jobs", 2, "--out", tmp_path / "run")
     assert code == 0
     assert hasattr(sys.modules["random"], "shuffle")

@@ -13,7 +13,7 @@ from gemsim.games.gems.plain import Gems
 from gemsim.games.pavilion.plain import Pavilion
 from gemsim.games.spider.plain import Spider
 from gemsim.plain.prototype import built_in_of
-from gemsim.play.base import state_in
+from gemsim.play.base import ruleset_in, state_in
 from gemsim.play.pictures import picture, standing
 from tests.games.strategies import SETTINGS, TILES
 from tests.helpers import GAMES, normalised, simulate
@@ -68,12 +68,13 @@ DEFAULTS = {
 
 
 def position_of(twin):
-    """A prototype's position, with the keys of the compiled game's."""
+    """What changes in a prototype's position, with the keys of the compiled game's."""
     state = state_in(twin)
+    status = ruleset_in(twin).status(state)
     own = vars(state) | built_in_of(state).position(state)
     for key in own.keys() & {"players", "columns"}:
         own[key] = [vars(part) for part in own[key]]
-    return twin.to_dict() | own | {"game": twin.name.lower()}
+    return status._asdict() | {"chance": f"{status.luck:016x}"} | own
 
 
 def purposeful(game, rng, slips):
@@ -92,14 +93,16 @@ def play_side_by_side(name, players, rules, seed, slips=0.0):
         gemsim.new_game(kind, players=players, seed=seed, rules=rules)
         for kind in (name, PROTOTYPES[name])
     )
-    rng = random.Random(seed)
+    rng, fixed = random.Random(seed), {key: twin.to_dict()[key] for key in ("format", "rules")}
     while True:
-        position, expected = game.to_dict(), position_of(twin)
-        assert normalised(position) == normalised({key: expected[key] for key in position})
+        position, found = game.to_dict(), position_of(twin) | fixed | {"game": twin.name.lower()}
+        unlike = {key: found[key] for key in position if found[key] != position[key]}
+        assert normalised(unlike) == normalised({key: position[key] for key in unlike})
         assert sorted(map(str, game.legal_moves())) == sorted(map(str, twin.legal_moves()))
-        assert game.events == twin.events
         if game.is_over:
+            assert game.events == twin.events
             assert gemsim.from_dict(position).to_dict() == position
+            assert twin.to_dict()["chance"] == position["chance"]
             assert standing(game) == standing(twin)
             return game
         move = purposeful(game, rng, slips)

@@ -24,7 +24,7 @@ def steps():
     "For each backend, the smallest gain in its games."
     found = {}
     for backend in ("sequential", "threading", "loky", "dask"):
-        with joblib.parallel_config(backend=backend):
+        with joblib.parallel_config(backend=backend, n_jobs=2):
             bots, rules = [cautious, "random"], {"target": 50}
             run = gemsim.simulate("own", bots, rules=rules, games=100, progress=False)
         assert len(parts_of(run)) > 1
