@@ -17,7 +17,7 @@ from gemsim.play.game import Game
 from gemsim.runs.batch import play, suits_threads
 from gemsim.runs.bot_errors import bot_failures
 from gemsim.runs.execute import Execution
-from gemsim.runs.job import FEWEST_PARTS, SECONDS_PER_PART, SHORTEST_PART, Job
+from gemsim.runs.job import FEWEST_PARTS, SECONDS_PER_PART, Job
 from gemsim.runs.schedule import Games, Schedule
 from gemsim.runs.start import Start
 from gemsim.support.checks import MAX_SEED, whole
@@ -27,6 +27,7 @@ from gemsim.support.workers import as_finished
 Floats = NDArray[np.float64]
 
 MOST_GAMES_PER_TASK = 20_000
+SHORTEST_TASK = 0.01  # In seconds.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -168,7 +169,7 @@ class Futures:
     def _tasks(self, branches: Sequence[Branch], seeds: list[int]) -> Iterator[tuple[list[_Piece]]]:
         """Large branches are cut up, and small ones go together."""
         seconds, games = self.job.seconds_per_game(), sum(b.samples * b.width for b in branches)
-        shared_out = max(games / FEWEST_PARTS, SHORTEST_PART / seconds)
+        shared_out = max(games / FEWEST_PARTS, SHORTEST_TASK / seconds)
         size = min(shared_out, SECONDS_PER_PART / seconds, MOST_GAMES_PER_TASK)
         task, held = list[_Piece](), 0
         for place, (branch, seed) in enumerate(zip(branches, seeds, strict=True)):

@@ -24,7 +24,7 @@ MAX_REPEATS = 10**6
 MOVES_PER_PART = 250_000
 SECONDS_PER_PART = 0.5
 FEWEST_PARTS = 16  # Unless they would be too quick to be worth a file each.
-SHORTEST_PART = 0.01
+SHORTEST_PART = 0.05
 
 
 @dataclass(frozen=True)
