@@ -52,7 +52,10 @@ def axis_of(metric: str, *, change: bool = False) -> Axis:
 
 def figure_names(table: pd.DataFrame) -> list[str]:
     """What to call each row, where a chart has several metrics."""
-    return [words.figure_name(row).removeprefix("the ") for row in rows_of(table)]
+    return [
+        words.label(row.metric) if row.by == "game" else words.figure_name(row).removeprefix("the ")
+        for row in rows_of(table)
+    ]
 
 
 def scaled(table: pd.DataFrame, sizes: pd.Series) -> pd.DataFrame:
@@ -118,5 +121,8 @@ def differences(table: pd.DataFrame, title: str, detail: str, ax: Axes | None) -
 def comparison(result: Comparison, metric: str | MetricFunction | None, ax: Axes | None) -> Axes:
     """The differences of a comparison."""
     table = result.table if metric is None else chosen_rows(result.table, metric)
-    title, detail = "What changes from a to b?", f"{result.notes[0]} Shaded: negligible."
+    title, detail = (
+        "What changes from a to b?",
+        f"{result.notes[0]} A change within the shaded band is negligible.",
+    )
     return differences(table.assign(name=figure_names(table)), title, detail, ax)

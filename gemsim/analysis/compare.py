@@ -14,9 +14,9 @@ from gemsim.analysis.results import Result, keep_call, rows_of
 from gemsim.analysis.samples import FEWEST_DEALS, Deals, Key, caveats, checked_run, rescored_note
 from gemsim.analysis.sources import poor_shares
 from gemsim.analysis.tolerances import Tolerance
-from gemsim.core.labels import changes_in_words, values_in_words
-from gemsim.core.options import Options, new_values
-from gemsim.core.registry import BUILT_IN, is_known, spec_of
+from gemsim.core.labels import changes_in_words, rule_changes, settings_in_words
+from gemsim.core.options import Options
+from gemsim.core.registry import BUILT_IN, options_of
 from gemsim.errors import GemsimError
 from gemsim.runs.job import MAX_GAMES
 from gemsim.runs.run import Run, store_of
@@ -86,18 +86,20 @@ class Comparison(Result):
             (
                 words.label(row.metric),
                 "" if row.by == "game" else words.subject(row.by, row.of),
-                *words.format_of(row.metric).numbers((row.a, row.b), row.high - row.low),
-                words.figure(row, change=True),
+                *words.before_and_after(row),
                 readable_verdict(row),
             )
             for row in rows_of(self.table)
         ]
-        return pd.DataFrame(rows, columns=["metric", "of", "a", "b", "b - a (interval)", "verdict"])
+        return pd.DataFrame(
+            rows, columns=["metric", "of", "a", "b", "change (interval)", "verdict"]
+        )
 
 
-def readable_verdict(row: Any) -> str:
-    """A verdict, with the games that an undecided one needs."""
-    return "" if pd.isna(row.verdict) else ": ".join(filter(None, [row.verdict, words.needs(row)]))
+def readable_verdict(row: Any, word: str | None = None) -> str:
+    """A row's verdict, or another `word` for it, with the games that an undecided one needs."""
+    needs = "" if pd.isna(row.games_needed) else f": needs {words.games_to_play(row)}"
+    return "" if pd.isna(row.verdict) else f"{word or row.verdict}{needs}"
 
 
 def compare(
@@ -168,7 +170,8 @@ def compare(
     notes = [
         _what_changed(a, b),
         pairing,
-        f"The intervals hold together at {as_percent(level)}.",
+        f"The intervals hold together at {as_percent(level)}, which is the chance that none of "
+        "them misses its true value.",
         *tolerances.notes(),
         *selection.notes(),
         *notes,
@@ -192,7 +195,6 @@ def _run_notes(
     return notes + [f"Run b: {note}" for note in of_b if note not in of_a]
 
 
-VERSION = "the rules version"
 OTHER_PLAYER_COUNT = (
     "Win shares are not compared across player counts, since the fair share differs."
 )
@@ -250,18 +252,18 @@ def _as_equal_runs(a: Sums, b: Sums, games: tuple[int, int], level: float) -> fl
 def _shared_deals(a: Run, b: Run) -> tuple[Deals | None, str]:
     if a.settings["seed"] != b.settings["seed"]:
         return None, (
-            "The runs share no deals, so they are not paired; one seed for both would narrow "
-            "the intervals."
+            "The runs have different seeds, so they are not paired deal by deal. With one seed for "
+            "both, fewer games would show a difference."
         )
     if (store_of(a).start is None) != (store_of(b).start is None):
-        return None, "Only one run is dealt, so the runs share no deals and are not paired."
+        return None, "The runs share no deals, so they are not paired deal by deal."
     first, second = Deals.whole_in(a), Deals.whole_in(b)
     shared = first & second
     if min(len(first), len(second)) >= FEWEST_DEALS > len(shared):
         raise GemsimError("These partial runs have one seed, but too few finished deals in common.")
     unused = len(first) + len(second) - 2 * len(shared)
     rest = f", leaving out {unused:,} that only one run has" if unused else ""
-    return shared, f"Paired on {counted(len(shared), 'shared deal')}{rest}."
+    return shared, f"Both runs are measured on the same {counted(len(shared), 'deal')}{rest}."
 
 
 def _of_variants(a: Run, b: Run, changes: str) -> str:
@@ -286,28 +288,36 @@ def _other_start(a: Run, b: Run) -> str:
     return f"Only run {'a' if first else 'b'} starts from a position." if first or second else ""
 
 
-def _model(run: Run) -> type[Options] | None:
-    """The options of a run's game, if that game is at hand."""
-    game = run.settings["game"]
-    return spec_of(game).options if is_known(game) else None
+def _other_settings(run: Run, other: Run) -> dict[str, Any]:
+    """All but the rules, by what a sentence calls each. Like is compared with like."""
+    settings, manifest = run.settings, store_of(run).manifest
+    bots = settings["bots"] if len(set(settings["bots"])) > 1 else settings["bots"][:1]
+    found = {
+        "the number of players": settings["players"],
+        "the bots": " v ".join(bots),
+        "the rotation of seats": "on" if settings["rotate"] else "off",
+    }
+    if settings["game"] == other.settings["game"]:
+        found["the version of the rules"] = manifest["rules_version"]
+    if settings["bots"] == other.settings["bots"]:
+        for bot in manifest["bots"]:
+            found |= {f"{bot['name']}'s {key}": value for key, value in bot["parameters"].items()}
+    return found
+
+
+def _changes(a: Run, b: Run) -> tuple[str, str]:
+    """How the rules differ, and how the other settings do."""
+    model, old, new = options_of(b.settings["game"]), _other_settings(a, b), _other_settings(b, a)
+    return (
+        changes_in_words(store_of(a).all_rules(), store_of(b).all_rules(), model),
+        changes_in_words(dict.fromkeys(new) | old, new, Options),
+    )
 
 
 def _what_changed(a: Run, b: Run) -> str:
-    first, second = (
-        store_of(run).all_rules()
-        | {name: run.settings[name] for name in ("players", "bots", "rotate")}
-        | {VERSION: store_of(run).manifest["rules_version"]}
-        for run in (a, b)
-    )
-    if first["bots"] == second["bots"]:
-        for settings, run in ((first, a), (second, b)):
-            settings |= {
-                f"bot {bot['name']}": bot["parameters"] for bot in store_of(run).manifest["bots"]
-            }
+    changes = ", and ".join(filter(None, _changes(a, b)))
     if a.settings["game"] != b.settings["game"]:
-        changes = changes_in_words(first, second | {VERSION: first[VERSION]}, _model(b))
         return f"{_of_variants(a, b, changes)} {_other_start(a, b)}".strip()
-    changes = changes_in_words(first, second, _model(b))
     if changes:
         return f"{B_CHANGES} {changes}. {_other_start(a, b)}".strip()
     if start := _other_start(a, b):
@@ -333,14 +343,11 @@ def headline_order(table: pd.DataFrame, estimate: str = "estimate") -> pd.DataFr
 
 
 def condition(a: Run, b: Run) -> str:
-    """Such as "with “Points for a figurine” set to 3, ", if one option is all that differs."""
-    old, new, model = store_of(a).all_rules(), store_of(b).all_rules(), _model(b)
-    values = new_values(old, new) if old.keys() == new.keys() else {}
-    is_all = _what_changed(a, b) == f"{B_CHANGES} {changes_in_words(old, new, model)}."
-    if len(values) != 1 or not is_all or model is None:
-        return ""
-    is_simple = isinstance(next(iter(values.values())), int | float | str)
-    return f"with {values_in_words(model, values)}, " if is_simple else ""
+    """Such as "with “Figurine points” set to 3, ", if one change of rule is all that differs."""
+    rules = store_of(a).all_rules(), store_of(b).all_rules(), options_of(b.settings["game"])
+    is_all = _what_changed(a, b) == f"{B_CHANGES} {changes_in_words(*rules)}."
+    is_one = len(list(rule_changes(*rules))) == 1
+    return f"with {settings_in_words(*rules)}, " if is_all and is_one else ""
 
 
 def moved(row: Any) -> str:

@@ -116,7 +116,10 @@ def measure(run: Run, *, metrics: MetricsLike = None, level: float = 0.95) -> Me
     selection.require(keys, sums)
     table = estimates(sums, keys, level)
     deals = len(Deals.whole_in(run))
-    notes = [f"Intervals are {as_percent(level)}, from {counted(deals, 'deal')}."]
+    notes = [
+        f"The figures come from {counted(deals, 'deal')}, and each interval is "
+        f"{as_percent(level)} sure to hold its true value."
+    ]
     finding = _finding(run, table, {key: sums[key] for key in keys}, level)
     notes += [*caveats(run), *cut_short(sums), *poor_shares(sums, selection), *selection.notes()]
     return Measurement(run, table, finding, notes, level, selection)
@@ -140,7 +143,7 @@ def _finding(run: Run, table: pd.DataFrame, sums: Mapping[Key, Sums], level: flo
     if settings["players"] == 1:
         score = Key("score", "game", settings["game"])
         parts = [f"wins {words.brief(rows[key])} of its games" for key in wins["bot"]]
-        parts += [f"scores {words.brief(rows[score])}"] if score in rows else []
+        parts += [f"scores {words.brief(rows[score])} on average"] if score in rows else []
         if parts:
             return f"The bot {settings['bots'][0]} {listed(parts)}."
     if store_of(run).is_cooperative and WON in rows:
@@ -171,16 +174,23 @@ def _of_bots(rows: list[Any], seated: list[str]) -> str:
 
 
 def _first_figures(rows: list[Any]) -> str:
-    """The first few rows in words, or the two ends of a metric that has more."""
+    """The first few metrics in words."""
+    metrics = list(dict.fromkeys(row.metric for row in rows))[:MOST_SAID]
+    return " ".join(_of_metric([row for row in rows if row.metric == each]) for each in metrics)
+
+
+def _of_metric(rows: list[Any]) -> str:
+    """The figure of the whole game if there is one, or else the two ends."""
 
     def said(row: Any) -> str:
-        return f"{words.figure_name(row)} is {words.brief(row)}"
+        return words.statement(row, words.brief(row))
 
-    first = [row for row in rows if row.metric == rows[0].metric]
-    highest, lowest = (pick(first, key=lambda row: row.estimate) for pick in (max, min))
-    if len(first) > MOST_SAID and highest is not lowest:
-        return f"At the highest, {said(highest)}. At the lowest, {said(lowest)}."
-    return sentence(listed([said(row) for row in rows[:MOST_SAID]]))
+    rows = [row for row in rows if row.by == "game"] or rows
+    highest, lowest = (pick(rows, key=lambda row: row.estimate) for pick in (max, min))
+    if len(rows) <= 2 or highest is lowest:
+        return " ".join(sentence(said(row)) for row in rows[:MOST_SAID])
+    doubt = " That gap may be chance." if highest.low <= lowest.high else ""
+    return f"At the highest, {said(highest)}. At the lowest, {said(lowest)}.{doubt}"
 
 
 def against_fair(
@@ -194,13 +204,6 @@ def against_fair(
         for key, found in intervals.items()
     }
     return intervals, verdicts
-
-
-def why_wider(count: int, noun: str) -> str:
-    """Why a sentence made from `against_fair` has other intervals than the table beside it."""
-    if count <= 2:
-        return ""
-    return f" That range is wider than in the table, since it allows for all {count} {noun}."
 
 
 def even_share(run: Run, seats: Iterable[Sums]) -> float:
@@ -237,7 +240,9 @@ def seat_finding(run: Run, sums: Mapping[Key, Sums], level: float) -> Judgement:
     shares = [f"{wins(key)} of games", *map(wins, named[1:])]
     worst = f"{listed(shares)}, where {even} would be fair"
     near = f"within one percentage point of the fair {even}"
-    wider = why_wider(len(sums), "seats") if judged == "undecided" else ""
+    wider = ""
+    if judged == "undecided" and len(sums) > 2:
+        wider = f" That range is wider than in the table, to allow for all {len(sums)} seats."
     if store_of(run).teams:
         wider = f" Partners split each win.{wider}"
     if mixed and judged == "negligible":
@@ -247,7 +252,7 @@ def seat_finding(run: Run, sums: Mapping[Key, Sums], level: float) -> Judgement:
     texts = {
         "differs": f"The seats are not equal. {worst}.",
         "negligible": f"Every seat is {near}. At the furthest, {wins(key)} of games.",
-        "undecided": f"Whether the seats are equal is undecided. {worst}.",
+        "undecided": f"These games cannot tell whether the seats are equal. {worst}.",
     }
     text = texts[judged]
     if store_of(run).start:

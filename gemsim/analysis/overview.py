@@ -2,25 +2,23 @@
 
 import html
 import textwrap
-from contextlib import suppress
 
 import pandas as pd
 
 from gemsim.analysis import words
 from gemsim.analysis.measure import measure
 from gemsim.analysis.results import AS_TEXT, html_table, rows_of
-from gemsim.core.options import all_values, changed
-from gemsim.core.registry import ruleset_of
+from gemsim.core.labels import settings_in_words
+from gemsim.core.options import all_values
+from gemsim.core.registry import options_of
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, title_of
 
 
 def _rules(run: Run) -> str:
-    rules = run.settings["rules"]
-    defaults = dict.fromkeys(rules)
-    with suppress(GemsimError):  # A game from outside the package may not be registered.
-        defaults = all_values(ruleset_of(run.settings["game"]).options)
-    changes = ", ".join(f"{name}={new}" for name, _, new in changed(defaults, defaults | rules))
+    rules, model = run.settings["rules"], options_of(run.settings["game"])
+    defaults = dict.fromkeys(rules) | all_values(model())
+    changes = settings_in_words(defaults, defaults | rules, model)
     return f"These games have {changes or 'the default rules'}."
 
 

@@ -34,8 +34,8 @@ from gemsim.support.notebook import progress_bar
 
 UNAFFECTED = ("length", "choices", "outcome_rate")
 EXACTNESS = (
-    "Every logged move was scored again by the rules, so the scores are exact, floors included. "
-    "But the bots chose those moves for the old values: sweep the option to see them adapt."
+    "The same moves were scored again, so the new scores are exact. But the bots chose those moves "
+    "for the old values, and only a sweep shows how they would adapt."
 )
 
 
@@ -52,9 +52,10 @@ class Rescoring(Comparison):
     def __init__(self, comparison: Comparison, winners_changed: pd.DataFrame) -> None:
         finding = comparison.finding
         if len(winners_changed):
-            at_all, entirely = map(words.figure, rows_of(winners_changed))
+            at_all, entirely = map(words.brief, rows_of(winners_changed))
             finding = (
-                f"The winners change in {at_all} of games, and entirely in {entirely}. {finding}"
+                f"The winners change in {at_all} of games. In {entirely} of games, none of the old "
+                f"winners still wins. {finding}"
             )
         implied = [f"Run b: {note}" for note in rescored_note(comparison.b)]
         notes = [*(note for note in comparison.notes if note not in implied), EXACTNESS]

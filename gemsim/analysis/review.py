@@ -172,7 +172,7 @@ def _player(result: Review, seat: int) -> str:
 def mistake_in_words(result: Review, row: Any) -> str:
     """A sentence on a row whose verdict is among the `FAULTS`."""
     yardstick = result._yardstick
-    better = "was better" if row.verdict == "mistake" else "suits the bot better,"
+    better = "was better" if row.verdict == "mistake" else "may have been better,"
     return (
         f"At move {row.ply + 1}, {_player(result, row.seat)} chose {row.move!r}, where "
         f"{row.best!r} {better} by {yardstick.points(row.loss)} of {yardstick.name}."
@@ -193,7 +193,7 @@ def turn_in_words(result: Review, row: Any) -> str:
 def _on_mistakes(result: Review) -> list[str]:
     if result.mistakes.empty:
         worse = int((result.table.verdict == "worse").sum())
-        slips = f", although the bot would do a little better in place of {counted(worse, 'move')}"
+        slips = f", but {counted(worse, 'move')} may not have been the best"
         return [f"No move was a clear mistake{slips if worse else ''}."]
     counts = sorted(result.mistakes.seat.value_counts().items())
     made = [

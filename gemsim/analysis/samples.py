@@ -11,6 +11,7 @@ from joblib import cpu_count, effective_n_jobs
 from gemsim.analysis.parts import Array, Part
 from gemsim.analysis.rounds import UNSURE
 from gemsim.core.labels import changes_in_words
+from gemsim.core.registry import options_of
 from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, parts_of, store_of
 from gemsim.stats.estimates import Sums, Unit
@@ -196,9 +197,16 @@ def _in_threads(function: Callable[[range], Any], parts: Sequence[range]) -> Ite
 
 def rescored_note(run: Run) -> list[str]:
     """A note, if a run's moves were chosen under other point values than it is scored by."""
-    changes = changes_in_words(store_of(run).all_rules(as_played=True), store_of(run).all_rules())
-    note = f"The games were rescored ({changes}), so the bots chose their moves for the old values."
-    if store_of(run).start:
+    store = store_of(run)
+    if not store.is_rescored:
+        return []
+    model = options_of(run.settings["game"])
+    changes = changes_in_words(store.all_rules(as_played=True), store.all_rules(), model)
+    note = (
+        f"The games were rescored after changing {changes}, so the bots chose their moves for the "
+        "old values."
+    )
+    if store.start:
         note += f" {START_KEPT}"
     return [note] if changes else []
 
@@ -207,7 +215,7 @@ def caveats(run: Run) -> list[str]:
     """What a reader of any figure from this run should know."""
     notes = []
     if not run.is_complete:
-        notes.append(f"The run is partial: {len(run):,} of {run.settings['games']:,} games.")
+        notes.append(f"The run is partial, with {len(run):,} of {run.settings['games']:,} games.")
     if store_of(run).manifest.get("mixed_code"):
         notes.append("The run was resumed after its code had changed, so it may mix two versions.")
     if start := store_of(run).start:
@@ -221,8 +229,10 @@ def caveats(run: Run) -> list[str]:
         notes.append(UNSURE)
     left_out = len(run) - len(Deals.whole_in(run)) * store_of(run).games_per_deal
     if left_out:
-        games = counted(left_out, "game")
-        notes.append(f"Left out: {games} of a partial deal, which would favour some seats.")
+        notes.append(
+            f"The figures leave out {counted(left_out, 'game')} of a deal that was not played in "
+            "every seating, which would favour some seats."
+        )
     return notes
 
 

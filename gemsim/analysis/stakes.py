@@ -71,8 +71,8 @@ class Stakes(Result):
             "than the other moves on average"
         )
         finding = (
-            f"About {share:.0%} of decisions matter, in that {self._meaning}. The true share lies "
-            f"between {low:.0%} and {high:.0%}."
+            f"About {share:.0%} of decisions matter, and the true share lies between {low:.0%} and "
+            f"{high:.0%}. A decision matters if {self._meaning}."
         )
         if high - low > TOO_WIDE:
             finding = (
@@ -81,8 +81,8 @@ class Stakes(Result):
                 "the review or in the run, would narrow it."
             )
         notes = [
-            f"From {counted(len(decisions), 'decision')} that were drawn at random. A move without "
-            "an alternative is no decision.",
+            f"The figures come from {counted(len(decisions), 'decision')}, drawn at random. A move "
+            "without an alternative is no decision.",
             *choices.method_notes(futures, yardstick),
         ]
         super().__init__(table, finding, notes)

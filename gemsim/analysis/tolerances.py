@@ -10,6 +10,8 @@ from gemsim.errors import GemsimError
 from gemsim.stats.estimates import Sums
 from gemsim.stats.verdicts import usual_tolerance
 from gemsim.support.checks import number, one_of
+from gemsim.support.numbers import PERCENTAGE_POINT
+from gemsim.support.text import listed, plural
 
 
 def per_metric(what: str, given: Any, low: float, own: Iterable[str] = ()) -> dict[str, float]:
@@ -34,6 +36,15 @@ def check_fraction(what: str, metric: str, value: float) -> float:
     return value
 
 
+def _in_points(share: float) -> str:
+    return f"{100 * share:g} {plural('percentage point', 1 if share == PERCENTAGE_POINT else 2)}"
+
+
+def _of_metric(name: str, size: float) -> str:
+    amount = _in_points(size) if is_percentage(name) else f"{size:g}"
+    return f"{amount} in the {METRICS[name].label}" if name in METRICS else f"{amount} in {name}"
+
+
 @dataclass(frozen=True)
 class Tolerance:
     """How small a difference is too small to matter."""
@@ -50,10 +61,11 @@ class Tolerance:
         if not self.given:
             return []
         if len(set(self.given.values())) == 1 and self.given.keys() >= METRICS.keys():
-            sizes = f"{next(iter(self.given.values())):g} of a metric's own unit"
+            size = next(iter(self.given.values()))
+            sizes = f"{size:g}" + (f", or {_in_points(size)} in a percentage" if size < 1 else "")
         else:
-            sizes = ", ".join(f"{size:g} for {name}" for name, size in self.given.items())
-        return [f"Negligible is within {sizes}, where 0.01 of a share is one percentage point."]
+            sizes = listed([_of_metric(name, size) for name, size in self.given.items()])
+        return [f"A change counts as negligible up to {sizes}."]
 
     def for_figure(self, metric: str, first: Sums) -> float:
         """The tolerance round a figure of the first run."""

@@ -5,20 +5,51 @@ from typing import Any
 
 import pandas as pd
 
-from gemsim.analysis.definitions import METRICS, OTHER_FIGURES, USUAL
+from gemsim.analysis.definitions import METRICS, OTHER_FIGURES
 from gemsim.analysis.own_metrics import RateName
 from gemsim.core.options import plain
 from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Unit
 from gemsim.support.numbers import NumberFormat
-from gemsim.support.text import counted
+from gemsim.support.text import capital, counted
 
 ONLY_JUST = 0.1  # An interval that misses 0 by less than this share of its width.
-_EVERYDAY_NAMES = {
+FEWEST_TO_PLAN_FROM = 100  # Deals. From fewer, `games_needed` can be a hundred times too high.
+MOST_TO_ADVISE = 1_000_000  # Games.
+
+# A figure of the whole game, where its label would need the glossary.
+_NAMES = {
     "tie_rate": "the share of games that are tied",
-    "comeback": "the share of games with a comeback",
+    "comeback": "the chance of a comeback from last place",
     "length": "the number of moves in a game",
     "choices": "the number of choices at a move",
+    "lead_changes": "the number of lead changes",
+}
+_STATEMENTS = {
+    "win_share": "{player} wins {figure} of games",
+    "score": "{player} scores {figure} points on average",
+    "points_share": "players earn {figure} of their points from {what}",
+    "tie_rate": "the win is shared in {figure} of games",
+    "margin": "a game is won by {figure} points on average",
+    "length": "a game lasts {figure} moves on average",
+    "choices": "a player has {figure} moves to choose from on average",
+    "lead_changes": "the lead changes hands {figure} times in a game",
+    "comeback": "whoever is last at half time still wins {figure} of games",
+    "decided_at": "the winner takes the lead for good {figure} of the way through a game",
+    "outcome_rate": "games {end} {figure} of the time",
+    "ending_rate": "games {end} {figure} of the time",
+    "event_rate": "“{what}” comes up for a player {figure} times in {games}",
+    "forced_rate": "{player} has no real choice in {figure} of turns",
+    "scoreless_rate": "{player} scores nothing in {figure} of games",
+    "minutes": "a game takes {figure} minutes on average",
+}
+_OUTCOMES = {
+    "won": "are won",
+    "lost": "are lost",
+    "stuck": "get stuck",
+    "resigned": "are resigned",
+    "move_limit": "reach the move limit",
+    "finished": "are played to the end",
 }
 
 
@@ -52,31 +83,43 @@ def subject(by: str, of: str) -> str:
     return {"game": "all players", "source": of.replace("_", " ")}.get(by, of)
 
 
+def _how_they_end(of: str) -> str:
+    return _OUTCOMES.get(of, f"end with “{of}”")
+
+
 def figure_name(row: Any) -> str:
     """Such as "Player 1's win share"."""
     who = subject(row.by, row.of)
-    if row.metric == "lead_changes":
-        return "the number of lead changes"
     if row.by == "game":
-        is_bare = row.metric in USUAL and row.metric not in ("score", "margin")
-        return label(row.metric) if is_bare else f"the {label(row.metric)}"
+        return _NAMES.get(row.metric, f"the {label(row.metric)}")
     if row.by == "source":
-        return f"the {who} share of points"
+        return f"the share of points from {who}"
     if row.by == "event":
-        return f"the event rate of {who}"
-    if row.by == "ending":
-        return f"the chance of the ending {who!r}"
-    if row.by == "outcome":
-        return f"the rate of {who!r}"
-    if row.by == "change":
-        return f"{label(row.metric)} {who}"
+        return f"the frequency of {who}"
+    if row.by in ("outcome", "ending"):
+        return f"the share of games that {_how_they_end(row.of)}"
     return f"{who}'s {label(row.metric)}"
+
+
+def statement(row: Any, figure: str, games: str = "a game") -> str:
+    """A clause that gives a row's figure. Events are counted in so many `games`."""
+    if row.metric == "points_share" and figure.startswith("-"):
+        return f"the share of points from {subject(row.by, row.of)} is {figure}, which is a loss"
+    if row.metric not in _STATEMENTS or (row.metric == "minutes" and row.by != "game"):
+        return f"{figure_name(row)} is {figure}"
+    what = subject(row.by, row.of)
+    player = {"game": "a player", "bot": f"the bot {what}"}.get(row.by, what)
+    return _STATEMENTS[row.metric].format(
+        figure=figure, what=what, player=player, end=_how_they_end(row.of), games=games
+    )
 
 
 def figure(
     row: Any, *, change: bool = False, fair: float | None = None, unit: str | None = None
 ) -> str:
     """A row's estimate with its interval, written to agree with the row's verdict."""
+    if change and hasattr(row, "a"):
+        return before_and_after(row, unit=unit)[2]
     return format_of(row.metric, change=change).with_interval(
         row.estimate,
         row.low,
@@ -88,29 +131,37 @@ def figure(
     )
 
 
+def before_and_after(row: Any, *, scale: int = 1, unit: str | None = None) -> tuple[str, str, str]:
+    """A row of `compare` as its two values and their change, all multiplied by `scale`."""
+    values = (scale * value for value in (row.a, row.b, row.low, row.high))
+    return format_of(row.metric).before_and_after(
+        *values, tolerance=scale * row.tolerance, unit=unit
+    )
+
+
 def brief(row: Any, *, fair: float | None = None) -> str:
     """A row's figure for a sentence."""
     return format_of(row.metric).brief(row.estimate, row.low, row.high, fair=fair)
 
 
-def everyday_name(row: Any) -> str:
-    """`figure_name`, spelled out where a metric's own name would need the glossary."""
-    if row.by == "outcome":
-        how = "are won" if row.of == "won" else f"end as {row.of.replace('_', ' ')!r}"
-        return f"the share of games that {how}"
-    return _EVERYDAY_NAMES.get(row.metric) or figure_name(row)
+def from_to(row: Any, old: str, new: str, *, rises: bool, games: str = "a game") -> str:
+    """A clause on a figure before and after. It is said to rise or fall only if that is clear."""
+    is_clear = row.verdict == "differs"
+    if row.metric in ("decided_at", "event_rate"):
+        since = ("up from" if rises else "down from") if is_clear else "against"
+        return f"{statement(row, new, games)}, {'as before' if old == new else f'{since} {old}'}"
+    if old == new:
+        return f"{figure_name(row)} stays at {new}"
+    way = ("rises" if rises else "falls") if is_clear else "goes"
+    return f"{figure_name(row)} {way} from {old} to {new}"
 
 
 def movement(row: Any, before: float, after: float, low: float, high: float) -> str:
-    """A clause on a figure before and after. `low` and `high` are those of the difference."""
-    is_clear = row.verdict == "differs"
-    old, new = format_of(row.metric).numbers(
-        [before, after], high - low, [before] if is_clear else []
-    )
-    way = ("rises" if after > before else "falls") if is_clear else "goes"
-    text = f"{everyday_name(row)} {way} from {old} to {new}"
-    if row.metric == "decided_at":
-        text = f"a game is decided {new} of the way through, instead of {old}"
+    """`from_to` for two values. `low` and `high` are those of their difference."""
+    is_clear, written = row.verdict == "differs", format_of(row.metric)
+    width = max(high - low, written.least_width(before))
+    old, new = written.numbers([before, after], width, [before] if is_clear else [])
+    text = from_to(row, old, new, rises=after > before)
     is_close = is_clear and min(abs(low), abs(high)) < ONLY_JUST * (high - low)
     return f"{text}, which is only just clear of chance" if is_close else text
 
@@ -120,18 +171,22 @@ def setting(names: Sequence[str], labels: Sequence[Any]) -> str:
     return ", ".join(f"{name}={label}" for name, label in zip(names, labels, strict=True))
 
 
+def games_to_play(row: Any) -> str:
+    """A row's `games_needed`, with a number only where that is one to act on."""
+    if row.deals < FEWEST_TO_PLAN_FROM:
+        return "more games"
+    if row.games_needed > MOST_TO_ADVISE:
+        return "over a million games"
+    return f"about {row.games_needed:,} games"
+
+
 def what_settles(row: Any) -> str:
     """A sentence on the games that a row of differences needs. Nothing if it is settled."""
-    if not pd.isna(row.games_needed):
-        return f"About {row.games_needed:,} games a run would probably settle it."
-    if row.verdict == "undecided":
-        return "With so small a tolerance, more games may never settle it."
-    return ""
-
-
-def needs(row: Any) -> str:
-    """The same in a few words, for a table."""
-    return "" if pd.isna(row.games_needed) else f"about {row.games_needed:,} games needed"
+    if row.verdict != "undecided":
+        return ""
+    if pd.isna(row.games_needed):
+        return "More games may never settle it."
+    return f"{capital(games_to_play(row))} of each version would probably settle it."
 
 
 def label_of(value: Any) -> Any:

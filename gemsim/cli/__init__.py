@@ -1,12 +1,12 @@
 """The `gemsim` command."""
 
 import io
-import re
 import sys
 import warnings
 from typing import Any
 
 from gemsim.cli.commands import app
+from gemsim.cli.wording import in_one_line
 from gemsim.errors import GemsimError, RulesError
 from gemsim.support.notebook import tell
 
@@ -15,14 +15,8 @@ __all__ = ["app", "main"]
 INTERRUPTED = 130
 
 
-def _in_one_line(message: object) -> str:
-    """A message of the library's, with its arguments as flags."""
-    text = re.sub(r"\b(overwrite|resume)=True", r"--\1", " ".join(str(message).split()))
-    return f"gemsim: {text.replace('Repeat the call', 'Repeat the command')}"
-
-
 def _show_warning(message: Any, *_where: Any, **_more: Any) -> None:
-    tell(_in_one_line(message))
+    tell(in_one_line(message))
 
 
 def main() -> None:
@@ -36,7 +30,7 @@ def main() -> None:
     except RulesError as error:  # It may quote lines of the designer's code.
         raise SystemExit(f"gemsim: {error}") from None
     except GemsimError as error:
-        raise SystemExit(_in_one_line(error)) from None
+        raise SystemExit(in_one_line(error)) from None
     except Exception as error:
         if type(error).__name__ == "Abort":
             raise SystemExit(INTERRUPTED) from None
@@ -45,5 +39,5 @@ def main() -> None:
         cause = error.format_message().strip()
         if cause[-1].isalnum():
             cause += "."
-        raise SystemExit(_in_one_line(f"{cause} See --help.")) from None
+        raise SystemExit(in_one_line(f"{cause} See --help.")) from None
     raise SystemExit(status or 0)

@@ -27,6 +27,13 @@ GameName = Annotated[
 Bots = Annotated[
     str | None, Option(metavar="NAMES", help="One for all seats, or one each: greedy,random.")
 ]
+CheckingBots = Annotated[
+    str | None, Option(metavar="NAMES", help="The main bot, then those that check its findings.")
+]
+Limits = Annotated[
+    list[str] | None,
+    Option(metavar="CHECK=VALUE", help="Your own limit, such as ties=0.2. Repeatable."),
+]
 
 
 @dataclass(frozen=True)

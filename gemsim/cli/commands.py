@@ -14,6 +14,7 @@ from gemsim.cli import arguments as given
 from gemsim.cli import tour
 from gemsim.cli.destinations import Destinations
 from gemsim.cli.game_files import game_named
+from gemsim.cli.wording import with_flags
 from gemsim.core import registry
 from gemsim.errors import GemsimError
 from gemsim.support.files import as_path
@@ -41,7 +42,7 @@ def _play(play: partial[Any], kind: str, keywords: dict[str, Any], output: given
     if kind != "run" and out is not None and out.suffix.lower() in (".html", ".pdf", ".xlsx"):
         raise GemsimError(f"--out is a folder for the games. For a report, give --report {out}.")
     result = play(out=out, overwrite=output.overwrite, resume=output.resume, **keywords)
-    print(result)
+    print(with_flags(result))
     print(f"Saved in {out}" if out else "No games were kept. Give --out FOLDER to keep them.")
     if reports.files:
         reports.write(gemsim.report(result))
@@ -55,12 +56,12 @@ def simulate(
     output: given.Output,
     bots: given.Bots = None,
     games: Annotated[int, Option(help="How many games to play.")] = 10_000,
-    log_moves: Annotated[bool, Option(help="Keep the moves and events tables.")] = True,
+    log_moves: Annotated[bool, Option(help="Keep every move and every change of score.")] = True,
     start: Annotated[
         Path | None, Option(metavar="FILE", help="Play on from a saved game or a position.")
     ] = None,
 ) -> None:
-    """Play games between bots, and log them to Parquet.
+    """Play games between bots, and say who wins.
 
     Example: gemsim simulate gems --bots greedy,random --games 100000 --out runs/a
     """
@@ -88,18 +89,15 @@ def write_report(
         ),
     ] = None,
     title: Annotated[str | None, Option(help="A title in place of the usual one.")] = None,
-    bots: Annotated[
-        str | None, Option(metavar="NAMES", help="The main bot, then those that check it.")
-    ] = None,
-    limit: Annotated[
-        list[str] | None,
-        Option(metavar="CHECK=VALUE", help="Your own limit, such as ties=0.2. Repeatable."),
-    ] = None,
+    bots: given.CheckingBots = None,
+    limit: given.Limits = None,
     playtests: Annotated[
         list[Path] | None,
-        Option(metavar="FILE", help="A score sheet or saved games, for a chapter. Repeatable."),
+        Option(metavar="FILE", help="Your testers' score sheet or saved games. Repeatable."),
     ] = None,
-    games: Annotated[int | None, Option(help="For the main run, and the most for a check.")] = None,
+    games: Annotated[
+        int | None, Option(help="How many the main run has, and each check at most.")
+    ] = None,
     quick: Annotated[bool, Option("--quick", help="Play fewer games, for a rough answer.")] = False,
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace a file that is not an earlier report.")
@@ -126,7 +124,7 @@ def write_report(
         quick=quick,
         **setup.keywords(game),
     )
-    print(report, end="\n\n")
+    print(with_flags(report), end="\n\n")
     reports.write(report)
 
 
@@ -135,15 +133,12 @@ def write_report(
 def diagnose(
     game: given.GameName,
     setup: given.Setup,
-    bots: Annotated[
-        str | None, Option(metavar="NAMES", help="The main bot, then those that check it.")
-    ] = None,
-    limit: Annotated[
-        list[str] | None,
-        Option(metavar="CHECK=VALUE", help="Your own limit, such as ties=0.2. Repeatable."),
-    ] = None,
+    bots: given.CheckingBots = None,
+    limit: given.Limits = None,
     fix: Annotated[bool, Option(help="Look for a fix for each problem.")] = True,
-    games: Annotated[int | None, Option(help="The most for one check at one count.")] = None,
+    games: Annotated[
+        int | None, Option(help="The most games for one check at one number of players.")
+    ] = None,
     quick: Annotated[
         bool, Option("--quick", help="Take less time, and leave more unclear.")
     ] = False,
@@ -163,7 +158,7 @@ def diagnose(
         "games": games,
     }
     result = gemsim.diagnose(game, quick=quick, **asked | setup.keywords(game))
-    print(result)
+    print(with_flags(result))
     if strict and (result.table.grade == "problem").any():
         raise typer.Exit(HAS_PROBLEM)
 
@@ -185,7 +180,8 @@ def sweep(
     bots: given.Bots = None,
     games: Annotated[int, Option(help="How many games each variant gets.")] = 5_000,
     metrics: Annotated[
-        str | None, Option(metavar="NAMES", help="Such as win_share,comeback. By default, all.")
+        str | None,
+        Option(metavar="NAMES", help="Such as win_share,comeback. By default, the usual ones."),
     ] = None,
 ) -> None:
     """Try several values of an option on the same deals.

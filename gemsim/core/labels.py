@@ -1,15 +1,14 @@
 """What a designer calls each option, for its control and for a change to it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import ConfigDict
 
-from gemsim.core.options import Options, changed, marked
+from gemsim.core.options import Options, by_size, differing, is_deck, marked, told_apart
+from gemsim.core.status import MAX_SEATS
 from gemsim.support.text import capital, counted, listed
-
-MOST_LISTED = 12  # A longer list is counted, and not spelled out.
 
 
 @dataclass(frozen=True)
@@ -36,10 +35,9 @@ class Label:
     def of_value(self, value: Any) -> str:
         """A value in words."""
         if isinstance(value, list | tuple):
-            is_long = len(value) > MOST_LISTED
-            return counted(len(value), "value") if is_long else ", ".join(map(self.of_value, value))
+            return by_size(value) or ", ".join(map(self.of_value, value))
         if isinstance(value, Mapping):
-            return ", ".join(f"{key} {item}" for key, item in value.items())
+            return ", ".join(f"{key} {item}" for key, item in value.items()) or "none"
         if isinstance(value, bool):
             return "yes" if value else "no"
         return self.values.get(value, "none" if value is None else str(value))
@@ -97,11 +95,50 @@ def values_in_words(model: type[Options], values: Mapping[str, Any]) -> str:
     return listed(said)
 
 
-def changes_in_words(
-    old: Mapping[str, Any], new: Mapping[str, Any], model: type[Options] | None = None
-) -> str:
-    """Such as "“Copies” from 2 to 3, and “Colours” from 6 to 5", or nothing."""
-    return ", and ".join(
-        f"{name_in_words(model, name) if model else name} from {a} to {b}"
-        for name, a, b in changed(old, new)
-    )
+class Change(NamedTuple):
+    """An option or one of its entries by its dotted name, with its two values in words."""
+
+    name: str
+    before: str
+    after: str
+
+
+def rule_changes(
+    old: Mapping[str, Any], new: Mapping[str, Any], model: type[Options]
+) -> Iterator[Change]:
+    """Each change from some rules to others. An entry that stays is not named."""
+    labels = labels_of(model)
+    for name in (name for name in labels | dict(old) if name in old and old[name] != new.get(name)):
+        before, after = old[name], new.get(name)
+        if name == "head_start" and name in marked(model, "seat_rule"):
+            before, after = ([*(v or ()), *[0] * MAX_SEATS][:MAX_SEATS] for v in (before, after))
+        first, second = _entries(before, after), _entries(after, before)
+        if first and first.keys() == second.keys():
+            before, after = first, second
+            values = [list(entries.values()) for entries in (first, second)]
+            if len(first) > 1 and all(each[1:] == each[:-1] for each in values):
+                before, after = values[0][0], values[1][0]
+        label = labels.get(name, Label(name))
+        for dotted, a, b in differing({name: before}, {name: after}):
+            yield Change(dotted, *told_apart(label.of_value(a), label.of_value(b)))
+
+
+def _entries(value: Any, other: Any) -> dict[str, Any]:
+    """A value's parts. One number stands for every entry that the `other` value has."""
+    if isinstance(value, int) and isinstance(other, Mapping):
+        return dict.fromkeys(other, value)
+    if isinstance(value, list) and not is_deck(value):
+        return {str(place): item for place, item in enumerate(value, 1)}
+    return dict(value) if isinstance(value, Mapping) else {}
+
+
+def changes_in_words(old: Mapping[str, Any], new: Mapping[str, Any], model: type[Options]) -> str:
+    """Such as "“Copies” from 2 to 3 and “Colours” from 6 to 5", or nothing."""
+    changes = rule_changes(old, new, model)
+    return listed([f"{name_in_words(model, name)} from {a} to {b}" for name, a, b in changes])
+
+
+def settings_in_words(old: Mapping[str, Any], new: Mapping[str, Any], model: type[Options]) -> str:
+    """The same without the old values, as in "“Copies” set to 3"."""
+    changes = rule_changes(old, new, model)
+    return listed([f"{name_in_words(model, name)} set to {b}" for name, _, b in changes])

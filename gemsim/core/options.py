@@ -1,7 +1,7 @@
 """Declaring a game's options, and turning a user's values into checked ones."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
@@ -12,9 +12,10 @@ from gemsim.core.status import MAX_SEATS
 from gemsim.errors import GemsimError
 from gemsim.support.checks import one_of, whole
 from gemsim.support.files import PathLike
-from gemsim.support.text import did_you_mean, shown
+from gemsim.support.text import counted, did_you_mean, shown
 
 MAX_POINTS = 10_000
+MOST_LISTED = 12  # A longer list is counted, and not spelled out.
 
 RulesLike = Mapping[str, Any] | PathLike | None  # A user's `rules`.
 
@@ -106,21 +107,29 @@ class StoredRules(dict[str, Any]):
 
 
 def changed(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[str, str, str]]:
-    """Each setting that differs, by its dotted name, with its old and its new value as text."""
+    """Each setting that differs, by its dotted name, with its old and its new value as in code."""
+    for name, before, after in differing(old, new):
+        yield name, *told_apart(_brief(before), _brief(after))
+
+
+def differing(old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[tuple[str, Any, Any]]:
+    """The same with the values themselves."""
     for name in old:
         before, after = _by_card(old[name]), _by_card(new.get(name))
-        if before == after:  # The order of a sheet's rows decides its deals.
-            before, after = old[name], new.get(name)
-        if isinstance(before, dict) and isinstance(after, dict) and before.keys() == after.keys():
-            yield from ((f"{name}.{inner}", a, b) for inner, a, b in changed(before, after))
-        elif before != after:
-            yield name, _brief(before), _brief(after)
+        is_alike = isinstance(before, dict) and isinstance(after, dict)
+        if is_alike and before.keys() == after.keys() and before != after:
+            yield from ((f"{name}.{inner}", a, b) for inner, a, b in differing(before, after))
+        elif old[name] != new.get(name):  # Even the order of a sheet's rows decides its deals.
+            yield name, old[name], new.get(name)
+
+
+def _is_sheet(value: Any) -> bool:
+    return isinstance(value, list | tuple) and {type(row) for row in value} == {dict}
 
 
 def _by_card(value: Any) -> Any:
     """A card sheet as a mapping from each name to its row. Any other value as it is."""
-    is_sheet = isinstance(value, list) and value and all(isinstance(row, dict) for row in value)
-    return {row.get("name"): row for row in value} if is_sheet else value
+    return {row.get("name"): row for row in value} if _is_sheet(value) else value
 
 
 def new_values(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
@@ -128,14 +137,33 @@ def new_values(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]
     return {name: value for name, value in new.items() if value != old[name]}
 
 
+def card_count(cards: Sequence[Any]) -> str:
+    """Such as "61 cards", for a deck or for the rows of a sheet."""
+    copies = (card.get("count", 1) if isinstance(card, dict) else 1 for card in cards)
+    return counted(sum(copies), "card")
+
+
+def is_deck(items: Sequence[Any]) -> bool:
+    """Whether a list is cards. No other option has rows, or so many texts."""
+    return _is_sheet(items) or (len(items) > MOST_LISTED and isinstance(items[0], str))
+
+
+def by_size(items: Sequence[Any]) -> str:
+    """What to call a list that is too long to spell out, or else nothing."""
+    if is_deck(items):
+        return f"a deck of {card_count(items)}"
+    return f"a list of {len(items):,} numbers" if len(items) > MOST_LISTED else ""
+
+
+def told_apart(before: str, after: str) -> tuple[str, str]:
+    """The words for two values that differ. Two decks may have one size."""
+    return before, f"another {after[2:]}" if before == after and after.startswith("a ") else after
+
+
 def _brief(value: Any) -> str:
     if not isinstance(value, list):
         return "none" if value is None else shown(value, 120)
-    return (
-        f"a list of {len(value)}"
-        if len(value) > 12
-        else f"[{', '.join(str('none' if v is None else v) for v in value)}]"
-    )
+    return by_size(value) or f"[{', '.join(str('none' if v is None else v) for v in value)}]"
 
 
 @dataclass(frozen=True)

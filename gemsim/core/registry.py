@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from gemsim.core import seat_rules
-from gemsim.core.options import house_defaults
+from gemsim.core.options import Options, house_defaults
 from gemsim.core.rule_files import is_rules_file, read_rules
 from gemsim.core.ruleset import Ruleset
 from gemsim.core.spec import GameSpec
@@ -85,6 +85,14 @@ def with_house_rules(family: str, rules: Mapping[str, Any]) -> dict[str, Any]:
     """Stored rules, and the house rules that were off. Two of these can be compared key by key."""
     off = house_defaults(spec_of(family).options) if family in BUILT_IN else seat_rules.DEFAULTS
     return {**rules, **{name: value for name, value in off.items() if name not in rules}}
+
+
+def options_of(name: str) -> type[Options]:
+    """The class of a game's options. If the game is not at hand, it is one that declares none."""
+    try:
+        return spec_of(name, quietly=True).options
+    except GemsimError:
+        return Options
 
 
 def is_known(name: str) -> bool:

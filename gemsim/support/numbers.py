@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gemsim.support.text import plural
 
@@ -40,14 +40,23 @@ class NumberFormat:
         The values after the first are limits, which are kept apart from `marks`, and for a change
         from 0.
         """
+        places = self._places(values[1:], width, marks)
+        return [self._written(value * self.factor, places) for value in values]
+
+    def _places(self, limits: Sequence[float], width: float, marks: Sequence[float]) -> int:
         places = _decimals(width * self.factor)
         if self.is_percent and width < 0.1:
             places = max(places, 1)
         marks = [*marks, 0] if self.is_change else marks
-        scaled = [value * self.factor for value in values]
-        places = places_apart(scaled[1:], [mark * self.factor for mark in marks], places)
-        sign = "+" if self.is_change else ""
-        return [f"{value:{sign}z,.{places}f}{self.suffix}" for value in scaled]
+        scaled = [limit * self.factor for limit in limits]
+        return places_apart(scaled, [mark * self.factor for mark in marks], places)
+
+    def _written(self, scaled: float, places: int) -> str:
+        return f"{scaled:{'+' if self.is_change else ''}z,.{places}f}{self.suffix}"
+
+    def least_width(self, value: float) -> float:
+        """A narrower interval comes of a figure that hardly varies, so more digits say nothing."""
+        return PERCENTAGE_POINT if self.is_percent else max(abs(value), 0.1) / 15
 
     def brief(self, value: float, low: float, high: float, *, fair: float | None = None) -> str:
         """A figure for a sentence. It is a range only where one number would claim too much."""
@@ -68,8 +77,7 @@ class NumberFormat:
             places = 0
         ends = [0, 100] if self.is_percent else [0]
         places = min(places_apart(scaled, [*scaled, *ends], places), places + 2)
-        sign = "+" if self.is_change else ""
-        return [f"{value:{sign}z,.{places}f}{self.suffix}" for value in scaled]
+        return [self._written(value, places) for value in scaled]
 
     def with_interval(
         self,
@@ -87,17 +95,38 @@ class NumberFormat:
         The limits show how they lie to `fair`, to the ends of a `goal`, and for a change to 0 and
         to the `tolerance`. `unit` is what to write for percentage points, if not that in full.
         """
-        marks = list(goal) if fair is None else [*goal, fair]
-        if tolerance is None:
-            tolerance = PERCENTAGE_POINT if self.is_percent else 0
-        if self.is_change and max(-low, high) < 2 * tolerance:
-            marks += [-tolerance, tolerance]
+        marks = [*goal, *([] if fair is None else [fair]), *self._near(low, high, tolerance)]
         shown, lowest, highest = self.numbers((value, low, high), high - low, marks)
         if not self.is_in_points:
             unit = ""
         elif unit is None:
             unit = plural(" percentage point", 1 if shown[1:] == "1" else 2)
         return f"{shown}{unit} ({lowest} to {highest})"
+
+    def _near(self, low: float, high: float, tolerance: float | None) -> list[float]:
+        """The ends of the tolerance, if the limits of a change come near them."""
+        if tolerance is None:
+            tolerance = PERCENTAGE_POINT if self.is_percent else 0
+        return [-tolerance, tolerance] if self.is_change and max(-low, high) < 2 * tolerance else []
+
+    def before_and_after(
+        self,
+        before: float,
+        after: float,
+        low: float,
+        high: float,
+        *,
+        tolerance: float | None = None,
+        unit: str | None = None,
+    ) -> tuple[str, str, str]:
+        """Two values, and their change with its limits. As written, the three add up."""
+        change = replace(self, is_change=True)
+        places = change._places((low, high), high - low, change._near(low, high, tolerance))
+        old, new = (round(float(value) * self.factor, places) for value in (before, after))
+        gap = change.with_interval(
+            (new - old) / self.factor, low, high, tolerance=tolerance, unit=unit
+        )
+        return self._written(old, places), self._written(new, places), gap
 
 
 PERCENT, AMOUNT = NumberFormat(is_percent=True), NumberFormat(is_percent=False)

@@ -11,6 +11,7 @@ from gemsim.errors import BotError
 from gemsim.play.game import Game, deal
 from gemsim.play.view import BotLike
 from gemsim.support.checks import MAX_SEED, whole
+from gemsim.support.text import counted
 
 
 def check_bot(
@@ -54,7 +55,8 @@ def check_bot(
             try:
                 _check(player, start, deal_seed)
             except BotError as error:
-                where = f"{name} with players={count} and seed={deal_seed}, at ply {error.game.ply}"
+                moves = counted(error.game.ply, "move")
+                where = f"{name} with players={count} and seed={deal_seed}, after {moves}"
                 raise bot_error(f"{error}\nThis was in {where}.", error.game) from error.__cause__
 
 

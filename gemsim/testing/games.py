@@ -16,6 +16,7 @@ from gemsim.play.base import find_move, ruleset_in, state_in, steps_in
 from gemsim.play.game import Game, deal, from_dict
 from gemsim.play.saved import load_game
 from gemsim.support.checks import MAX_SEED, whole
+from gemsim.support.text import counted
 
 CAREFUL_SHARE = 0.8  # Of the moves, played by `greedy`. Random play misses most scoring rules.
 SHOWN_MOVES = 20
@@ -71,8 +72,10 @@ def check_game(
                 _require(endless < games, f"no game ends within {played.ply:,} moves. {_ENDING}")
                 movers.update(ruleset.status(step.before).to_move for step in steps_in(played))
             except (_Fault, GemsimError) as fault:
-                moves = [str(move) for move in played.history]
-                last = f"{len(moves):,} moves, the last being {moves[-SHOWN_MOVES:]}"
+                moves = [repr(str(move)) for move in played.history]
+                last = (
+                    f"{counted(len(moves), 'move')}, ending with {', '.join(moves[-SHOWN_MOVES:])}"
+                )
                 raise GemsimError(
                     f"{name} fails its check: {fault}\nThis was with players={count} and "
                     f"seed={deal_seed}, after {last if moves else 'the set-up'}."
@@ -109,12 +112,12 @@ def _require_same(first: Mapping[str, Any], second: Mapping[str, Any], fault: st
 
 
 def _check_playthrough(game: Game, rng: np.random.Generator) -> None:
-    components, totals, counted = _components(game), [0] * len(game.scores), 0
+    components, totals, seen = _components(game), [0] * len(game.scores), 0
     while True:
         events = game.events
-        for event in events[counted:]:
+        for event in events[seen:]:
             totals[event.seat] += event.points
-        counted = len(events)
+        seen = len(events)
         _require(totals == game.scores, f"events add up to {totals}, but scores are {game.scores}.")
         _require_same(components, _components(game), "components appear or vanish")
         position = game.to_dict()
@@ -141,9 +144,10 @@ def _check_moves(game: Game, twin: Game) -> None:
     repeated = [text for text in texts if texts.count(text) > 1]
     _require(not repeated, f"two legal moves are both written {''.join(repeated[:1])!r}.")
     _require(moves == twin.legal_moves(), "a position has other moves once written and read.")
-    _require(game.to_move in range(len(game.scores)), f"to_move is {game.to_move}.")
+    _require(game.to_move in range(len(game.scores)), f"to_move is {game.to_move}, not a seat.")
     for move in (moves[0], moves[-1]):
-        _require(find_move(game, f" {str(move).upper()} ") is move, f"{move!r} does not read back.")
+        typed = find_move(game, f" {str(move).upper()} ")
+        _require(typed is move, f"{str(move)!r}, typed in capitals, is read as {str(typed)!r}.")
 
 
 def _check_view(game: Game, rng: np.random.Generator) -> None:

@@ -112,7 +112,7 @@ class Replay(GameViewer):
         self.table.controls["autoplay"].value = len(seats) > 1
         missing = {name for name, seat in zip(names, seats, strict=True) if seat == DEFAULT_BOT}
         if missing:
-            say_in(self.table, f"{DEFAULT_BOT} stands in for {', '.join(sorted(missing))}.")
+            say_in(self.table, f"The bot {DEFAULT_BOT} stands in for {listed(sorted(missing))}.")
         self.children = [ui.HBox([self.controls["return"]]), self.table]
 
     def _leave_table(self) -> None:

@@ -30,7 +30,7 @@ _TITLES = {
 _OF_WHOLE_GAME = {
     "tie_rate": "Ties",
     "comeback": "Comebacks",
-    "decided_at": "Decided at",
+    "decided_at": "Played until decided",
     "forced_rate": "Turns with no choice",
     "scoreless_rate": "Players who score nothing",
 }
@@ -63,19 +63,17 @@ class Line:
     def number(self, value: float) -> str:
         """A value, as exactly as the line's narrowest interval supports."""
         written, rows, before = words.format_of(self.key.metric), self.rows.values(), self.baseline
-        # Tiny widths come of figures that hardly vary, where more digits say nothing.
-        least = 0.01 if written.is_percent else self.scale * max(abs(before), 0.1) / 15
+        least = self.scale * written.least_width(before)
         width = self.width or max(least, self.scale * min(row.high - row.low for row in rows))
         apart = [self.scale * row.b for row in rows if getattr(row, "verdict", "") == "differs"]
         return written.numbers([self.scale * value, self.scale * before], width, apart)[0]
 
     def with_interval(self, row: Any) -> str:
         """A row's change, or else its value, with its interval."""
-        is_change = hasattr(row, "verdict")
-        written = words.format_of(row.metric, change=is_change)
+        if hasattr(row, "verdict"):
+            return words.before_and_after(row, scale=self.scale)[2]
         values = (self.scale * value for value in (row.estimate, row.low, row.high))
-        tolerance = self.scale * row.tolerance if is_change else None
-        return written.with_interval(*values, tolerance=tolerance, unit=" pp")
+        return words.format_of(row.metric).with_interval(*values)
 
 
 @dataclass(frozen=True)

@@ -24,23 +24,10 @@ from gemsim.widgets.exploring.questions import BASELINE, Answer, Side
 _HOW_IT_ENDS = ("outcome_rate", ENDINGS)
 
 
-def _name(line: Line) -> str:
-    key = line.key
-    return words.subject(key.by, key.of) if key.metric == EVENTS else words.everyday_name(key)
-
-
 def _moves(line: Line, row: Any) -> str:
-    """A figure before and after. It is said to rise or fall only if that is clear."""
-    before, after = line.number(row.a), line.number(row.b)
-    is_clear = row.verdict == "differs"
-    since = ("up from" if row.b > row.a else "down from") if is_clear else "against"
-    if line.key.metric == "decided_at":
-        return f"A game is decided {after} of the way through, {since} {before}."
-    if line.key.metric == EVENTS:
-        often = f"{after} times in {games_of(line.scale)}"
-        return f"For each player, {_name(line)} happens {often}, {since} {before}."
-    way = ("rises" if row.b > row.a else "falls") if is_clear else "goes"
-    return sentence(f"{_name(line)} {way} from {before} to {after}")
+    """A figure before and after, as the picture writes them."""
+    old, new = line.number(row.a), line.number(row.b)
+    return sentence(words.from_to(row, old, new, rises=row.b > row.a, games=games_of(line.scale)))
 
 
 def _lines_of(answer: Answer, side: Side) -> list[Line]:
@@ -90,7 +77,7 @@ def _of_wins(lines: list[Line], side: Side) -> str:
         return "The chances of winning stay within one percentage point."
     reach = 100 * max(max(-row.low, row.high) for _, row in wins)
     points = counted(math.ceil(reach), "percentage point")
-    return f"The chances of winning do not clearly change, but could by up to {points}."
+    return f"The chances of winning may be the same, or may differ by up to {points}."
 
 
 def _without_news(lines: list[Line], wins: list[Line], side: Side) -> Judgement:
@@ -117,7 +104,7 @@ def _of_headline(lines: list[Line], answer: Answer, side: Side) -> Judgement:
     row = line.rows[side.name]
     said = [_moves(line, row)]
     if verdict == "undecided":
-        said += ["That may be chance.", words.what_settles(row)]
+        said += ["These games cannot tell whether it really changes.", words.what_settles(row)]
     elif verdict == "negligible":
         said.append("That is too little to matter.")
     else:

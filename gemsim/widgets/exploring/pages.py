@@ -6,6 +6,7 @@ from functools import cached_property
 import pandas as pd
 
 from gemsim.analysis import words
+from gemsim.analysis.compare import readable_verdict
 from gemsim.analysis.results import AS_TEXT, html_cautions
 from gemsim.plots.images import as_image
 from gemsim.stats.verdicts import Judgement
@@ -108,9 +109,9 @@ def _table(answer: Answer) -> pd.DataFrame:
     table = pd.DataFrame(
         [
             (
-                *(title, line.name, name, line.number(row.a), line.number(row.b)),
-                line.with_interval(row),
-                ": ".join(filter(None, [verdict_in_words(row), words.needs(row)])),
+                *(title, line.name, name),
+                *words.before_and_after(row, scale=line.scale),
+                readable_verdict(row, verdict_in_words(row)),
             )
             for title, line in lines
             for name, row in line.rows.items()

@@ -33,7 +33,7 @@ def headlines(
         found[f"{capital(words.subject('source', source))}, one by one"] = f"{EVENTS}.{source}"
     found |= {"Mean score": "score.game", "Points by source": "points_share"}
     found |= {"How games end": "outcome_rate"} if players == 1 else {"Score by seat": "score.seat"}
-    found["All that scores, one by one"] = EVENTS
+    found["Every way to score, one by one"] = EVENTS
     for name, metric in METRICS.items():
         is_listed = name == "outcome_rate" or any(v.startswith(name) for v in found.values())
         if not is_listed and name != "win_share" and (players > 1 or not metric.needs_rivals):

@@ -7,11 +7,11 @@ from typing import Any
 
 import ipywidgets as ui
 
-from gemsim.core.options import Options, all_values, plain, typed_value
+from gemsim.core.options import Options, all_values, card_count, plain, typed_value
 from gemsim.errors import GemsimError
 from gemsim.support.files import as_path
 from gemsim.support.svg import escaped
-from gemsim.support.text import capital, counted, shown
+from gemsim.support.text import capital, shown
 from gemsim.widgets.forms.card_files import CardFile, located, nearby_files, read, read_upload
 from gemsim.widgets.forms.fields import Field, Option, row, stretching
 from gemsim.widgets.panel import folded, sized
@@ -27,11 +27,10 @@ def deck_name(option: str, options: Options, file: CardFile | None, default: str
     cards = all_values(options)[option]
     if cards is None:
         return default
-    size = sum(card["count"] if isinstance(card, dict) else 1 for card in cards)
     is_default = cards == type(options).declared()[option].default
     source = file.name if file else "the game's own" if is_default else "your own list"
     edited = ", edited here" if file and file.has_other_cells else ""
-    return f"{source} ({counted(size, 'card')}){edited}"
+    return f"{source} ({card_count(cards)}){edited}"
 
 
 class Cards(Field):
