@@ -154,9 +154,7 @@ USUAL = {
         "lead changes", Unit.AMOUNT, _of_game(lambda p: (lead_changes(p), 1)), True, True
     ),
     "comeback": Metric("comeback rate", Unit.RATE, _of_game(_comeback), True, True),
-    "decided_at": Metric(
-        "share of a game until it is decided", Unit.SHARE, _of_game(_decided_at), True, True
-    ),
+    "decided_at": Metric("time until decided", Unit.SHARE, _of_game(_decided_at), True, True),
     "outcome_rate": Metric("outcome rate", Unit.RATE, _outcome_rate),
 }
 METRICS = USUAL | {  # The others are measured only when they are named.

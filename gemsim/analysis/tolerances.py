@@ -62,7 +62,7 @@ class Tolerance:
             return []
         if len(set(self.given.values())) == 1 and self.given.keys() >= METRICS.keys():
             size = next(iter(self.given.values()))
-            sizes = f"{size:g}" + (f", or {_in_points(size)} in a percentage" if size < 1 else "")
+            sizes = f"{size:g}" + (f", which in a share is {_in_points(size)}" if size < 1 else "")
         else:
             sizes = listed([_of_metric(name, size) for name, size in self.given.items()])
         return [f"A change counts as negligible up to {sizes}."]

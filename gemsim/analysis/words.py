@@ -14,7 +14,7 @@ from gemsim.support.numbers import NumberFormat
 from gemsim.support.text import capital, counted
 
 ONLY_JUST = 0.1  # An interval that misses 0 by less than this share of its width.
-FEWEST_TO_PLAN_FROM = 100  # Deals. From fewer, `games_needed` can be a hundred times too high.
+FEWEST_TO_PLAN_FROM = 100  # Deals. From fewer, `games_needed` can be many times too high.
 MOST_TO_ADVISE = 1_000_000  # Games.
 
 # A figure of the whole game, where its label would need the glossary.
@@ -24,6 +24,7 @@ _NAMES = {
     "length": "the number of moves in a game",
     "choices": "the number of choices at a move",
     "lead_changes": "the number of lead changes",
+    "decided_at": "the share of a game that passes before it is decided",
 }
 _STATEMENTS = {
     "win_share": "{player} wins {figure} of games",

@@ -30,7 +30,6 @@ _TITLES = {
 _OF_WHOLE_GAME = {
     "tie_rate": "Ties",
     "comeback": "Comebacks",
-    "decided_at": "Played until decided",
     "forced_rate": "Turns with no choice",
     "scoreless_rate": "Players who score nothing",
 }
