@@ -186,7 +186,7 @@ def what_settles(row: Any) -> str:
     if row.verdict != "undecided":
         return ""
     if pd.isna(row.games_needed):
-        return "More games may never settle it."
+        return "So small a change is hard to rule out, and more games may never settle it."
     return f"{capital(games_to_play(row))} of each version would probably settle it."
 
 

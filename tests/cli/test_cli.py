@@ -1,13 +1,16 @@
 import io
 import re
 import sys
+import textwrap
 
 import joblib
 import pytest
 
 import gemsim
 from gemsim.cli import main
+from gemsim.cli.wording import with_flags
 from gemsim.core import registry
+from gemsim.studies.matches import MORE_TRAINING
 from tests.helpers import ROOT, assert_same_tables, simulate
 
 
@@ -68,13 +71,27 @@ def test_values_read_as_people_type_them(command, tmp_path, game, assignment, va
         ("sweep gems --vary copies=1 --out a.html", "give --report a.html"),
         ("tournament gems --bots greedy", "list of 2 to"),
         ("report runs/absent", "no such folder"),
-        ("games chess", "Unknown game"),
+        ("games chess", "If it is your own, give its .py file."),
+        ("simulate gems --players 3 --bots greedy,random", "--players 3 does not fit 2 bots"),
+        ("simulate gems --jobs 0", "--jobs must be"),
     ],
 )
 def test_a_mistake_is_one_line_and_a_failure(command, arguments, message):
     code, _ = command(*arguments.split())
     assert message in code
     assert "\n" not in code
+
+
+@pytest.mark.parametrize("width", [25, 45, 100])
+def test_a_caution_advises_no_python_however_it_is_wrapped(width):
+    said = with_flags(textwrap.fill(MORE_TRAINING.format(50_000), width, break_long_words=False))
+    assert " ".join(said.split()).endswith("environment variable GEMSIM_TRAINING_SECONDS.")
+    assert "Learner" not in said
+
+
+def test_a_result_advises_a_flag_in_place_of_an_argument(command):
+    line = "sweep gems --vary players=2,3 --vary copies=2,3 --bots greedy --games 20 --jobs 1"
+    assert "sweep with --players 3." in " ".join(command(*line.split())[1].split())
 
 
 def test_set_overrides_a_rules_file_and_the_same_command_resumes(command, tmp_path):

@@ -62,7 +62,7 @@ def test_it_opens_on_the_one_star_that_changed():
     explorer = stars(variant={"red": 60})
     row = figure(explorer, "event_rate.star.red")
     assert opening(explorer).startswith(
-        f"For each player, star (red) happens {100 * row.b:.1f} times in 100 games, "
+        f"“star (red)” comes up for a player {100 * row.b:.1f} times in 100 games, "
         f"up from {100 * row.a:.1f}."
     )
     first = explorer._view.page.groups[0]

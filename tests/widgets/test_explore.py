@@ -20,7 +20,7 @@ def test_the_figurine_slider_gives_the_comparison_that_its_code_gives():
     row = figure(explorer.result, "points_share.figurine")
     assert (row.b, row.verdict) == (0, "differs")
     assert "Figurine points: 5 → 0" in text_of(explorer)
-    assert "The figurine share of points falls from" in text_of(explorer)
+    assert "The share of points from figurine falls from" in text_of(explorer)
     assert "Where the points come from" in explorer._view.chart.svg
     assert html.escape(explorer.code) in text_of(explorer)
     namespace = {}
