@@ -40,6 +40,10 @@ class Minutes:
             seconds = seconds / t.seats.seat.nunique()
         return self.setup + seconds.astype(float) / 60
 
+    def __hash__(self) -> int:
+        """A goal of `recommend` has its metric as a key, and `seconds` may be a mapping."""
+        return hash((self.setup, self.simultaneous, self.note))
+
     def __repr__(self) -> str:
         setup = f", setup={self.setup:g}" if self.setup else ""
         together = ", simultaneous=True" if self.simultaneous else ""

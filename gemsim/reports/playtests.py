@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from gemsim.analysis import recipes
+from gemsim.analysis.playtests.headings import POINTS
 from gemsim.analysis.playtests.playtests import playtests
 from gemsim.analysis.playtests.result import Playtests
 from gemsim.analysis.playtests.sentences import FITTED, skill_of
@@ -20,6 +21,7 @@ from gemsim.support.text import counted
 
 TITLE = "Playtests"
 QUESTION = "Do your testers play differently from the default bot?"
+MOST_PRINTED = 100  # Rows of the sheet. A PDF leaves out a longer one.
 _PATH = "'report.html'"
 
 
@@ -44,7 +46,7 @@ def _chapter(tests: Playtests) -> Chapter:
         for row in rows_of(tests.skills)
     ]
     skills_text = pd.DataFrame(skills, columns=["who", "fitted to", "skill (interval)"])
-    games_text = tests.games.map(
+    games_text = tests.games.loc[:, ~tests.games.columns.str.startswith(POINTS)].map(
         lambda cell: f"{cell:g}" if isinstance(cell, float) else cell, "ignore"
     )
     if "seat" in tests.games:
@@ -54,16 +56,16 @@ def _chapter(tests: Playtests) -> Chapter:
         chart(tests.plot),
         Table("testers_figures", tests.table, readable(tests)),
         chart(partial(tests.plot, "scores")),
-        *([chart(partial(tests.plot, "skills"))] if len(skills) > 1 else []),
+        chart(partial(tests.plot, "skills")),
         Table("testers_skills", tests.skills, skills_text, charted=True),
     ]
     if tests.cautions:
         blocks += [Text("What these games cannot show", "heading"), Text(" ".join(tests.cautions))]
-    blocks += [
-        Text(" ".join(tests.notes), "note"),
-        Text("The games as they were read are in the table testers_games.", "note"),
-        Table("testers_games", tests.games, games_text, charted=True),
-    ]
+    blocks.append(Text(" ".join(tests.notes), "note"))
+    is_printed = len(games_text) <= MOST_PRINTED
+    if is_printed:
+        blocks.append(Text("The games as they were read", "heading"))
+    blocks.append(Table("testers_games", tests.games, games_text, charted=not is_printed))
     return Chapter(TITLE, blocks)
 
 
@@ -93,12 +95,12 @@ def of_playtests(tests: Playtests, title: str | None) -> Document:
     last = recipes.call("report", recipes.Name("tests"), "report.html", **named)
     code = recipes.script_of(tests.game, (), f"tests = {call_of(tests)}", last)
     chapter = _chapter(tests)
-    made = [Text("The code that reproduces it", "heading"), Text(code, "code")]
+    made: list[Block] = [Text("The code that reproduces it", "heading"), Text(code, "code")]
     return Document(
         f"Playtests of {tests.game}",
         f"{counted(tests.table.games.max(), 'game')}, beside bots at the same tables",
         _finding(tests),
-        [replace(chapter, blocks=chapter.blocks[1:]), Chapter("How this was made", [*made])],
+        [replace(chapter, blocks=chapter.blocks[1:]), Chapter("How this was made", made)],
         code,
         [],
         [],

@@ -5,12 +5,13 @@ import json
 from pathlib import Path
 from typing import Any
 
+import matplotlib as mpl
 import openpyxl
 import pandas as pd
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 
-from gemsim.analysis.playtests.headings import POINTS, field_of
+from gemsim.analysis.playtests.headings import OF_A_GAME, POINTS, field_of
 from gemsim.analysis.playtests.stand_ins import sources_of
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
@@ -23,11 +24,6 @@ from gemsim.support.files import FileKind, PathLike, as_path, check_replaceable,
 from gemsim.support.svg import printable
 
 MOST_GAMES = 500
-OF_A_GAME = ["game", "date", "version", "minutes"]
-HELP = (
-    "Write a row for each player. Seat 1 moves first. Leave spare seats empty. Only the score is "
-    "needed. A group is a kind of player, such as child or expert."
-)
 _WIDTHS = {"game": 7, "seat": 6, "date": 12, "player": 16, "group": 12}
 _NEVER = FileKind("empty, and may hold scores", lambda _: False)
 
@@ -77,7 +73,7 @@ def score_sheet(
         for seat in range(1, seats + 1)
     ]
     parts = [*map(printable, headings)] if len(headings) > 1 else []
-    columns = [*OF_A_GAME, "seat", "player", "group", *parts, "score"]
+    columns = [*OF_A_GAME, *(["seat"] if seats > 1 else []), "player", "group", *parts, "score"]
     table = pd.DataFrame(rows, columns=columns, dtype=object)
     title = f"Playtests of {job.ruleset.spec.name}"
     write_file(file, writers[file.suffix.lower()](table, title, seats))
@@ -87,6 +83,12 @@ def score_sheet(
 def _is_free(source: str, sources: list[str]) -> bool:
     """Whether a source's bare name is read as that source. One named "time" would be minutes."""
     return source[:1].isalpha() and field_of(source, sources) == POINTS + source
+
+
+def _help(seats: int) -> str:
+    seating = "Write a row for each player. Seat 1 moves first. Leave spare seats empty."
+    usual = "Only the score is needed. A group is a kind of player, such as child or expert."
+    return f"{seating} {usual}" if seats > 1 else usual
 
 
 def _cells(table: pd.DataFrame) -> list[list[Any]]:
@@ -104,7 +106,7 @@ def _csv(table: pd.DataFrame, _title: str, _seats: int) -> bytes:
 def _xlsx(table: pd.DataFrame, title: str, seats: int) -> bytes:
     book = openpyxl.Workbook()
     sheet: Any = book.worksheets[0]
-    for row in [[title], [HELP], list(table.columns), *_cells(table)]:
+    for row in [[title], [_help(seats)], list(table.columns), *_cells(table)]:
         sheet.append(row)
     sheet["A1"].font, thin, thick = (
         Font(size=14, bold=True),
@@ -133,7 +135,7 @@ def _xlsx(table: pd.DataFrame, title: str, seats: int) -> bytes:
 def _pdf(table: pd.DataFrame, title: str, seats: int) -> bytes:
     content = {
         "title": title,
-        "help": HELP,
+        "help": _help(seats),
         "head": list(table.columns),
         "widths": [*map(_width, table.columns)],
         "shared": len(OF_A_GAME),
@@ -141,4 +143,6 @@ def _pdf(table: pd.DataFrame, title: str, seats: int) -> bytes:
         "seats": seats,
     }
     template = Path(__file__).with_name("score_sheet.typ").read_bytes()
-    return bytes(typesetter().compile(template, sys_inputs={"sheet": json.dumps(content)}))
+    fonts = [str(Path(mpl.get_data_path(), "fonts", "ttf"))]
+    inputs = {"sheet": json.dumps(content)}
+    return bytes(typesetter().compile(template, font_paths=fonts, sys_inputs=inputs))

@@ -2,10 +2,10 @@
 #let sheet = json(bytes(sys.inputs.sheet))
 #set document(title: sheet.title)
 #set page(paper: "a4", flipped: true, margin: 12mm)
-#set text(size: 9pt)
+#set text(font: "DejaVu Sans", size: 8pt)
 
 #text(size: 15pt, weight: "bold", sheet.title)
-#h(1em)
+
 #sheet.help
 
 #let whole(body) = table.cell(rowspan: sheet.seats, breakable: false, body)
@@ -13,7 +13,7 @@
   whole(str(number)),
   ..range(sheet.shared - 1).map(_ => whole[]),
   ..range(1, sheet.seats + 1)
-    .map(seat => (str(seat), ..range(sheet.head.len() - sheet.shared - 1).map(_ => [])))
+    .map(seat => (if sheet.seats > 1 { str(seat) } else [], ..range(sheet.head.len() - sheet.shared - 1).map(_ => [])))
     .flatten(),
 )
 
@@ -28,6 +28,6 @@
     top: if y == 0 or calc.rem(y - 1, sheet.seats) == 0 { 1pt } else { 0.4pt + gray },
     bottom: 1pt,
   ),
-  table.header(..sheet.head.map(strong)),
+  table.header(..sheet.head.map(name => text(size: 7pt, strong(name)))),
   ..range(1, sheet.games + 1).map(game).flatten(),
 )

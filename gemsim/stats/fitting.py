@@ -91,7 +91,10 @@ def fit(scans: Sequence[Scan], at: int, level: float) -> Fit:
     best = int(distances.argmin())
     errors = gaps[:, at] / np.sqrt(own.covariances[:, at, at])
     miss = int(errors.min() > reach) - int(errors.max() < -reach)
-    if miss:  # Where the curve has levelled off, its highest point is only the luckiest.
-        best = 0 if abs(gaps[0, at]) < abs(gaps[-1, at]) else -1
+    end = 0 if abs(gaps[0, at]) < abs(gaps[-1, at]) else -1
+    is_beyond = errors.min() > 0 or errors.max() < 0
+    # Where the curve has levelled off, its highest point is only the luckiest.
+    if miss or (is_beyond and FINE[end] in inside):
+        best = end
     estimate = float(FINE[best])
     return Fit(estimate, min(estimate, float(inside[0])), max(estimate, float(inside[-1])), miss)

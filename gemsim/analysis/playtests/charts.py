@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from gemsim.analysis.parts import Array
-from gemsim.analysis.playtests.sentences import FITTED, amount, name_of, skill_of
+from gemsim.analysis.playtests.sentences import FITTED, amount, bot_of, name_of, skill_of
 from gemsim.analysis.results import rows_of
 from gemsim.plots import style
 from gemsim.plots.distributions import distributions
@@ -30,7 +30,7 @@ def figures(table: pd.DataFrame, about: str, ax: Axes | None) -> Axes:
             "row": f"{row.metric}.{row.of}",
             "name": f"{_cut(capital(name_of(row)))}\n"
             + style.with_minus_signs(f"testers: {amount(row, row.people)}"),
-            "note": f"{row.bot}: {amount(row, row.estimate)}",
+            "note": f"{bot_of(row)}: {amount(row, row.estimate)}",
             **{end: getattr(row, end) - row.people for end in ("estimate", "low", "high")},
             "colour": style.RED if row.verdict == "differs" else style.BLUE,
             "marker": "o" if row.bot == FITTED else "s",
@@ -39,8 +39,8 @@ def figures(table: pd.DataFrame, about: str, ax: Axes | None) -> Axes:
     ]
     labels = style.Labels(
         "Do the bots play like your testers?",
-        f"{about}. A bar is where a bot's figure falls in as many games. Red marks a clear "
-        "gap that is large enough to matter.",
+        f"{about}. The dashed line is the testers. A bar is where a bot falls in so few games, "
+        "and is red if the gap is clear and large enough to matter.",
         style.Axis("The bot's figure minus the testers', in points", AMOUNT_CHANGE),
     )
     return intervals(pd.DataFrame(rows), labels, reference=0, ax=ax)
@@ -67,8 +67,9 @@ def scores(found: Mapping[str, Array], about: str, ax: Axes | None) -> Axes:
 def skills(table: pd.DataFrame, about: str, ax: Axes | None) -> Axes:
     """Each fitted skill."""
     rows = rows_of(table)
+    has_moves = "moves" in set(table.basis)
     drawn = table.assign(
-        name=[f"{_cut(row.group)}, by {row.basis}" for row in rows],
+        name=[_cut(row.group) + (f", by {row.basis}" if has_moves else "") for row in rows],
         note=[skill_of(row) if row.fits else "no skill fits" for row in rows],
         colour=[style.BLUE if row.fits else style.RED for row in rows],
     )

@@ -19,6 +19,7 @@ from gemsim.play.saved import HUMAN, load_game
 from gemsim.support.checks import one_or_several
 from gemsim.support.entries import Entry
 from gemsim.support.files import PathLike, as_path, is_gemsims, listed_in, read_json
+from gemsim.support.sheets.cells import folded
 from gemsim.support.text import did_you_mean, shown
 
 Source = PathLike | pd.DataFrame | Game
@@ -26,6 +27,10 @@ Source = PathLike | pd.DataFrame | Game
 MOST_GAMES = 2_000
 MOST_GROUPS = 6
 OTHERS = "others"
+ALL_PEOPLE = (
+    "Only a file from the play widget says where bots sat, so in other saved games every seat "
+    "counts as a person."
+)
 
 
 def gather(source: Any, ruleset: Ruleset, sources: Sequence[str], groups: Any) -> Sheet:
@@ -37,7 +42,8 @@ def gather(source: Any, ruleset: Ruleset, sources: Sequence[str], groups: Any) -
     if len(records) > MOST_GAMES:
         raise GemsimError(f"These are {len(records):,} games, and the limit is {MOST_GAMES:,}.")
     unread = dict.fromkeys(heading for sheet in sheets for heading in sheet.unread)
-    return Sheet(_grouped(records, groups), list(unread))
+    notes = dict.fromkeys(note for sheet in sheets for note in sheet.notes)
+    return Sheet(_grouped(records, groups), list(unread), list(notes))
 
 
 def _read(item: object, ruleset: Ruleset, sources: Sequence[str]) -> Iterator[Sheet]:
@@ -45,7 +51,7 @@ def _read(item: object, ruleset: Ruleset, sources: Sequence[str]) -> Iterator[Sh
     if isinstance(item, pd.DataFrame):
         yield read_sheet(item, sources, solitaire=is_solitaire)
     elif isinstance(item, Game):
-        yield _of_game(repr(item), "a game", item, [HUMAN] * len(item.scores), ruleset)
+        yield _of_game(repr(item), "a game", item, [], ruleset)
     elif not isinstance(item, str | os.PathLike):
         raise GemsimError(
             "Playtests are a CSV or XLSX file, a DataFrame, a saved game, a folder of saved games, "
@@ -63,13 +69,16 @@ def _read(item: object, ruleset: Ruleset, sources: Sequence[str]) -> Iterator[Sh
 def _of_file(path: Path, ruleset: Ruleset) -> Sheet:
     game = load_game(path)
     players, saved = len(game.scores), Entry(read_json(path), owner=f"saved game {path}")
-    names = [seat.text() for seat in saved.get("seats", [HUMAN] * players).items(players, players)]
+    seats = saved.get("seats", []).items(players, players) if "seats" in saved.value else []
+    names = [seat.text() for seat in seats]
     return _of_game(str(path), path.stem, game, names, ruleset)
 
 
 def _of_game(place: str, label: str, game: Game, names: list[str], ruleset: Ruleset) -> Sheet:
     if game.name != ruleset.spec.name:
         raise GemsimError(f"{place} is a game of {game.name}, not of {ruleset.spec.name}.")
+    notes = [] if names else [ALL_PEOPLE]
+    names = names or [HUMAN] * len(game.scores)
     unknown = [name for name in names if name not in (HUMAN, *bot_names(ruleset))]
     reasons = {
         "it is not finished": not game.is_over,
@@ -79,7 +88,7 @@ def _of_game(place: str, label: str, game: Game, names: list[str], ruleset: Rule
     }
     for reason in (reason for reason, holds in reasons.items() if holds):
         warn(f"{place} is left out, because {reason}.")
-        return Sheet([], [])
+        return Sheet([])
     sources = dict.fromkeys([*ruleset.sources, *(event.source for event in game.events)], 0)
     points = [dict(sources) for _ in names]
     for event in game.events:
@@ -88,30 +97,34 @@ def _of_game(place: str, label: str, game: Game, names: list[str], ruleset: Rule
         Seat(score, points=own, bot=None if name == HUMAN else name)
         for score, own, name in zip(game.scores, points, names, strict=True)
     ]
-    return Sheet([Record(place, label, seats, saved=game.copy())], [])
+    return Sheet([Record(place, label, seats, saved=game.copy())], notes=notes)
+
+
+def _key(name: object) -> str:
+    return folded(str(name)).rstrip(".")
 
 
 def _grouped(records: list[Record], groups: Any) -> list[Record]:
-    """A player keeps the group of their other rows. Capitals make no other group."""
+    """A player keeps the group of their other rows. Capitals or a full stop make no other name."""
     if not isinstance(groups, Mapping | None):
         raise GemsimError(f"groups must map players' names to groups, not {shown(groups)}.")
     people = [seat for record in records for seat in record.seats if seat.bot is None]
-    players = {seat.player.casefold(): seat.player for seat in people if seat.player}
-    given = {str(name).casefold(): str(group).strip() for name, group in (groups or {}).items()}
+    players = {_key(seat.player): seat.player for seat in people if seat.player}
+    given = {_key(name): str(group).strip() for name, group in (groups or {}).items()}
     for name in given.keys() - players.keys():
         hint = did_you_mean(name, players.values())
         raise GemsimError(f"groups names {shown(name)}, who is on no sheet.{hint}")
-    usual = {seat.player.casefold(): seat.group for seat in people if seat.player and seat.group}
+    usual = {_key(seat.player): seat.group for seat in people if seat.player and seat.group}
     if not given and not any(seat.group for seat in people):
         return records
     spellings: dict[str, str] = {}
 
     def placed(seat: Seat, place: str) -> Seat:
-        name = seat.player.casefold()
+        name = _key(seat.player)
         group = given.get(name) or seat.group or usual.get(name, OTHERS)
         if len(group) > MAX_NAME:
             raise GemsimError(f"{place}: a group's name has at most {MAX_NAME} characters.")
-        group = spellings.setdefault(group.casefold(), group)
+        group = spellings.setdefault(_key(group), group)
         if len(spellings) > MOST_GROUPS:
             raise GemsimError(
                 f"{place}: {shown(group)} passes the limit of {MOST_GROUPS} groups. A group is a "

@@ -92,7 +92,9 @@ def merit(line: Sequence[str], sources: Sequence[str]) -> float:
     cells = [cell for cell in line if cell]
     columns = [_column(cell, sources) for cell in cells if not cell.endswith(":")]
     known = sum(column is not None and bool(column.field) for column in columns)
-    if not known and any(as_points(cell) is not None for cell in cells):
+    numbers = [number for cell in cells if (number := as_points(cell)) is not None]
+    are_seats = numbers in ([*range(len(numbers))], [*range(1, len(numbers) + 1)])
+    if (numbers and not known) or (len(numbers) > known and not are_seats):
         return 0
     known = known or int(sum(column is not None for column in columns) > 1)
     known += has_games_across(line)
@@ -118,9 +120,12 @@ def layout_of(place: str, headings: Sequence[str], sources: Sequence[str]) -> La
         first = layout.places.setdefault(columns[at], at)
         is_plainer = headings[first].casefold() == columns[at].field != headings[at].casefold()
         if first != at and not is_plainer:
+            remedy = "Rename or delete one."
+            if counts[Column("player")] > 1:
+                remedy = "For a row for each game, head them Player 1, Score, Player 2, Score."
             raise GemsimError(
                 f"{place}: the columns {shown(headings[first])} and {shown(headings[at])} both "
-                f"seem to give the {columns[at].field}. Rename or delete one."
+                f"seem to give the {columns[at].field}. {remedy}"
             )
     scores = [column.seat for column in columns.values() if column.field == "score"]
     if not scores:

@@ -10,12 +10,13 @@ import pandas as pd
 from gemsim.analysis import recipes
 from gemsim.analysis.parts import Array
 from gemsim.analysis.playtests import sentences, skill
+from gemsim.analysis.playtests.doubts import review_sheet
 from gemsim.analysis.playtests.gathering import Source, gather
 from gemsim.analysis.playtests.pace import pace_of
 from gemsim.analysis.playtests.records import as_table
 from gemsim.analysis.playtests.result import Likeness, Playtests
 from gemsim.analysis.playtests.sentences import FITTED, TESTERS
-from gemsim.analysis.playtests.side_by_side import side_by_side, sign_penalties
+from gemsim.analysis.playtests.side_by_side import side_by_side
 from gemsim.analysis.playtests.stand_ins import Scores, StandIns, setups_of, sources_of
 from gemsim.analysis.results import keep_call, rows_of
 from gemsim.bots.casual import USUAL_SKILL
@@ -32,10 +33,9 @@ from gemsim.support.text import listed, shown
 MOST_GAMES = 100_000
 CLOSER = 4  # The bots that are set beside the testers play so many times the games of a trial.
 NOTE = (
-    "A bot's range is where its figure falls by chance, in as many games at the same tables. "
-    "The ranges are wide enough that all hold together 95% of the time. A spread is a standard "
-    "deviation. Skill runs from 0 for random play to 1 for the default bot. Its interval is 95%, "
-    "and is about these testers and not about people at large."
+    "Bots replayed the same tables. A bot's range is where its figure falls in so few games, and "
+    "all its ranges hold together 95% of the time. A spread is a standard deviation. A gap under "
+    "a tenth is too small to matter. A skill's 95% interval is about these testers alone."
 )
 
 
@@ -91,12 +91,16 @@ def playtests(
     setups = setups_of(job, sheet.records, names, versions)
     with execution.bar(1, "playtests") as bar:
         stand_ins = StandIns(setups, games, execution, bar)
-        table, likeness, said = _compared(stand_ins, names, default_bot(job.ruleset), seed)
-    notes = [NOTE]
+        bar.total = stand_ins.games * (skill.trials_for(len(names)) + 2 * CLOSER)
+        table, likeness, said, doubts = _compared(stand_ins, names, default_bot(job.ruleset), seed)
+    for doubt in doubts:
+        warn(doubt)
+    notes = [*sheet.notes, *doubts, NOTE]
     if sheet.unread:
         notes.append(f"These columns were not read: {listed([*map(shown, sheet.unread[:12])])}.")
     result = Playtests(name, as_table(sheet.records), table, likeness, " ".join(said), notes)
-    result.cautions = sentences.limits(table, setups)
+    fits = [likeness.everyone, *likeness.groups.values()]
+    result.cautions = [*sentences.advice(fits), *sentences.limits(table, setups)]
     given = {"versions": versions, "groups": groups, "games": games, "seed": seed or None}
     kept = {key: value for key, value in given.items() if value is not None}
     spelled = recipes.spelled_out(name, preset, rules)
@@ -109,19 +113,20 @@ def _as_code(source: Any) -> Any:
     return source if is_stored else recipes.Name("your_playtests")
 
 
-def _settled(fit: Fit) -> Fit:
-    """Where any skill would do, the best one is mere chance."""
-    return fit._replace(estimate=USUAL_SKILL) if sentences.is_vague(fit) else fit
+def _settled(fits: list[Fit]) -> list[Fit]:
+    """Where any skills would do, the best are mere chance. One that is known holds the others."""
+    is_chance = all(map(sentences.is_vague, fits))
+    return [fit._replace(estimate=USUAL_SKILL) for fit in fits] if is_chance else fits
 
 
 def _compared(
     stand_ins: StandIns, names: list[str], usual: str, seed: int
-) -> tuple[pd.DataFrame, Likeness, list[str]]:
-    """The table, what was fitted, and the sentences of the finding."""
+) -> tuple[pd.DataFrame, Likeness, list[str], list[str]]:
+    """The table, what was fitted, the sentences of the finding, and the doubts about the sheet."""
     setups, count = stand_ins.setups, len(names)
-    everyone = _settled(skill.of_all(stand_ins, count))
+    (everyone,) = _settled([skill.of_all(stand_ins, count)])
     fits = skill.of_groups(stand_ins, count, everyone.estimate) if count > 1 else [everyone]
-    groups = {name: _settled(fit) for name, fit in zip(names, fits, strict=True) if name}
+    groups = {name: fit for name, fit in zip(names, _settled(fits), strict=True) if name}
     rows = [(TESTERS, "scores", everyone), *((name, "scores", fit) for name, fit in groups.items())]
     said = sentences.of_skills(everyone, groups if count > 1 else {})
     if moved := skill.of_moves(setups):
@@ -140,8 +145,7 @@ def _compared(
     games = dict(
         zip((usual, FITTED), stand_ins.play([[1] * count, skills], times=CLOSER), strict=True)
     )
-    if costs := sign_penalties(setups, [*games[usual], *games[FITTED]]):
-        warn(f"The numbers under {listed([*map(shown, costs)])} are taken for points lost.")
+    doubts = review_sheet(setups, list(games.values()))
     tables = [side_by_side(setups, played, names, bot, seed) for bot, played in games.items()]
     is_fitted = tables[1].metric.isin(["score", "group_score"]) & (tables[1].verdict != "differs")
     tables[1].loc[is_fitted, ["verdict", "games_needed"]] = FITTED, pd.NA
@@ -149,13 +153,14 @@ def _compared(
     pace = pace_of(setups, games[FITTED])
     said = [sentences.against_usual(rows_of(table)[0]), *said, sentences.likeness(table)]
     scores = {TESTERS: _scores([setup.people for setup in setups])}
-    scores |= {f"{bot} bot": _scores(played) for bot, played in reversed(games.items())}
+    scores |= {"fitted bot": _scores(games[FITTED]), "default bot": _scores(games[usual])}
     fitted = pd.DataFrame(
         [(group, basis, *fit[:3], not fit.miss) for group, basis, fit in rows],
         columns=["group", "basis", "estimate", "low", "high", "fits"],
     )
+    fitted.loc[~fitted.fits, ["low", "high"]] = np.nan
     said += [pace.text] if pace else []
-    return table, Likeness(everyone, groups, fitted, pace, scores), [*filter(None, said)]
+    return table, Likeness(everyone, groups, fitted, pace, scores), [*filter(None, said)], doubts
 
 
 def _scores(tables: Sequence[Scores]) -> Array:

@@ -9,7 +9,7 @@ import pandas as pd
 from gemsim.analysis.own_metrics import MetricFunction
 from gemsim.analysis.parts import Array
 from gemsim.analysis.playtests.pace import Pace
-from gemsim.analysis.playtests.sentences import FITTED, TESTERS, amount, misfit, name_of
+from gemsim.analysis.playtests.sentences import FITTED, TESTERS, amount, bot_of, misfit, name_of
 from gemsim.analysis.results import Result, rows_of
 from gemsim.bots.casual import Casual
 from gemsim.errors import GemsimError, warn
@@ -45,7 +45,7 @@ class Playtests(Result):
             bot's is `estimate`, and in as few games it falls between `low` and `high`. An
             `undecided` verdict comes with the `games_needed`.
         skills: The fitted skill of each `group`, as `estimate`, `low` and `high`. Its `basis` is
-            the scores or the moves, and `fits` is false where no skill does.
+            the scores or the moves, and where no skill `fits` there is no interval.
         games: The games as they were read, with a row for each player. Seats count from 0.
         game: The game's name.
     """
@@ -112,7 +112,7 @@ class Playtests(Result):
     def _readable(self) -> pd.DataFrame:
         lines: dict[str, dict[str, str]] = {}
         for row in rows_of(self.table):
-            name, bot = name_of(row), f"{row.bot} bot"
+            name, bot = name_of(row), bot_of(row)
             line = lines.setdefault(name, {"figure": name, TESTERS: amount(row, row.people)})
             usual, low, high = (amount(row, end) for end in (row.estimate, row.low, row.high))
             line[bot] = (
@@ -120,8 +120,9 @@ class Playtests(Result):
             )
             if row.bot == FITTED:
                 needed = "" if pd.isna(row.games_needed) else f"{row.games_needed:,}"
-                line["games needed"] = needed
-        return pd.DataFrame(lines.values()).fillna("")
+                line["games to settle it"] = needed
+        table = pd.DataFrame(lines.values()).fillna("")
+        return table.loc[:, (table != "").any()]
 
 
 def _bot(fit: Fit, group: str | None) -> Casual:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
+from textwrap import shorten
 from typing import TypeVar
 
 import pandas as pd
@@ -31,6 +32,7 @@ T = TypeVar("T")
 
 MOST_ROWS = 20_000
 LONGEST_GAME = 24 * 60
+LONGEST_TITLE = 200
 
 _SUMMARIES = TOTAL_WORDS | set(words_of("average averages avg mean median"))
 _NO_GAMES = _SUMMARIES | set(words_of("max min best worst wins winner"))  # Max may be a player.
@@ -38,10 +40,11 @@ _NO_GAMES = _SUMMARIES | set(words_of("max min best worst wins winner"))  # Max 
 
 @dataclass(frozen=True)
 class Sheet:
-    """The games on a sheet, and the headings of the columns that were not read."""
+    """The games on a sheet, the headings that were not read, and what a result should say of it."""
 
     records: list[Record]
-    unread: list[str]
+    unread: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
 
 def read_sheet(source: Path | pd.DataFrame, sources: Sequence[str], *, solitaire: bool) -> Sheet:
@@ -76,7 +79,14 @@ def read_sheet(source: Path | pd.DataFrame, sources: Sequence[str], *, solitaire
     games = _games(entries, one_a_row=bool(layout.seats) or solitaire)
     if not games:
         raise GemsimError(f"{name} has no scores yet.")
-    return Sheet(_records(games), layout.unread)
+    return Sheet(_records(games), layout.unread, _title(grid))
+
+
+def _title(grid: Grid) -> list[str]:
+    """A note with the first line above the header, which may say where the games come from."""
+    above = (" ".join(filter(None, line)) for line in grid.lines[: grid.header - 1])
+    titles = [shorten(text, LONGEST_TITLE, placeholder="…").rstrip(".") for text in above if text]
+    return [f"The sheet is headed “{title}”." for title in titles[:1]]
 
 
 def _grid_of(table: pd.DataFrame) -> Grid:
@@ -137,8 +147,8 @@ def _players(place: str, layout: Layout, rows: list[Row]) -> list[str]:
     if not names:
         raise no_table(place)
     warn(
-        f"{place}: {listed([*map(shown, names)])} are taken for players, with their scores below. "
-        "Delete any of these columns that holds something else."
+        f"{place}: {listed([*map(shown, names)])} are taken for players. "
+        "Delete any of these that holds something other than a player's scores."
     )
     return names
 

@@ -6,41 +6,42 @@ from typing import Any
 
 import pandas as pd
 
-from gemsim.analysis.playtests.side_by_side import TOLERANCE, games_for_edge, rounded_up
+from gemsim.analysis.playtests.side_by_side import NAMES, TOLERANCE, games_for_edge, rounded_up
 from gemsim.analysis.playtests.stand_ins import Setup
 from gemsim.analysis.results import rows_of
 from gemsim.stats.fitting import Fit
-from gemsim.support.text import counted, listed, number_word, shown
+from gemsim.support.text import counted, listed, number_word, plural, shown
 
 FITTED, TESTERS = "fitted", "testers"
 VAGUE = 0.9  # An interval of skills that is this wide says nothing.
 MOST_NAMED = 3
-
-_NAMES = {
-    "score": "mean score",
-    "score_spread": "spread of scores",
-    "group_score": "mean score of {of}",
-    "players_score": "mean score with {of} playing",
-    "version_score": "mean score in version {of}",
-    "margin": "winning margin",
-    "margin_spread": "spread of margins",
-    "first_seat": "first seat's share of top scores",
-    "points": "points from {source}",
-}
+WHOLE_FROM = 100  # Points, from which a figure has no decimal.
 
 
 def name_of(row: Any) -> str:
     """What a row of the table is about."""
     if row.metric == "version_score" and not row.of:
         return "mean score in games with no version"
-    return _NAMES[row.metric].format(of=row.of, source=row.of.replace("_", " "))
+    players = _players(int(row.of)) if row.metric == "players_score" else ""
+    return NAMES[row.metric].format(
+        of=row.of, group=shown(row.of), players=players, source=row.of.replace("_", " ")
+    )
+
+
+def bot_of(row: Any) -> str:
+    """Which bot a row of the table is about."""
+    return f"{FITTED if row.bot == FITTED else 'default'} bot"
+
+
+def _players(count: int) -> str:
+    return f"{number_word(count)} {plural('player', count)}"
 
 
 def amount(row: Any, value: float) -> str:
     """One of a row's figures."""
     if row.metric == "first_seat":
         return f"{value:.0%}"
-    return f"{value:z,.{0 if row.high - row.low >= 20 else 1}f}"
+    return f"{value:z,.{0 if abs(row.people) >= WHOLE_FROM else 1}f}"
 
 
 def skill_of(fit: Any) -> str:
@@ -57,14 +58,15 @@ def against_usual(row: Any) -> str:
     """The mean score, beside the default bot's."""
     text = (
         f"In {counted(row.games, 'game')}, your testers score {amount(row, row.people)} on "
-        f"average, where the {row.bot} bot scores {amount(row, row.estimate)}."
+        f"average, where the default bot scores {amount(row, row.estimate)}."
     )
-    endings = {
-        "differs": "That gap is more than chance.",
-        "undecided": "That gap could be chance.",
-        "negligible": "That is as good as the same.",
-    }
-    return f"{text} {endings[row.verdict]}"
+    if row.verdict == "differs":
+        return f"{text} That gap is more than chance."
+    if row.verdict == "undecided":
+        return f"{text} That gap could be chance."
+    if row.low <= row.people <= row.high:
+        return f"{text} That is as good as the same."
+    return f"{text} That gap is small, but more than chance."
 
 
 def misfit(fit: Fit, group: str | None = None) -> str:
@@ -74,17 +76,23 @@ def misfit(fit: Fit, group: str | None = None) -> str:
         nearest = "the default bot" if fit.estimate else "random play"
         return (
             f"No skill fits {who}, whose scores are {'higher' if fit.miss > 0 else 'lower'} than "
-            f"the bot's at every setting. The nearest is {nearest}."
+            f"a bot's of any skill, so the fitted bot is only the nearest: {nearest}."
         )
     if is_vague(fit):
-        return f"These scores cannot tell the skill of {who}, since nearly any setting fits them."
+        return f"These scores cannot tell the skill of {who}, since nearly any skill gives them."
     return ""
 
 
 def of_skills(everyone: Fit, groups: Mapping[str, Fit]) -> list[str]:
     """The fitted skills."""
-    said = [misfit(everyone) or f"A bot of skill {skill_of(everyone)} scores as they do."]
-    known = [f"{skill_of(fit)} for {name}" for name, fit in groups.items() if not misfit(fit)]
+    said = [
+        misfit(everyone)
+        or "On a scale from 0 for random play to 1 for the default bot, their skill is "
+        f"{skill_of(everyone)}."
+    ]
+    known = [
+        f"{skill_of(fit)} for {shown(name)}" for name, fit in groups.items() if not misfit(fit)
+    ]
     if known:
         said.append(f"By group, the skill is {listed(known)}.")
     return [*said, *filter(None, (misfit(fit, name) for name, fit in groups.items()))]
@@ -121,37 +129,58 @@ def likeness(table: pd.DataFrame) -> str:
         return f"The testers differ from the fitted bot in {listed(apart)}."
     if not rows:
         return ""
-    return "No other figure clearly tells the testers from the fitted bot."
+    return "The bot that is fitted to them does not clearly differ from them in any other figure."
+
+
+def advice(fits: Sequence[Fit]) -> list[str]:
+    """What to do where no skill fits."""
+    said = []
+    if any(fit.miss > 0 and fit.estimate for fit in fits):
+        said.append(
+            "People who outscore the default bot may know something that it does not, so check "
+            "its findings with bots='expert' or bots='search'."
+        )
+    if any(fit.miss for fit in fits):
+        said.append("Check that they played and scored by the rules that the bots were given.")
+    return said
 
 
 def limits(table: pd.DataFrame, setups: Sequence[Setup]) -> list[str]:
     """What so few games cannot show, and how many would."""
     rows = [row for row in rows_of(table) if row.bot == FITTED]
-    said, seated = [], Counter[int]()
+    said, seated = [], Counter[tuple[int, int]]()
     for setup in setups:
-        if setup.records[0].is_seated and all(isinstance(seat, int) for seat in setup.seats):
-            seated[len(setup.sides)] += len(setup.records)
-    del seated[1]
+        has_bots = any(isinstance(seat, str) for seat in setup.seats)
+        if setup.records[0].is_seated and not has_bots and len(setup.sides) > 1:
+            seated[len(setup.sides), len(setup.seats)] += len(setup.records)
     if seated:
-        said.append(_of_seats(*seated.most_common(1)[0]))
+        (sides, players), games = seated.most_common(1)[0]
+        which = f" with {_players(players)}" if len(seated) > 1 else ""
+        said.append(_of_seats(sides, games, which))
     elif not all(setup.records[0].is_seated for setup in setups):
         said.append("The sheet has no order of play, so it shows nothing about seats.")
-    if needed := sorted(row.games_needed for row in rows if row.verdict == "undecided"):
-        them = "it" if len(needed) == 1 else "at least half of them"
-        said.append(
-            f"In {counted(len(needed), 'figure')}, a real gap between the testers and the fitted "
-            f"bot could still be hidden. About {needed[(len(needed) - 1) // 2]:,} games would "
-            f"settle {them}."
+    open_rows = [row for row in rows if row.verdict == "undecided"]
+    open_rows = [row for row in open_rows if row.metric in ("margin", "points")] or open_rows
+    # Once the two are known to differ, more games cannot show them alike.
+    if open_rows and all(row.verdict != "differs" for row in rows):
+        open_rows.sort(key=lambda row: row.games_needed)
+        easiest, hardest = open_rows[0], open_rows[-1]
+        text = (
+            "More games could still show a gap between the testers and the fitted bot. "
+            f"It would take about {easiest.games_needed:,} games to settle the {name_of(easiest)}"
         )
+        if hardest is not easiest:
+            text += f", and {hardest.games_needed:,} for the {name_of(hardest)}"
+        said.append(f"{text}.")
     return [*filter(None, said)]
 
 
-def _of_seats(sides: int, games: int) -> str:
+def _of_seats(sides: int, games: int, which: str) -> str:
     edge = (1 + TOLERANCE) / sides
     if (needed := rounded_up(games_for_edge(sides, edge))) <= games:
         return ""
     return (
-        f"A seat's edge cannot be judged from {counted(games, 'game')}. To see that one of "
-        f"{number_word(sides)} wins {100 * edge:.3g}% of games, where {100 / sides:.3g}% is fair, "
-        f"would take about {needed:,} games."
+        f"A seat's edge cannot be judged from {counted(games, 'game')}{which}. It would take about "
+        f"{needed:,} games to see that a seat wins {100 * edge:.3g}%, where {100 / sides:.3g}% is "
+        "fair."
     )

@@ -19,6 +19,17 @@ TOLERANCE = 0.1  # A difference matters from this share of the bots' figure,
 SMALLEST = 0.5  # and from this many points.
 ON_POINTS = 0.95  # If fewer games go to the top score, a sheet does not show who won.
 COLUMNS = ["metric", "of", "bot", "games", "people", "estimate", "low", "high", "verdict"]
+NAMES = {
+    "score": "mean score",
+    "score_spread": "spread of scores",
+    "group_score": "mean score of {group}",
+    "players_score": "mean score with {players}",
+    "version_score": "mean score in version {of}",
+    "margin": "winning margin",
+    "margin_spread": "spread of margins",
+    "first_seat": "first seat's share of wins",
+    "points": "points from {source}",
+}
 
 
 class Figure(NamedTuple):
@@ -69,20 +80,6 @@ def _values(
             yield Figure("points", source), games.points.get(source, 0) * people
 
 
-def sign_penalties(setups: Sequence[Setup], simulated: Sequence[Scores]) -> list[str]:
-    """Make negative, and name, the sources that only cost points and were written with no sign."""
-    found = []
-    for source in dict.fromkeys(source for setup in setups for source in setup.people.points):
-        written = [setup.people.points[source] for setup in setups if source in setup.people.points]
-        ours = np.nan_to_num(np.concatenate(written, axis=None))
-        theirs = np.concatenate([games.points.get(source, [0]) for games in simulated], axis=None)
-        if theirs.min() < 0 >= theirs.max() and ours.min() >= 0 < ours.max():
-            found.append(source)
-            for points in written:
-                np.negative(points, out=points)
-    return found
-
-
 def _sums(values: Array) -> Array:
     """Each game's count, sum and sum of squares."""
     parts = np.isfinite(values), np.nan_to_num(values), np.nan_to_num(values) ** 2
@@ -102,6 +99,7 @@ def side_by_side(
     """A row for each figure, with the range in which it falls when bots play so few games."""
     real: dict[Figure, list[Array]] = {}
     drawn: dict[Figure, Array] = {}
+    expected: dict[Figure, Array] = {}
     rng = np.random.default_rng(seed)
     for setup, games in zip(setups, tables, strict=True):
         on_points = len(setup.sides) > 1 and is_won_on_points(setup, games)
@@ -115,39 +113,37 @@ def side_by_side(
                 if sums[at, 0]:
                     real.setdefault(figure, []).append(sums[at])
                     drawn[figure] = drawn.get(figure, 0) + theirs[figure].take(picks, axis=0)
+                    expected[figure] = expected.get(figure, 0) + theirs[figure].mean(axis=0)
     each = len(tables[0].scores) / len(setups[0].records)
-    order = list(dict.fromkeys(figure.metric for figure in sorted(real, key=_place)))
     kinds = [figure.metric for figure in real]
     figures = [
         figure
-        for figure in sorted(real, key=lambda figure: (order.index(figure.metric), _within(figure)))
+        for figure in sorted(real, key=_place)
         if not (figure.metric.endswith("_score") and kinds.count(figure.metric) == 1)
         and not (figure.metric.endswith("_spread") and len(real[figure]) == 1)
         and (figure.metric != "points" or drawn[figure][:, 2].any() or sum(real[figure])[2])
     ]
     level = bonferroni(LEVEL, len(figures))
     rows = [
-        _row(figure, bot, np.array(real[figure]), drawn[figure], each, level) for figure in figures
+        _row(figure, bot, np.array(real[figure]), drawn[figure], expected[figure], each, level)
+        for figure in figures
     ]
     table = pd.DataFrame(rows, columns=[*COLUMNS, "games_needed"])
     return table.astype({"games_needed": "Int64"})
 
 
-def _place(figure: Figure) -> int:
-    return ["score", "group", "players", "version", "margin", "first", "points"].index(
-        figure.metric.partition("_")[0]
-    )
-
-
-def _within(figure: Figure) -> str:
-    return figure.of if figure.metric == "players_score" else ""
+def _place(figure: Figure) -> tuple[int, int]:
+    return [*NAMES].index(figure.metric), int(figure.of) if figure.metric == "players_score" else 0
 
 
 def _row(
-    figure: Figure, bot: str, real: Array, drawn: Array, each: float, level: float
+    figure: Figure, bot: str, real: Array, drawn: Array, expected: Array, each: float, level: float
 ) -> tuple[object, ...]:
     people, samples = float(_figure(figure.metric, real.sum(axis=0))), _figure(figure.metric, drawn)
-    usual, ends = float(samples.mean()), np.quantile(samples, [(1 - level) / 2, (1 + level) / 2])
+    # A spread comes out smaller in few games, so the bots' is that of such samples too.
+    is_spread = figure.metric.endswith("_spread")
+    usual = float(samples.mean() if is_spread else _figure(figure.metric, expected))
+    ends = np.quantile(samples, [(1 - level) / 2, (1 + level) / 2])
     # The bots' own figure rests on only `each` times as many games.
     low, high = usual + (ends - usual) * math.sqrt(1 + 1 / each)
     if figure.metric == "first_seat":

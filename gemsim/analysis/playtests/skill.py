@@ -43,6 +43,11 @@ def _scan(stand_ins: StandIns, groups: Sequence[Sequence[int]], held: list[float
     return scan(np.array(residuals), np.array(covariances), list(held), games)
 
 
+def trials_for(groups: int) -> int:
+    """How many trials `of_all` and `of_groups` play between them."""
+    return len(TRIED) * (1 + (MOST_SWEEPS * groups if groups > 1 else 0))
+
+
 def of_all(stand_ins: StandIns, groups: int) -> Fit:
     """One skill for everybody."""
     return fit([_scan(stand_ins, [range(groups)], [USUAL_SKILL], 0)], 0, LEVEL)

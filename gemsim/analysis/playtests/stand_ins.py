@@ -148,6 +148,7 @@ class StandIns:
 
     Attributes:
         each: How many games it plays for each real one.
+        games: How many games that makes in one trial.
     """
 
     def __init__(
@@ -165,6 +166,7 @@ class StandIns:
         )
         each = min(max(USUAL_EACH, USUAL_GAMES / real), SECONDS_PER_SKILL / seconds)
         self.each = max(FEWEST_EACH, math.ceil(each if games is None else games / real))
+        self.games = self.each * real
 
     def _job(self, at: int, skills: Sequence[float], stage: int) -> Job:
         setup = self.setups[at]
@@ -195,6 +197,7 @@ class StandIns:
         }
         if jobs:
             self._keep(jobs)
+        self._bar.update(len(trials) * times * self.games - sum(j.games for j in jobs.values()))
         return [[self._kept[key] for key in row] for row in keys]
 
     def _keep(self, jobs: dict[tuple[Any, ...], Job]) -> None:
@@ -202,7 +205,6 @@ class StandIns:
             job.prepare(self._execution.n_jobs, self._execution.progress)
         tasks = [(key, ids) for key, job in jobs.items() for ids in _pieces(job)]
         games = sum(job.games for job in jobs.values())
-        self._bar.total = self._bar.n + games
         threads = all(suits_threads(job.with_games(games)) for job in jobs.values())
         done: dict[tuple[Any, ...], dict[int, Scores]] = {key: {} for key in jobs}
         n_jobs = self._execution.n_jobs

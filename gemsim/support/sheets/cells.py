@@ -1,6 +1,7 @@
 """What the text of one cell stands for."""
 
 import re
+import unicodedata
 
 from gemsim.support.text import shown
 
@@ -47,6 +48,11 @@ def as_count(text: str) -> int | None:
         return None
     number = float(text.replace(",", "."))
     return int(number) if number.is_integer() else None
+
+
+def folded(text: str) -> str:
+    """A cell's text, the same whatever its capitals, spaces and forms of letters or digits."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def words_of(text: str) -> list[str]:

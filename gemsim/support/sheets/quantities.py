@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from gemsim.support.sheets.cells import as_count, words_of
+from gemsim.support.sheets.cells import as_count, folded, words_of
 
 LONGEST_HOURS = 5  # A column with 6:30 in it holds minutes and seconds.
 
@@ -21,7 +21,7 @@ _SPAN = re.compile(
 
 
 def _folded(text: str) -> str:
-    return re.sub("[−–]", "-", " ".join(text.casefold().split()))
+    return re.sub("[−–]", "-", folded(text))
 
 
 def is_blank(text: str) -> bool:
