@@ -52,11 +52,10 @@ def _chapter(tests: Playtests) -> Chapter:
     if "seat" in tests.games:
         games_text["seat"] = tests.games.seat.map(lambda seat: f"Player {seat + 1:.0f}", "ignore")
     blocks: list[Block] = [
-        Text(tests.finding),
-        chart(tests.plot),
+        chart(tests.plot, for_phones=True),
         Table("testers_figures", tests.table, readable(tests)),
-        chart(partial(tests.plot, "scores")),
-        chart(partial(tests.plot, "skills")),
+        chart(partial(tests.plot, "scores"), for_phones=True),
+        chart(partial(tests.plot, "skills"), for_phones=True),
         Table("testers_skills", tests.skills, skills_text, charted=True),
     ]
     if tests.cautions:
@@ -84,7 +83,10 @@ def add_playtests(document: Document, tests: Playtests) -> None:
         for chapter in document.chapters
     ]
     folded = (at for at, chapter in enumerate(chapters) if chapter.is_folded)
-    chapters.insert(next(folded, len(chapters) - 1), _chapter(tests))
+    chapter = _chapter(tests)
+    if document.front is not None:  # Such a report does not open with its findings.
+        chapter = replace(chapter, blocks=[Text(tests.finding), *chapter.blocks])
+    chapters.insert(next(folded, len(chapters) - 1), chapter)
     document.chapters, document.code = chapters, code
     document.findings |= _finding(tests)
 
@@ -94,13 +96,12 @@ def of_playtests(tests: Playtests, title: str | None) -> Document:
     named = {} if title is None else {"title": title}
     last = recipes.call("report", recipes.Name("tests"), "report.html", **named)
     code = recipes.script_of(tests.game, (), f"tests = {call_of(tests)}", last)
-    chapter = _chapter(tests)
     made: list[Block] = [Text("The code that reproduces it", "heading"), Text(code, "code")]
     return Document(
         f"Playtests of {tests.game}",
         f"{counted(tests.table.games.max(), 'game')}, beside bots at the same tables",
         _finding(tests),
-        [replace(chapter, blocks=chapter.blocks[1:]), Chapter("How this was made", made)],
+        [_chapter(tests), Chapter("How this was made", made)],
         code,
         [],
         [],

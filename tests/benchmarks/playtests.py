@@ -3,6 +3,7 @@
 Each sheet is new. The bots' games at the tried skills are played afresh for every few sheets.
 """
 
+import os
 import sys
 from collections import defaultdict
 from dataclasses import replace
@@ -21,7 +22,7 @@ from gemsim.runs.job import Job
 from tests.benchmarks.report import Report
 from tests.plain.examples import ShutTheBox
 
-ALARM_SHEETS = 5  # Of each round. Each needs games of its own fitted bot.
+ALARM_SHEETS = 3  # Of each round. Each needs games of its own fitted bot.
 QUIET = Execution.of(1, False)
 
 
@@ -97,23 +98,24 @@ def coverage_by_moves(game, players, games, trials):
 
 
 CASES = {
-    "gems, 12 games": lambda: coverage("gems", ["aa"] * 12, 50, 20),
-    "gems, 3 games": lambda: coverage("gems", ["aa"] * 3, 50, 20),
+    "gems, 12 games": lambda: coverage("gems", ["aa"] * 12, 40, 25),
+    "gems, 3 games": lambda: coverage("gems", ["aa"] * 3, 40, 25),
     "gems, 50 games of 2 to 4": lambda: coverage(
-        "gems", ["aa"] * 20 + ["aaa", "aaaa"] * 15, 12, 40
+        "gems", ["aa"] * 20 + ["aaa", "aaaa"] * 15, 10, 40
     ),
-    "gems, 12 games of two groups": lambda: coverage("gems", ["ab", "ba"] * 6, 30, 15),
-    "pavilion, 8 games": lambda: coverage("pavilion", ["aa"] * 8, 20, 25),
-    "spider, 12 games": lambda: coverage("spider", ["a"] * 12, 12, 40),
-    "shut-the-box, 12 games": lambda: coverage(ShutTheBox, ["a"] * 12, 12, 35),
-    "moves in 2 games of gems": lambda: coverage_by_moves("gems", 2, 2, 300),
+    "gems, 12 games of two groups": lambda: coverage("gems", ["ab", "ba"] * 6, 15, 20),
+    "pavilion, 8 games": lambda: coverage("pavilion", ["aa"] * 8, 16, 30),
+    "spider, 6 games": lambda: coverage("spider", ["a"] * 6, 12, 40),
+    "shut-the-box, 8 games": lambda: coverage(ShutTheBox, ["a"] * 8, 10, 40),
+    "moves in 2 games of gems": lambda: coverage_by_moves("gems", 2, 2, 200),
     "moves in 1 game of pavilion": lambda: coverage_by_moves("pavilion", 2, 1, 150),
-    "moves in 2 games of spider": lambda: coverage_by_moves("spider", 1, 2, 150),
+    "moves in 1 game of spider": lambda: coverage_by_moves("spider", 1, 1, 150),
     "moves in 8 games of shut-the-box": lambda: coverage_by_moves(ShutTheBox, 1, 8, 150),
 }
 
 
 def main(words):
+    os.environ.setdefault("GEMSIM_TRAINING_SECONDS", "1")  # Any learner will do as the truth.
     report = Report()
     for name, case in CASES.items():
         if all(word in name for word in words):

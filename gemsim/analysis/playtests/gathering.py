@@ -69,7 +69,7 @@ def _read(item: object, ruleset: Ruleset, sources: Sequence[str]) -> Iterator[Sh
 def _of_file(path: Path, ruleset: Ruleset) -> Sheet:
     game = load_game(path)
     players, saved = len(game.scores), Entry(read_json(path), owner=f"saved game {path}")
-    seats = saved.get("seats", []).items(players, players) if "seats" in saved.value else []
+    seats = saved["seats"].items(players, players) if "seats" in saved else []
     names = [seat.text() for seat in seats]
     return _of_game(str(path), path.stem, game, names, ruleset)
 
