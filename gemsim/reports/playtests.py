@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from gemsim.analysis import recipes
+from gemsim.analysis.playtests.headings import POINTS
 from gemsim.analysis.playtests.playtests import playtests
 from gemsim.analysis.playtests.result import Playtests
 from gemsim.analysis.playtests.sentences import FITTED, skill_of
@@ -20,6 +21,7 @@ from gemsim.support.text import counted
 
 TITLE = "Playtests"
 QUESTION = "Do your testers play differently from the default bot?"
+MOST_PRINTED = 100  # Rows of the sheet. A PDF leaves out a longer one.
 _PATH = "'report.html'"
 
 
@@ -44,26 +46,25 @@ def _chapter(tests: Playtests) -> Chapter:
         for row in rows_of(tests.skills)
     ]
     skills_text = pd.DataFrame(skills, columns=["who", "fitted to", "skill (interval)"])
-    games_text = tests.games.map(
+    games_text = tests.games.loc[:, ~tests.games.columns.str.startswith(POINTS)].map(
         lambda cell: f"{cell:g}" if isinstance(cell, float) else cell, "ignore"
     )
     if "seat" in tests.games:
         games_text["seat"] = tests.games.seat.map(lambda seat: f"Player {seat + 1:.0f}", "ignore")
     blocks: list[Block] = [
-        Text(tests.finding),
-        chart(tests.plot),
+        chart(tests.plot, for_phones=True),
         Table("testers_figures", tests.table, readable(tests)),
-        chart(partial(tests.plot, "scores")),
-        *([chart(partial(tests.plot, "skills"))] if len(skills) > 1 else []),
+        chart(partial(tests.plot, "scores"), for_phones=True),
+        chart(partial(tests.plot, "skills"), for_phones=True),
         Table("testers_skills", tests.skills, skills_text, charted=True),
     ]
     if tests.cautions:
         blocks += [Text("What these games cannot show", "heading"), Text(" ".join(tests.cautions))]
-    blocks += [
-        Text(" ".join(tests.notes), "note"),
-        Text("The games as they were read are in the table testers_games.", "note"),
-        Table("testers_games", tests.games, games_text, charted=True),
-    ]
+    blocks.append(Text(" ".join(tests.notes), "note"))
+    is_printed = len(games_text) <= MOST_PRINTED
+    if is_printed:
+        blocks.append(Text("The games as they were read", "heading"))
+    blocks.append(Table("testers_games", tests.games, games_text, charted=not is_printed))
     return Chapter(TITLE, blocks)
 
 
@@ -82,7 +83,10 @@ def add_playtests(document: Document, tests: Playtests) -> None:
         for chapter in document.chapters
     ]
     folded = (at for at, chapter in enumerate(chapters) if chapter.is_folded)
-    chapters.insert(next(folded, len(chapters) - 1), _chapter(tests))
+    chapter = _chapter(tests)
+    if document.front is not None:  # Such a report does not open with its findings.
+        chapter = replace(chapter, blocks=[Text(tests.finding), *chapter.blocks])
+    chapters.insert(next(folded, len(chapters) - 1), chapter)
     document.chapters, document.code = chapters, code
     document.findings |= _finding(tests)
 
@@ -92,13 +96,12 @@ def of_playtests(tests: Playtests, title: str | None) -> Document:
     named = {} if title is None else {"title": title}
     last = recipes.call("report", recipes.Name("tests"), "report.html", **named)
     code = recipes.script_of(tests.game, (), f"tests = {call_of(tests)}", last)
-    chapter = _chapter(tests)
-    made = [Text("The code that reproduces it", "heading"), Text(code, "code")]
+    made: list[Block] = [Text("The code that reproduces it", "heading"), Text(code, "code")]
     return Document(
         f"Playtests of {tests.game}",
         f"{counted(tests.table.games.max(), 'game')}, beside bots at the same tables",
         _finding(tests),
-        [replace(chapter, blocks=chapter.blocks[1:]), Chapter("How this was made", [*made])],
+        [_chapter(tests), Chapter("How this was made", made)],
         code,
         [],
         [],
