@@ -74,8 +74,9 @@ class Learner(BuiltInBot):
         """It makes each legal move once, and reads what that changes."""
         if not isinstance(ruleset, PlainRuleset):
             return 5e-4
-        advice = 1e-3 if self.training.advice and has_adviser(ruleset) else 0
-        return 1e-4 + 2 * ruleset.spec.strategy.seconds_per_move + advice
+        if self.training.advice and has_adviser(ruleset):
+            return 6e-4  # It looks at only a few moves.
+        return 1e-4 + 2 * ruleset.spec.strategy.seconds_per_move
 
     def policy(self, ruleset: Ruleset, players: int) -> Policy:
         """Each move has a chance, which is nearly all or nothing in a game without secrets."""

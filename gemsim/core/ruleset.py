@@ -166,6 +166,10 @@ class Ruleset(ABC):
     def hide(self, state: State, seat: int) -> State:
         """`state` with what `seat` cannot see put in an order that tells nothing."""
 
+    def seen(self, state: State, seat: int, luck: int) -> State:
+        """What a bot is shown: `hide`, with other luck to come."""
+        return self.hide(self.with_luck(state, luck), seat)
+
     @abstractmethod
     def guess(self, state: State, seat: int) -> State:
         """`state` with what `seat` cannot see dealt afresh, by the state's own luck."""

@@ -36,10 +36,11 @@ _MAPPINGS: dict[str, Any] = {kind.__name__: kind for kind in (dict, Counter, def
 
 def canonical(value: Any) -> str:
     """Text that is equal for equal values, and the same in every process."""
-    with suppress(TypeError):
-        if (text := _fixed_canonical(value)) is not None:
-            return text
-    return json.dumps(Writer().write(value, ""))
+    try:
+        text = _fixed_canonical(value)
+    except TypeError:
+        text = None
+    return text or json.dumps(Writer().write(value, ""))
 
 
 @functools.lru_cache(maxsize=10_000, typed=True)

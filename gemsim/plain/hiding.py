@@ -1,6 +1,7 @@
 """Replacing what a seat cannot see."""
 
 from collections import defaultdict
+from itertools import chain, islice
 from typing import Any
 
 from gemsim.core.status import ONLOOKER
@@ -17,7 +18,7 @@ def copy_with_hidden(game: Prototype) -> tuple[Prototype, list[Hidden]]:
     """A copy of a game, and every pile and secret in that copy."""
     memo: Memo = {}
     twin = copy_game(game, memo)
-    return twin, [value for value in memo.values() if isinstance(value, Pile | Secret)]
+    return twin, [value for value in memo.values() if isinstance(value, (Pile, Secret))]
 
 
 def _is_unseen(thing: Hidden, seat: int) -> bool:
@@ -45,11 +46,12 @@ def hidden_from(
     if luck is not None:
         twin.rng.stream = luck
     for piles in pools_of(things, seat).values():
-        cards = sorted((card for pile in piles for card in pile), key=canonical, reverse=True)
+        cards = sorted(chain.from_iterable(piles), key=canonical, reverse=True)
         if guess:
             twin.rng.shuffle(cards)
+        dealt = reversed(cards)
         for pile in piles:
-            pile[:] = [cards.pop() for _ in pile]
+            pile[:] = islice(dealt, len(pile))
     for thing in things:
         if isinstance(thing, Secret) and _is_unseen(thing, seat):
             thing.value = clone(twin.rng.choice(thing.among) if guess else thing.among[0], {})

@@ -144,11 +144,14 @@ class PlainRuleset(Ruleset):
     def after(self, state: Prototype, move: Move, *, whole_turn: bool = False) -> Prototype:
         game = copy_game(state)
         referee = referee_of(game)
-        referee.recent = (*referee.recent[1 - MOST_MOVES :], str(move))
-        with self.explaining(game):
+        referee.recent = (*referee.recent[1 - MOST_MOVES :], text := str(move))
+        try:
             if whole_turn:
-                return after_turn(game, self.book, str(move))
-            turns.advance(game, self.book, turns.value_in(game, self.book, str(move)))
+                return after_turn(game, self.book, text)
+            turns.advance(game, self.book, turns.value_in(game, self.book, text))
+        except BaseException:
+            with self.explaining(game):  # Entering this for every move would slow the learner.
+                raise
         return game
 
     def as_written(self, wanted: object, legal: Sequence[Move]) -> Move | None:
@@ -167,6 +170,10 @@ class PlainRuleset(Ruleset):
     def hide(self, state: Prototype, seat: int) -> Prototype:
         with self.explaining(state):
             return hiding.hidden_from(state, seat, self.book, guess=False)
+
+    def seen(self, state: Prototype, seat: int, luck: int) -> Prototype:
+        with self.explaining(state):
+            return hiding.hidden_from(state, seat, self.book, guess=False, luck=luck)
 
     def guess(self, state: Prototype, seat: int) -> Prototype:
         with self.explaining(state):

@@ -1,16 +1,24 @@
 """Checked access to a position or a stored file, with errors that say where the fault lies."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from gemsim.errors import GemsimError
 from gemsim.support.checks import flag, whole
 from gemsim.support.text import did_you_mean, shown
 
+_ABSENT = object()
+
 
 def impossible(reason: str) -> GemsimError:
     """The error for a position that cannot arise."""
     return GemsimError(f"Impossible position: {reason}.")
+
+
+@lru_cache(maxsize=32)
+def _places(names: tuple[str, ...]) -> dict[str, int]:
+    return {name: names.index(name) for name in names}
 
 
 class Entry:
@@ -28,9 +36,10 @@ class Entry:
         return key in self.mapping()
 
     def __getitem__(self, key: str) -> "Entry":
-        if key not in self:
+        entry = self.get(key, _ABSENT)
+        if entry.value is _ABSENT:
             raise GemsimError(f"{self} must have the key {key!r}.")
-        return self.get(key, None)
+        return entry
 
     def get(self, key: str, default: Any) -> "Entry":
         """The entry at `key`, or `default` if the key is absent."""
@@ -48,6 +57,18 @@ class Entry:
                 )
         return self
 
+    def looked_up(self, codes: Mapping[Any, int], fewest: int, most: int) -> list[int] | None:
+        """The codes of a list's items, if its length is right and each is written just as usual.
+
+        This is the quick way to read a list. A subclass's bot has a position read for every move.
+        """
+        if isinstance(self.value, list) and fewest <= len(self.value) <= most:
+            try:
+                return [*map(codes.__getitem__, self.value)]
+            except (KeyError, TypeError):
+                pass
+        return None
+
     def items(self, fewest: int, most: int) -> list["Entry"]:
         """The entries of a list whose length lies in a range."""
         if not isinstance(self.value, list | tuple):
@@ -59,6 +80,8 @@ class Entry:
 
     def whole(self, low: int, high: int) -> int:
         """A whole number in a range."""
+        if type(self.value) is int and low <= self.value <= high:
+            return self.value
         return whole(str(self), self.value, low, high)
 
     def flag(self) -> bool:
@@ -81,6 +104,8 @@ class Entry:
 
     def indexes_in(self, names: Sequence[str], most: int) -> list[int]:
         """`index_in` for each entry of a list of at most `most` names."""
+        if (found := self.looked_up(_places(tuple(names)), 0, most)) is not None:
+            return found
         return [item.index_in(names) for item in self.items(0, most)]
 
     def text(self) -> str:
@@ -91,6 +116,6 @@ class Entry:
 
     def mapping(self) -> Mapping[str, Any]:
         """Any mapping."""
-        if not isinstance(self.value, Mapping):
+        if not isinstance(self.value, (dict, Mapping)):  # A dict is told far more quickly.
             raise GemsimError(f"{self} must be a mapping, not {shown(self.value)}.")
         return self.value

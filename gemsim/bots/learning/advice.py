@@ -5,9 +5,6 @@ import weakref
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
 from gemsim.compiled.ruleset import CompiledRuleset
 from gemsim.core.moves import Move
 from gemsim.core.registry import ruleset_of, spec_of
@@ -15,22 +12,27 @@ from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError
 from gemsim.plain.prototype import BuiltIn, Prototype, built_in_of
 from gemsim.plain.ruleset import PlainRuleset
-from gemsim.plain.turns import mover_of
 from gemsim.support.entries import Entry
+
+MOST_ADVISED = 6
 
 _advisers: weakref.WeakKeyDictionary[Ruleset, dict[int, "Adviser"]] = weakref.WeakKeyDictionary()
 
 
 class Advice(NamedTuple):
-    """A move's weighted features, whether it leads anywhere, and what its turn usually scores."""
+    """What the parent game says of a move.
 
-    parts: NDArray[np.float64]
+    Attributes:
+        parts: Its features, each times its weight, and `value` their sum.
+        is_allowed: Whether it leads anywhere.
+        scores: Those at the end of its turn, and `ends` whether the game is then over.
+    """
+
+    parts: list[float]
+    value: float
     is_allowed: bool
-    points: int
-
-    def rank(self) -> tuple[bool, float]:
-        """The heuristic plays the move for which this is highest."""
-        return self.is_allowed, self.parts.sum()
+    scores: list[int]
+    ends: bool
 
 
 class Adviser:
@@ -46,37 +48,60 @@ class Adviser:
         assert isinstance(parent, CompiledRuleset)
         self._built_in, self._parent = built_in, parent
         self.weights = parent.spec.strategy.weights(parent.options, players)
+        self._settings = parent.weighted_settings(self.weights)
 
-    def advice(self, ruleset: Ruleset, game: Prototype, moves: Sequence[Move]) -> dict[int, Advice]:
-        """By each move's place. There is none on a move or a position that the parent lacks."""
-        parent, status, seat = self._parent, ruleset.status(game), mover_of(game)
-        fields = _as_data(self._built_in.position(game))
-        try:
-            state = parent.load(Entry({**vars(game), "round": game.round, **fields}), status)
-        except GemsimError:
-            return {}
-        if parent.status(state).to_move != seat:
-            return {}
-        settings = parent.weighted_settings(self.weights)
-        settings.stream = status.luck
+    def advice(
+        self, ruleset: Ruleset, game: Prototype, moves: Sequence[Move]
+    ) -> dict[int, Advice | None]:
+        """By their places: the heuristic's best moves in order, then all that the parent lacks."""
+        parent, state = self._parent, self._state(ruleset, game)
+        if state is None:
+            return dict.fromkeys(range(len(moves)))
+        settings = type(self._settings).from_buffer_copy(self._settings)
+        settings.stream = game.rng.stream
         features, allowed = parent.appraise(state, settings)
-        parts, found = features * list(self.weights.values()), {}
-        places = {move: at for at, move in enumerate(moves)}
-        for at, move in enumerate(parent.legal_moves(state)):
-            if move in places:
-                after = parent.scores(parent.after(state, move, whole_turn=True))
-                points = after[seat] - game.scores[seat]
-                found[places[move]] = Advice(parts[at], bool(allowed[at]), points)
-        return found
+        parts = features * list(self.weights.values())
+        ranks = list(zip(allowed.tolist(), parts.sum(axis=1).tolist(), strict=True))
+        known, places = parent.legal_moves(state), {str(move): at for at, move in enumerate(moves)}
+        found = dict[int, Advice | None]()
+        for at in sorted(range(len(known)), key=ranks.__getitem__, reverse=True):
+            place = places.pop(str(known[at]), None)
+            if place is not None and len(found) < MOST_ADVISED:
+                after = parent.read(parent.after(state, known[at], whole_turn=True))
+                (is_allowed, value), scores = ranks[at], after.scores[: after.players]
+                found[place] = Advice(
+                    parts[at].tolist(), value, is_allowed, scores, bool(after.outcome)
+                )
+        return found | dict.fromkeys(places.values())
+
+    def foresees(self, ruleset: Ruleset, game: Prototype, move: Move) -> bool:
+        """Whether the parent knows a move, and when and for what it scores, if not how much."""
+        parent, state = self._parent, self._state(ruleset, game)
+        if state is None or move not in (known := parent.legal_moves(state)):
+            return False
+        theirs = parent.status(parent.after(state, known[known.index(move)], whole_turn=True))
+        ours = ruleset.status(ruleset.after(game, move, whole_turn=True))
+        scores = zip(game.scores, theirs.scores, ours.scores, strict=True)
+        return (
+            (ours.outcome is None or theirs.outcome is not None)
+            and all(expected != before or found == before for before, expected, found in scores)
+            and all(event.source in parent.sources for event in ruleset.step(game, move)[1])
+        )
+
+    def _state(self, ruleset: Ruleset, game: Prototype) -> bytes | None:
+        """The same position in the parent game, if it can arise there."""
+        status = ruleset.status(game)
+        fields = {name: _as_data(value) for name, value in self._built_in.position(game).items()}
+        try:
+            state = self._parent.load(Entry({**vars(game), "round": game.round, **fields}), status)
+        except GemsimError:
+            return None
+        return None if self._parent.read(state).outcome else state
 
 
 def _as_data(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        value = vars(value)
-    if isinstance(value, dict):
-        return {key: _as_data(item) for key, item in value.items()}
-    if isinstance(value, list) and value and dataclasses.is_dataclass(value[0]):
-        return [_as_data(item) for item in value]
+    if isinstance(value, list) and value and dataclasses.is_dataclass(type(value[0])):
+        return [vars(item) for item in value]
     return value
 
 

@@ -11,11 +11,12 @@ import numpy as np
 
 from gemsim.bots.learning import self_play
 from gemsim.bots.learning.advice import adviser_for
+from gemsim.bots.learning.advised import SURPRISE
 from gemsim.bots.learning.model import Model, Notes
 from gemsim.bots.learning.network import UNITS, Weights, softened
 from gemsim.bots.learning.ppo import Aim, Pupil, aim_of
 from gemsim.bots.learning.self_play import Experience, Table
-from gemsim.bots.learning.survey import Survey, survey
+from gemsim.bots.learning.survey import Survey, can_skim, survey
 from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError, RulesError
 from gemsim.plain.ruleset import PlainRuleset
@@ -29,6 +30,7 @@ from gemsim.support.workers import allowed_jobs, as_finished
 USUAL_EFFORT, LEAST_EFFORT, MOST_EFFORT = 60, 2, 100_000
 EFFORT_PER_POSITION = {True: 1.6, False: 0.25}  # In a small game, with secrets and without.
 EFFORT_FOR_WORKERS = 4.0
+ADVISING, SKIMMING = 3e-4, 5e-4  # The effort of a decision's advice, and of all of a skimmed one.
 # A variant gets this share of a large game's training. It begins less sure of its moves, or it
 # would never try those that the baseline has taught it to avoid, and as if half way through.
 GOING_ON, SOFTENING, RESTART = 0.2, 0.5, 0.5
@@ -38,6 +40,7 @@ TRUST = 3  # The logit of a usual step in the heuristic's advice.
 # These fall through a course, from the first value to the second.
 PACE, MIXING, CARE_FOR_POINTS = (1, 0.3), (0.2, 0.03), (1, 0.2)
 ADVISED_MIXING = 0.2
+GAMES_FOR_TRUST = 200
 
 
 def full_effort() -> float:
@@ -93,11 +96,13 @@ def effort_of(table: Table, games: Experience) -> float:
     if isinstance(ruleset, PlainRuleset):
         step, copy = ruleset.spec.seconds_per_step, ruleset.spec.seconds_per_copy
     decisions, moves, plies = len(games.chosen), len(games.move_sizes), int(games.plies.sum())
+    if table.layout.skims:
+        return SKIMMING * decisions + (step + copy) * plies
     reading = 6e-7 * (len(games.positions) + len(games.moves)) + 1e-5 * moves + 4e-5 * decisions
     rules = (step + copy) * (moves + plies) + 4 * copy * decisions + 1e-4 * len(games.plies)
     if table.layout.sees_replies:
         rules += (step + copy) * moves
-    advice = 1e-3 * decisions if games.figures.shape[1] > 3 else 0
+    advice = 0 if table.layout.advice is None else ADVISING * decisions
     return reading + rules + advice
 
 
@@ -111,14 +116,18 @@ class Course:
     def __init__(
         self, ruleset: Ruleset, players: int, start: Model, games: int | None, seed: int
     ) -> None:
-        self._table = Table(ruleset, players, start.notes.layout, start.notes.longest)
+        layout = start.notes.layout
+        if layout.skims and start.notes.games:  # A variant may score where its baseline does not.
+            skims = can_skim(ruleset, players)
+            layout = layout.model_copy(update={"skims": skims, "trusts": False})
+        self._table = Table(ruleset, players, layout, start.notes.longest)
         self._start, self._games = start, games
         self._begun = RESTART if start.notes.games else 0.0
         self._rng = np.random.default_rng([seed, start.notes.games])
         self._is_advised = start.notes.layout.advice is not None
         weights = softened(start.weights, SOFTENING) if self._begun else start.weights
         self._pupil = Pupil(weights, self._rng, advised=self._is_advised)
-        self._played, self._effort = 0, 0.0
+        self._played, self._effort, self._is_foreseen = 0, 0.0, layout.skims
 
     def stages(self, n_jobs: int | None, *, progress: bool) -> list[Model]:
         """The model as it was at the start, at some stages on the way, and at the end."""
@@ -142,7 +151,9 @@ class Course:
         return [*kept, self._model(aim)]
 
     def _model(self, aim: Aim) -> Model:
-        changes = {"aim": aim, "games": self._start.notes.games + self._played}
+        trusts = self._is_foreseen and self._played >= GAMES_FOR_TRUST
+        layout = self._table.layout.model_copy(update={"trusts": trusts})
+        changes = {"layout": layout, "aim": aim, "games": self._start.notes.games + self._played}
         return Model(self._start.notes.model_copy(update=changes), self._pupil.weights())
 
     def _aim(self, endings: Any, late: float) -> Aim:
@@ -171,6 +182,7 @@ class Course:
             is_long = self._effort * rounds * size > EFFORT_FOR_WORKERS * self._played
             games = self._play(shipment, size, n_jobs if is_long else 1)
             self._played += size
+            self._is_foreseen = self._is_foreseen and not games.figures[:, SURPRISE].any()
             self._effort += effort_of(self._table, games)
             share = self._effort / effort if total is None else self._played / total
             size = max(FEWEST_GAMES, 2 * round(effort / rounds * self._played / self._effort / 2))

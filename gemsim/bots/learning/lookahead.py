@@ -95,9 +95,9 @@ def _play_out(model: Model, sight: Sight, state: State, seat: int, move: Move, l
         elif decisions >= (HORIZON if mover == seat else 3 * HORIZON):
             break
         else:
-            view = ruleset.hide(ruleset.with_luck(state, rng.getrandbits(64)), mover)
+            view = ruleset.seen(state, mover, rng.getrandbits(64))
             chosen, decisions = model.choose(sight, view, mover, moves, rng), decisions + 1
         state = ruleset.after(state, chosen)
-    position, _ = sight.position(sight.facts(ruleset.hide(state, seat), seat), seat)
+    position = sight.standing(ruleset.hide(state, seat), seat)
     ours, theirs = sight.points(state, ruleset.scores(state), seat)
     return model.network.value(position) + aim.per_point * (ours - theirs)

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from pydantic import BaseModel, NonNegativeInt, PositiveFloat, PositiveInt
 
+from gemsim.bots.learning.advised import sight_of
 from gemsim.bots.learning.network import UNITS, Network, Weights
 from gemsim.bots.learning.ppo import Aim
 from gemsim.bots.learning.self_play import pick, safe_pick
@@ -78,7 +79,7 @@ class Model:
 
     def sight(self, ruleset: Ruleset, players: int) -> Sight:
         """How it reads the game that it was trained for."""
-        return Sight(ruleset, players, self.notes.layout)
+        return sight_of(ruleset, players, self.notes.layout)
 
     def choose(
         self,

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gemsim.bots.learning.advised import sight_of
 from gemsim.bots.learning.network import Network, Weights
 from gemsim.bots.learning.sight import Decision, Layout, Sight
 from gemsim.core.moves import Move
@@ -92,7 +93,7 @@ def safe_pick(
 
 def play(table: Table, weights: Weights, seeds: Sequence[int]) -> Experience:
     """One game for each seed, with the same weights in every seat."""
-    sight, network = Sight(table.ruleset, table.players, table.layout), Network(weights)
+    sight, network = sight_of(table.ruleset, table.players, table.layout), Network(weights)
     games = [_game(sight, network, seed, table.longest) for seed in seeds]
     stories = [story for game, _ in games for story in game]
     decisions = [decision for story in stories for decision in story.decisions]
@@ -126,7 +127,7 @@ def _game(sight: Sight, network: Network, seed: int, longest: int) -> tuple[list
         if moves[1:]:
             status = ruleset.status(state)
             seat = status.to_move or 0
-            view = ruleset.hide(ruleset.with_luck(state, rng.getrandbits(64)), seat)
+            view = ruleset.seen(state, seat, rng.getrandbits(64))
             decision, story = sight.decision(view, seat, moves), stories[seat]
             logits, moves = network.logits(decision), [moves[at] for at in decision.places]
             at = pick(logits, 1, rng)

@@ -3,10 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
 from pydantic import BaseModel, PositiveFloat, field_serializer
 
-from gemsim.bots.learning.advice import Advice, adviser_for
 from gemsim.bots.learning.facts import (
     Facts,
     Row,
@@ -22,6 +20,7 @@ from gemsim.bots.learning.tokens import (
     number_tokens,
     reading_of,
     relation_tokens,
+    spread_tokens,
     token,
 )
 from gemsim.core.moves import Move
@@ -31,8 +30,6 @@ from gemsim.plain.prototype import Prototype
 # The facts that every game has. No attribute's name begins so.
 OURS, THEIRS, LEAD, RESULT = "#ours", "#theirs", "#lead", "#result"
 GAINS = OURS, THEIRS, RESULT
-MOST_ADVISED = 6
-LARGEST_FIGURE = 30
 
 
 class Layout(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
@@ -47,6 +44,8 @@ class Layout(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
         sees_replies: Whether the game is one of pure skill, so that a rival's win can be foreseen.
         gain: The points by which the moves of one decision usually differ.
         advice: The same for the values of a built-in game's heuristic, where it gives advice.
+        skims: Whether that game foresees when, and for what, each move of the subclass scores.
+        trusts: Whether it also foresaw how much, in all the games of training.
     """
 
     by_seat: frozenset[str] = frozenset()
@@ -57,6 +56,8 @@ class Layout(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     sees_replies: bool = False
     gain: PositiveFloat = 1.0
     advice: PositiveFloat | None = None
+    skims: bool = False
+    trusts: bool = False
 
     @field_serializer("by_seat", "boards", "unsure")
     def _in_order(self, paths: Any) -> Any:
@@ -156,54 +157,46 @@ class Sight:
                 tokens.append(token(path, "sits", (fact - seat) % self.players))
         return tokens, own
 
+    def standing(self, view: State, seat: int) -> list[int]:
+        """The tokens by which a position is judged."""
+        return self.position(self.facts(view, seat), seat)[0]
+
+    def world(self, view: State, seat: int) -> State:
+        """A view in which moves can be made. It has a guess at what rivals have just chosen."""
+        return self.ruleset.guess(view, seat) if self.ruleset.unresolved_moves(view) else view
+
     def decision(self, view: State, seat: int, moves: Sequence[Move]) -> Decision:
         """Read a state in which all that `seat` cannot see has been replaced."""
-        ruleset, facts = self.ruleset, self.facts(view, seat)
+        world = self.world(view, seat)
+        afters = {at: self.after(world, move) for at, move in enumerate(moves)}
+        return self.reading(view, world, seat, moves, afters)
+
+    def reading(
+        self, view: State, world: State, seat: int, moves: Sequence[Move], afters: dict[int, State]
+    ) -> Decision:
+        """That of some moves. `afters` has the place of each, and what it makes of `world`."""
+        facts = self.facts(view, seat)
         position, readings = self.position(facts, seat)
-        world = ruleset.guess(view, seat) if ruleset.unresolved_moves(view) else view
-        advice = None if self.layout.advice is None else self._advice(world, moves)
-        known, of_part = fields_seen(ruleset, world, seat), dict[tuple[int, Any], list[int]]()
-        places = list(range(len(moves))) if advice is None else _worth_a_look(advice, len(moves))
-        decision = Decision(position, places, [], [])
-        for at in places:
+        known, of_part = fields_seen(self.ruleset, world, seat), dict[tuple[int, Any], list[int]]()
+        decision = Decision(position, list(afters), [], [])
+        for at, state in afters.items():
             move = moves[at]
-            tokens = [token("#move", str(move))]
-            for part in enumerate(parts_of_move(vars(move).get("value"), str(move), seat)):
+            tokens = [token("#move", text := str(move))]
+            for part in enumerate(parts_of_move(vars(move).get("value"), text, seat)):
                 if part not in of_part:
                     name = f"#part{part[0]}"
                     of_part[part] = relation_tokens(name, part[1], readings)
+                    of_part[part] += spread_tokens(name, part[1], readings)
                     of_part[part] += item_tokens(name, part[1])
                 tokens += of_part[part]
-            state = self.after(world, move)
             after = self.facts(state, seat, known)
             for path in self.layout.unsure.get(move.kind, ()):
                 after.pop(path, None)
             ours, theirs, result = (after.get(path, facts[path]) - facts[path] for path in GAINS)
             tokens += number_tokens("#gain", ours - theirs)
-            figures = [ours / self.layout.gain, theirs / self.layout.gain, result]
-            if advice is not None:
-                figures += self._weighed(advice, at, state.scores[seat] - world.scores[seat])
             decision.moves.append(tokens + self._changes(facts, after))
-            decision.figures.append(figures)
+            decision.figures.append([ours / self.layout.gain, theirs / self.layout.gain, result])
         return decision
-
-    def _advice(self, world: State, moves: Sequence[Move]) -> dict[int, Advice]:
-        return adviser_for(self.ruleset, self.players).advice(self.ruleset, world, moves)
-
-    def _weighed(self, advice: dict[int, Advice], at: int, points: int) -> list[float]:
-        """What a house rule adds to a move's points, whether it leads nowhere, and its features.
-
-        A move that the heuristic does not know is taken to be like its best, but for the points.
-        """
-        assert self.layout.advice is not None
-        if not advice:
-            count = len(adviser_for(self.ruleset, self.players).weights)
-            return [points / self.layout.gain, 0.0, *[0.0] * count]
-        best = max(advice.values(), key=Advice.rank)
-        given = advice.get(at, best)
-        parts = np.array([points - given.points, *(given.parts - best.parts)]) / self.layout.advice
-        surprise, *features = parts.clip(-LARGEST_FIGURE, LARGEST_FIGURE).tolist()
-        return [surprise, float(not given.is_allowed), *features]
 
     def _changes(self, before: Facts, after: Facts) -> list[int]:
         boards, tokens = self.layout.boards, list[int]()
@@ -214,9 +207,3 @@ class Sight:
             tokens += [lost + TOKENS for lost in old - new]
         tokens.sort()  # A set's order differs between processes, and so would a sum's rounding.
         return tokens
-
-
-def _worth_a_look(advice: dict[int, Advice], moves: int) -> list[int]:
-    """The heuristic's best moves, and all that it does not know."""
-    unpromising = sorted(advice, key=lambda at: advice[at].rank(), reverse=True)[MOST_ADVISED:]
-    return [at for at in range(moves) if at not in unpromising]

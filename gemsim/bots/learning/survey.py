@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-from gemsim.bots.learning.advice import Advice, adviser_for, has_adviser
+from gemsim.bots.learning.advice import adviser_for, has_adviser
 from gemsim.bots.learning.facts import Row, facts_of, fields_seen, has_entry_for
 from gemsim.bots.learning.sight import LEAD, RESULT, Layout, Sight
 from gemsim.core.moves import Move
@@ -72,6 +72,22 @@ def has_choices(ruleset: Ruleset, players: int) -> bool:
     return bool(_random_games(ruleset, players, random.Random(0))[0])
 
 
+def can_skim(ruleset: Ruleset, players: int) -> bool:
+    """Whether the game that a subclass derives from foresees every move of some random games."""
+    adviser, rng, checked = adviser_for(ruleset, players), random.Random(0), 0
+    for seed in range(MOST_GAMES):
+        state = ruleset.start(players, seed)[0]
+        for _ in range(LONGEST_GAME):
+            if not (moves := ruleset.legal_moves(state)):
+                break
+            if not adviser.foresees(ruleset, state, move := rng.choice(moves)):
+                return False
+            state, checked = ruleset.after(state, move), checked + 1
+        if checked >= ENOUGH_MOVES and seed + 1 >= FEWEST_GAMES:
+            break
+    return True
+
+
 def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
     """It depends on the rules alone."""
     rng = random.Random(0)
@@ -100,6 +116,7 @@ def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
         sees_replies=has_rivals and not (unsure or has_secrets or has_unseen),
         gain=_usual_gain(sight, turns[:TRIES]),
         advice=_usual_doubt(ruleset, players, turns[:TRIES]) if advised else None,
+        skims=advised and can_skim(ruleset, players),
     )
     variety = len({tuple(facts.items()) for facts in seen})
     ends = (sight.facts(state, seat) for state in endings for seat in range(players))
@@ -197,9 +214,7 @@ def _usual_doubt(ruleset: Ruleset, players: int, turns: list[Turn]) -> float:
     adviser, gaps = adviser_for(ruleset, players), []
     for state, seat, moves in turns:
         advice = adviser.advice(ruleset, ruleset.hide(state, seat), moves)
-        values = sorted(
-            value for is_allowed, value in map(Advice.rank, advice.values()) if is_allowed
-        )
+        values = sorted(each.value for each in advice.values() if each and each.is_allowed)
         if values[1:] and values[-1] - values[-2] > 1e-6:
             gaps.append(values[-1] - values[-2])
     return round(float(median(gaps or [1])), 6)

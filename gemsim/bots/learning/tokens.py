@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, combinations
 from typing import Any, NamedTuple
 
 from gemsim.bots.learning.facts import Row
@@ -19,6 +19,7 @@ from gemsim.plain.values import Card
 TOKENS = 2**16
 CACHED, CACHED_READINGS = 50_000, 8_000  # A reading of a hand of cards takes some kilobytes.
 MOST_COUNTED = 6
+MOST_PAIRED = 6  # Places. A value that is in more is too common for their pairs to tell anything.
 LARGEST_EXACT = 30
 # A number has a token for each step that it reaches, so that near numbers share most tokens.
 STEPS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 21, 25, 30, 36, 43, 52, 62, 74, 88, 105, 150, 220]
@@ -156,3 +157,30 @@ def relation_tokens(name: str, item: Any, readings: Mapping[str, Reading]) -> li
             if is_number and column in highest and value > highest[column]:
                 tokens.append(token(place, path, "is lower"))
     return tokens
+
+
+def spread_tokens(name: str, item: Any, readings: Mapping[str, Reading]) -> list[int]:
+    """How each of a thing's traits is spread over the places that have it.
+
+    What a card adds to a set depends both on how many are held and on how many are left. The
+    network is slow to find such pairs by itself, so each has a token.
+    """
+    tokens: list[int] = []
+    for column, value in traits_of(item):
+        found = [
+            (path, counts[value]) for path, (_, counts, _) in readings.items() if value in counts
+        ]
+        if found:
+            tokens += _spread_tokens(f"{name}/{column}/{token(value)}", tuple(found))
+    return tokens
+
+
+@lru_cache(maxsize=CACHED)
+def _spread_tokens(trait: str, found: tuple[tuple[str, int], ...]) -> tuple[int, ...]:
+    total = sum(count for _, count in found)
+    tokens = [*number_tokens(trait, total)]
+    if len(found) <= MOST_PAIRED:
+        for place in found:
+            tokens += [token(trait, *place), token(trait, *place, total)]
+        tokens += [token(trait, *one, *other) for one, other in combinations(found, 2)]
+    return tuple(tokens)

@@ -24,7 +24,7 @@ def colour_name(text: object) -> str:
     return _tidied(text)
 
 
-@lru_cache(maxsize=MAX_CARDS)  # A subclass's bot has a whole position read for each of its moves.
+@lru_cache(maxsize=MAX_CARDS)
 def _tidied(text: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
     if not name:

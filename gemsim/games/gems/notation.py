@@ -2,6 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import product
+from operator import and_
 from typing import Any
 
 from gemsim.compiled.spec import Notation
@@ -58,7 +61,25 @@ def components(s: State, _options: GemsOptions) -> dict[str, int]:
     return {"cards": s.deck_size + s.market_size + held}
 
 
+@lru_cache(maxsize=16)
+def _codes(colours: tuple[str, ...]) -> dict[str, int]:
+    pairs = product(enumerate(colours), repeat=2)
+    return {f"{top}/{bottom}": card_of(upper, lower) for (upper, top), (lower, bottom) in pairs}
+
+
+@lru_cache(maxsize=16)
+def _gems_by_card(joker: int) -> list[int]:
+    return [gems_of(top_gem(card), bottom_gem(card), joker) for card in range(MAX_COLOURS**2)]
+
+
+@lru_cache(maxsize=16)
+def _box(deck: tuple[tuple[int, int], ...]) -> Counter[int]:
+    return Counter(card_of(*gems) for gems in deck)
+
+
 def _cards(entry: Entry, options: GemsOptions, fewest: int, most: int) -> list[int]:
+    if (found := entry.looked_up(_codes(options.colour_names), fewest, most)) is not None:
+        return found
     cards = []
     for item in entry.items(fewest, most):
         try:
@@ -77,10 +98,10 @@ def _load(position: Entry, s: State, options: GemsOptions) -> None:
     s.deck[: len(deck)] = deck[::-1]
     s.market[: len(market)] = market
     s.figurine_owner[:] = [NOTHING] * MAX_COLOURS
-    seen = Counter(deck + market)
+    seen = deck + market
     for seat, player in enumerate(position["players"].items(s.players, s.players)):
-        seen.update(_load_player(player, seat, s, options))
-    _check_box(seen, s, options)
+        seen += _load_player(player, seat, s, options)
+    _check_box(Counter(seen), s, options)
 
     _load_counts(position, s, options)
     dealt = len(options.deck) - s.players - len(deck)
@@ -123,8 +144,8 @@ def _load_player(player: Entry, seat: int, s: State, options: GemsOptions) -> li
         if colour == joker_of(options):
             raise impossible(f"{options.joker} is the joker, which has no figurine")
         s.figurine_owner[colour] = seat
-    gems = [gems_of(top_gem(card), bottom_gem(card), joker_of(options)) for card in row]
-    if any(a & b & c for a, b, c in zip(gems, gems[1:], gems[2:], strict=False)):
+    gems = [*map(_gems_by_card(joker_of(options)).__getitem__, row)]
+    if any(map(and_, map(and_, gems, gems[1:]), gems[2:])):
         if seat != s.to_move or s.outcome != Outcome.PLAYING:
             raise impossible(f"seat {seat} has an uncollected match, but is not to move")
         s.collecting = True
@@ -132,8 +153,8 @@ def _load_player(player: Entry, seat: int, s: State, options: GemsOptions) -> li
 
 
 def _check_box(seen: Counter[int], s: State, options: GemsOptions) -> None:
-    box = Counter(card_of(*gems) for gems in options.deck)
-    for card in seen - box:
+    box = _box(options.deck)
+    for card in (card for card, count in seen.items() if count > box[card]):
         name = _names([card], options)[0]
         raise impossible(f"it has {seen[card]} of the card {name}, and the deck has {box[card]}")
     total = components(s, options)["cards"]
