@@ -40,6 +40,7 @@ TRUST = 3  # The logit of a usual step in the heuristic's advice.
 # These fall through a course, from the first value to the second.
 PACE, MIXING, CARE_FOR_POINTS = (1, 0.3), (0.2, 0.03), (1, 0.2)
 ADVISED_MIXING = 0.2
+SKIMMED_SHARE = 1 / 3  # Of the usual training. A skimming learner has few weights to learn.
 GAMES_FOR_TRUST = 200
 
 
@@ -71,6 +72,8 @@ def untrained(ruleset: Ruleset, players: int, seed: int, *, advised: bool) -> Mo
     if found.variety is not None:
         needed = LEAST_EFFORT + found.variety * EFFORT_PER_POSITION[found.has_secrets]
         effort *= min(1, needed / USUAL_EFFORT)
+    if found.layout.skims:
+        effort *= SKIMMED_SHARE
     notes = Notes(
         layout=found.layout,
         aim=aim,

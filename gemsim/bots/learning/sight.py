@@ -14,8 +14,8 @@ from gemsim.bots.learning.facts import (
     parts_of_move,
 )
 from gemsim.bots.learning.tokens import (
-    TOKENS,
     Reading,
+    change_tokens,
     item_tokens,
     number_tokens,
     reading_of,
@@ -177,6 +177,7 @@ class Sight:
         """That of some moves. `afters` has the place of each, and what it makes of `world`."""
         facts = self.facts(view, seat)
         position, readings = self.position(facts, seat)
+        rows = {path: readings[path] for path in readings if type(facts[path]) is Row}
         known, of_part = fields_seen(self.ruleset, world, seat), dict[tuple[int, Any], list[int]]()
         decision = Decision(position, list(afters), [], [])
         for at, state in afters.items():
@@ -186,7 +187,7 @@ class Sight:
                 if part not in of_part:
                     name = f"#part{part[0]}"
                     of_part[part] = relation_tokens(name, part[1], readings)
-                    of_part[part] += spread_tokens(name, part[1], readings)
+                    of_part[part] += spread_tokens(name, part[1], rows)
                     of_part[part] += item_tokens(name, part[1])
                 tokens += of_part[part]
             after = self.facts(state, seat, known)
@@ -201,9 +202,9 @@ class Sight:
     def _changes(self, before: Facts, after: Facts) -> list[int]:
         boards, tokens = self.layout.boards, list[int]()
         for path, fact in after.items() - before.items():
-            new = reading_of(path, fact, path in boards).tokens
-            old = reading_of(path, before[path], path in boards).tokens if path in before else set()
-            tokens += new - old
-            tokens += [lost + TOKENS for lost in old - new]
+            if path in before:
+                tokens += change_tokens(path, before[path], fact, path in boards)
+            else:
+                tokens += reading_of(path, fact, path in boards).tokens
         tokens.sort()  # A set's order differs between processes, and so would a sum's rounding.
         return tokens

@@ -8,7 +8,7 @@ import re
 import zlib
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import chain, combinations
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from gemsim.plain.values import Card
 TOKENS = 2**16
 CACHED, CACHED_READINGS = 50_000, 8_000  # A reading of a hand of cards takes some kilobytes.
 MOST_COUNTED = 6
-MOST_PAIRED = 6  # Places. A value that is in more is too common for their pairs to tell anything.
+MOST_PAIRED = 6  # Rows. A value that is in more is too common for their pairs to tell anything.
 LARGEST_EXACT = 30
 # A number has a token for each step that it reaches, so that near numbers share most tokens.
 STEPS = [1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 21, 25, 30, 36, 43, 52, 62, 74, 88, 105, 150, 220]
@@ -110,12 +110,13 @@ def _shape_tokens(path: str, column: str, counts: tuple[int, ...]) -> tuple[int,
     )
 
 
-def _order_tokens(path: str, row: Row) -> Iterable[int]:
-    """What lies at each end of a row, and how alike the neighbours near each end are."""
-    for end, items in ((f"{path}.first", row[:3]), (f"{path}.last", row[:-4:-1])):
-        yield from item_tokens(end, items[0]) if items else ()
-        for depth in range(len(items) - 1):
-            yield from _likeness(f"{end}{depth}", items[depth], items[depth + 1])
+@lru_cache(maxsize=CACHED)
+def _end_tokens(path: str, end: str, items: tuple[Any, ...]) -> tuple[int, ...]:
+    """What lies at one end of a row, and how alike the neighbours near that end are."""
+    tokens = [*item_tokens(f"{path}.{end}", items[0])] if items else []
+    for depth in range(len(items) - 1):
+        tokens += _likeness(f"{path}.{end}{depth}", items[depth], items[depth + 1])
+    return tuple(tokens)
 
 
 @lru_cache(maxsize=CACHED_READINGS, typed=True)
@@ -125,7 +126,8 @@ def reading_of(path: str, fact: Any, is_board: bool) -> Reading:
         traits = traits_of(fact)
         numbers = {column: value for column, value in traits if _is_number(value)}
         return Reading(frozenset(item_tokens(path, fact)), {v: 1 for _, v in traits}, numbers)
-    tokens = [*number_tokens(f"{path}.length", len(fact)), *_order_tokens(path, fact)]
+    tokens = [*number_tokens(f"{path}.length", len(fact))]
+    tokens += _end_tokens(path, "first", fact[:3]) + _end_tokens(path, "last", fact[:-4:-1])
     for at, item in enumerate(fact if is_board else ()):
         tokens += item_tokens(f"{path}.{at}", item)
     counts: dict[Any, int] = {}
@@ -146,6 +148,13 @@ def reading_of(path: str, fact: Any, is_board: bool) -> Reading:
     return Reading(frozenset(tokens), counts, highest)
 
 
+@lru_cache(maxsize=CACHED_READINGS, typed=True)
+def change_tokens(path: str, before: Any, after: Any, is_board: bool) -> tuple[int, ...]:
+    """Those that a fact gains, and past `TOKENS` those that it loses."""
+    old, new = reading_of(path, before, is_board).tokens, reading_of(path, after, is_board).tokens
+    return (*(new - old), *(lost + TOKENS for lost in old - new))
+
+
 def relation_tokens(name: str, item: Any, readings: Mapping[str, Reading]) -> list[int]:
     """Where else a thing's traits occur and how often, and whether its numbers top those there."""
     tokens: list[int] = []
@@ -159,17 +168,15 @@ def relation_tokens(name: str, item: Any, readings: Mapping[str, Reading]) -> li
     return tokens
 
 
-def spread_tokens(name: str, item: Any, readings: Mapping[str, Reading]) -> list[int]:
-    """How each of a thing's traits is spread over the places that have it.
+def spread_tokens(name: str, item: Any, rows: Mapping[str, Reading]) -> list[int]:
+    """How each of a thing's traits is spread over the rows that have it.
 
     What a card adds to a set depends both on how many are held and on how many are left. The
     network is slow to find such pairs by itself, so each has a token.
     """
     tokens: list[int] = []
     for column, value in traits_of(item):
-        found = [
-            (path, counts[value]) for path, (_, counts, _) in readings.items() if value in counts
-        ]
+        found = [(path, row.counts[value]) for path, row in rows.items() if value in row.counts]
         if found:
             tokens += _spread_tokens(f"{name}/{column}/{token(value)}", tuple(found))
     return tokens
