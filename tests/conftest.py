@@ -32,3 +32,11 @@ def _forget_new_games():
     for name in set(registry.names()) - known:
         registry.forget(name)
     registry.register(pig.SPEC)  # An example may have taken its name.
+
+
+@pytest.fixture(scope="module")
+def _small_parts():
+    """A few games then make several parts, and so go to several workers."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("gemsim.runs.job.SHORTEST_PART", 0.01)
+        yield

@@ -11,6 +11,7 @@ USE = """
 import os, sys
 import gemsim
 from gemsim.cli.tour import copy_tour
+from gemsim.widgets.panel import Surface
 from pathlib import Path
 
 assert sys.argv[1] in gemsim.__file__
@@ -19,7 +20,7 @@ copied, _ = copy_tour(Path("lab"))
 run = gemsim.simulate("gems", "random", games=20, rules="lab/data/rules/gems-rare-purple.toml")
 for name in ("a.html", "a.pdf"):
     gemsim.report(gemsim.compare(run, run), name)
-assert gemsim.widgets.play_widget.Surface()._css
+assert Surface()._css
 print(*(path.as_posix() for path in copied), sep="\\n")
 """
 

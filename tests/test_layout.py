@@ -9,7 +9,7 @@ from tests.helpers import ROOT
 FILES = sorted((ROOT / "gemsim").rglob("*.py"))
 # Libraries' own, and the fields that gemsim adds to a designer's records.
 OTHERS = {"_cache", "_rebuild", "_reduce", "_getframe", "_dom_classes", "_awards", "_first"}
-OTHERS |= {"_fields", "_field_defaults", "_replace", "_asdict"}
+OTHERS |= {"_fields", "_field_defaults", "_replace", "_asdict", "_pass_builder"}
 
 
 def is_own(node):

@@ -80,7 +80,7 @@ def test_every_kind_of_result_and_its_report_print(kind):
 def test_a_negative_figure_and_a_changed_rule_read_in_plain_text():
     text = printed(RESULTS["compare"]().summary)
     assert re.search(r"falls from \d+% to -\d", text)
-    assert "card_points from 1 to -1" in text
+    assert "“Points for a card” from 1 to -1" in text
 
 
 @pytest.mark.parametrize("name", GAMES)

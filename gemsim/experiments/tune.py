@@ -67,9 +67,8 @@ class Tuned(Result):
                 f"The new weights are better, and are kept. They raise the {measure} by {amount}."
             )
         change = AMOUNT_CHANGE.with_interval(gain.estimate, gain.low, gain.high)
-        super().__init__(
-            table, finding, [f"On {gain.deals:,} fresh deals, the change is {change}."]
-        )
+        note = f"On {gain.deals:,} fresh deals, the {measure} changes by {change}."
+        super().__init__(table, finding, [note])
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draw the old and the new weights.

@@ -13,7 +13,6 @@ import math
 import types
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 

@@ -35,8 +35,8 @@ def test_a_planted_effect_is_found_and_is_b_minus_a():
     assert (row.a, row.b, row.estimate) == pytest.approx((before, after, after - before))
     assert (row.verdict, result.paired) == ("differs", True)
     assert f"Player 1's win share rises from {before:.1%} to {after:.1%}." in result.finding
-    assert result.finding.startswith('With "')
-    assert "next_starter from 'last' to 'same'" in result.summary
+    assert result.finding.startswith("With “Who starts a round” set to the same player, ")
+    assert "Run b changes “Who starts a round” from " in result.summary
 
 
 def test_pairing_narrows_intervals_and_its_absence_is_said():
@@ -77,7 +77,7 @@ def test_the_tolerance_can_be_set_for_one_metric():
 
 def test_a_changed_bot_is_named():
     a, b = (simulate("gems", gemsim.bots.Heuristic(noise=noise)) for noise in (0, 2))
-    assert "bot heuristic.noise from 0.0 to 2.0" in gemsim.compare(a, b).summary
+    assert "heuristic's noise from 0.0 to 2.0" in gemsim.compare(a, b).summary
 
 
 def test_a_limit_is_never_rounded_to_zero():

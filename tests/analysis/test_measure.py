@@ -111,7 +111,7 @@ def test_a_metric_that_needs_the_log_is_left_out_and_says_why_if_asked_for():
 def test_a_partial_last_deal_is_left_out_and_said_so():
     whole, ragged = (simulate("gems", ["greedy", "random", "random"], games=n) for n in (60, 62))
     pd.testing.assert_frame_equal(gemsim.measure(whole).table, gemsim.measure(ragged).table)
-    assert "Left out: 2 games of a partial deal" in gemsim.measure(ragged).summary
+    assert "leave out 2 games of a deal that was not played" in gemsim.measure(ragged).summary
 
 
 def test_parts_do_not_change_a_figure_and_no_whole_table_is_read(monkeypatch):
@@ -147,7 +147,7 @@ def test_a_planted_seat_advantage_is_found_and_fair_seats_are_called_fair():
     unfair = gemsim.measure(simulate("gems", "greedy", games=2000, rules={"next_starter": "same"}))
     assert figure(unfair, "win_share.seat.0").low > 0.6
     assert unfair.finding.startswith("The seats are not equal. Player 1 wins")
-    assert "undecided" in gemsim.measure(simulate("gems", "random", games=100)).finding
+    assert "cannot tell" in gemsim.measure(simulate("gems", "random", games=100)).finding
     fair = gemsim.measure(simulate("gems", "random", games=60_000, log_moves=False))
     assert "within one percentage point" in fair.finding
 
@@ -203,5 +203,5 @@ def test_a_run_shows_its_summary_with_names_as_text():
     for page in (run._repr_html_(), gemsim.measure(run)._repr_html_()):
         assert "&lt;b&gt;x&lt;/b&gt;" in page
         assert "<b>x</b>" not in page
-    assert "copies=3" in str(run)
+    assert "“Copies of a card” set to 3" in str(run)
     assert "Too few games" in simulate("gems", "random", games=2)._repr_html_()

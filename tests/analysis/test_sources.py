@@ -4,7 +4,6 @@ import pytest
 
 import gemsim
 from gemsim.analysis.sources import POOR_SHARES, where_from
-from tests.analysis.reading import limits_in
 from tests.helpers import simulate
 
 QUIET = {"n_jobs": 1, "progress": False}
@@ -31,9 +30,8 @@ def test_gains_are_shares_and_draw_no_warning():
 def test_a_loss_is_given_in_points_and_every_analysis_warns_of_its_shares(rules, warning):
     run = played(**rules)
     text = where_from(run, 0.95, {"figurine": "figurines"})
-    ((low, high),) = limits_in(text)
     assert text.startswith("a player loses")
-    assert 0 < low < -run.seats.points_figurine.mean() < high
+    assert float(text.split()[3]) == pytest.approx(-run.seats.points_figurine.mean(), abs=0.5)
     swept = gemsim.sweep(
         "gems", {name: [value] for name, value in rules.items()}, bots="random", games=20, **QUIET
     )
@@ -47,7 +45,9 @@ def test_a_gain_in_a_few_deals_is_given_in_points():
     assert 1 < (run.seats.points_run > 0).sum() < 10
     text = where_from(run, 0.95)
     assert "%" not in text
-    assert text.startswith(f"a player gains {run.seats.points_run.mean():.0f} (")
+    assert text.startswith(
+        f"a player gains {run.seats.points_run.mean():.0f} points a game from run"
+    )
     assert POOR_SHARES in gemsim.measure(run).summary
 
 
@@ -62,6 +62,6 @@ def test_the_figurine_study_says_what_figurines_cost_where_all_points_are_negati
         values=[-5], players=2, bots=["random", "greedy"], rules=ALL_LOSSES, games=20, **QUIET
     )
     for text in (study.finding, study.findings["share"]):
-        assert "a player loses" in text
+        assert "A player loses" in text
     assert study.findings["chains"].endswith("of the scoring turns.")
     assert "unknown" not in repr(study)

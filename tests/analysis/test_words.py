@@ -99,7 +99,8 @@ def test_a_deck_is_called_a_deck_in_a_run_a_comparison_and_a_report(run):
     result = gemsim.compare(run, other, metrics="length")
     assert result.finding.startswith("With “Deck” set to a deck of 61 cards, the number of moves")
     assert "These games have “Deck” set to a deck of 61 cards." in str(other)
-    assert "“Deck” from the standard deck to a deck of 61 cards" in str(gemsim.report(result))
+    text = " ".join(gemsim.report(result).tables["text"].text)
+    assert "“Deck” from the standard deck to a deck of 61 cards" in text
 
 
 def test_other_settings_are_named_in_words(run):

@@ -181,7 +181,8 @@ def test_a_sweep_takes_the_rules_that_are_off_as_its_baseline():
     last = result.run({"head_start.2": 1, "tie_break": "later_seat"})
     assert last.settings["rules"] == {"head_start": [0, 1]} | LATER
     said = gemsim.compare(result.baseline, last).summary
-    assert "head_start from none to [0, 1]; tie_break from 'shared' to 'later_seat'" in said
+    assert "“Head start” for Player 2 from 0 to 1" in said
+    assert "“A tie” from shared to won by the later seat" in said
 
 
 @pytest.mark.parametrize("options", [{"head_start.4": [0, 1]}, [{"head_start": [0, 0, 0, 1]}]])

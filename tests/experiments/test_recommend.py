@@ -19,7 +19,7 @@ def test_of_the_values_that_meet_the_goal_the_nearest_is_confirmed_on_fresh_deal
         simulate("gems", "random", games=5000).games.deal_seed
     )
     assert figure(result, "points_share.figurine").low > 0.15
-    assert result.finding.startswith("Ship figurine_points=2")
+    assert result.finding.startswith("Ship it with “Figurine points” set to 2.")
     assert "data:image/png" in result._repr_html_()
 
 
@@ -51,7 +51,7 @@ def test_a_planted_handicap_is_cured_and_a_second_bot_has_its_say():
 def test_too_few_games_leave_it_undecided_and_ship_nothing():
     result = recommend({"copies": [2]}, {"win_share.seat": 0.01}, games=100, max_games=100)
     assert result.rules is None
-    assert "is undecided" in result.finding
+    assert "may or may not meet its goal" in result.finding
 
 
 @pytest.mark.parametrize(

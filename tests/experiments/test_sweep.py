@@ -36,7 +36,7 @@ def test_options_and_player_counts_combine_on_common_deals():
     assert len({tuple(run.games.deal_seed) for run in result.runs.values()}) == 1
     wins = result.table.query("metric == 'win_share' and of == '0'")
     assert wins.verdict.fillna("").tolist() == ["baseline", "differs", "", ""]
-    assert "next_starter=same" in result.summary
+    assert "“Who starts a round” set to the same player" in result.summary
 
 
 def test_lists_are_values_too():
@@ -65,7 +65,7 @@ def test_it_says_when_the_limit_comes_before_the_width():
 def test_a_rule_that_changes_nothing_is_never_said_to_matter():
     result = sweep("pavilion", {"supply_size": [0, 20]}, games=100)
     assert "differs" not in set(result.table.verdict)
-    assert result.finding.startswith(("Nothing clearly differs", "Nothing differs"))
+    assert result.finding.startswith("Nothing clearly changes.")
     assert "supply_size=20 is the same game as the baseline" in result.summary
 
 

@@ -37,7 +37,7 @@ def test_a_dominant_bot_is_named_and_equals_stay_undecided():
 def test_no_winner_is_named_among_equals():
     result = tournament("gems", [Random(name=name) for name in "abcd"])
     assert (result.dominant, result.cycle) == (None, None)
-    assert result.finding.startswith("No bot is shown to beat every other")
+    assert result.finding.startswith("No bot clearly beats all the others")
 
 
 class Hand:

@@ -21,7 +21,7 @@ def clumsy():
 def test_tuning_mends_poor_weights_and_repeats_for_any_workers(clumsy):
     tuned = gemsim.tune_bot("gems", bot=clumsy, **BRIEF, **QUIET)
     assert tuned.improved
-    assert "the new ones are kept" in tuned.summary
+    assert "The new weights are better, and are kept." in tuned.summary
     bots = [Heuristic(weights=tuned.weights, name="tuned"), clumsy]
     assert figure(gemsim.measure(simulate("gems", bots, games=400)), "win_share.tuned").low > 0.5
     assert (

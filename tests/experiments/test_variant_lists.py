@@ -28,6 +28,7 @@ class Dice(gemsim.Prototype):
 
 VARIANTS = [{"gift": 3}, {"factor": 2, "faces": [4, 4, 4]}]
 NAMES = ["gift=3", "factor=2, faces=[4, 4, 4]", "the present rules"]
+SECOND = "With “Factor” set to 2 and “Faces” set to 4, 4, 4, "
 
 
 def sweep(options, **settings):
@@ -47,8 +48,8 @@ def test_each_variant_changes_only_its_own_options_from_the_rules_in_force():
     assert result.run(factor=2, faces=[4, 4, 4]) is result.runs[NAMES[1]]
     assert result.run({}) is result.baseline
     assert_same_tables(result.run(gift=3), simulate(Dice, "random", games=40, rules={"gift": 3}))
-    assert "from the present rules" in result.finding
-    assert result.finding.count(f"With {NAMES[1]}, ") == 1
+    assert "the baseline, which has the present rules" in result.finding
+    assert result.finding.count(SECOND) == 1
 
 
 def test_a_list_gives_the_figures_of_the_same_grid():
@@ -80,7 +81,7 @@ def test_the_chart_has_a_row_for_each_variant_with_its_marks_inside_it():
 def test_a_report_names_the_variants_and_its_code_gives_the_same_table():
     result = sweep(VARIANTS, metrics="score.game")
     report, names = gemsim.report(result), {}
-    assert report.findings.finding[0].startswith(f"From the present rules to {NAMES[1]}, ")
+    assert report.findings.finding[0].startswith(SECOND)
     exec(report.code.rpartition("gemsim.report(")[0], names)
     assert_frame_equal(names["result"].table, result.table)
 

@@ -135,4 +135,4 @@ def test_a_report_calls_no_strategy_dominant_for_beating_random_play():
 def test_a_report_on_a_built_in_prototype_says_which_rules_were_changed(tmp_path):
     run = simulate(Gems, "random", games=20, rules={"figurine_points": 3})
     gemsim.report(run, tmp_path / "gems.html")
-    assert "figurine_points from 5 to 3" in (tmp_path / "gems.html").read_text(encoding="utf-8")
+    assert "“Figurine points” from 5 to 3" in (tmp_path / "gems.html").read_text(encoding="utf-8")

@@ -132,6 +132,6 @@ def test_a_cards_points_are_rescored_and_its_count_is_not():
     run, rules = simulate(Picnic, "random"), {"cards.Truffle.points": 20, "meal_points": 0}
     result = gemsim.rescore(run, rules, progress=False)
     assert result.run.seats.equals(simulate(Picnic, "random", rules=rules).seats)
-    assert "cards.Truffle.points from 7 to 20" in result.summary
+    assert "the points of Truffle from 7 to 20" in result.summary
     with pytest.raises(gemsim.GemsimError, match="cards changes how the game is played"):
         gemsim.rescore(run, {"cards.Truffle.count": 3}, progress=False)

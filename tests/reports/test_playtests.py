@@ -52,7 +52,9 @@ def test_a_report_reads_a_sheet_under_its_own_rules_and_its_code_does_too(tmp_pa
     monkeypatch.chdir(tmp_path)
     rules = {"bonus": 30}
     sheet_of(Orchard, {"all": 0.3}, 30, rules=rules).to_csv("sheet.csv")
-    report = gemsim.report(simulate(Orchard, "random", rules=rules), playtests="sheet.csv", **QUIETLY)
+    report = gemsim.report(
+        simulate(Orchard, "random", rules=rules), playtests="sheet.csv", **QUIETLY
+    )
     assert report.tables["testers_skills"].fits.all()
     assert "playtests=gemsim.playtests('sheet.csv', 'orchard', rules={'bonus': 30})" in report.code
     compile(report.code, "code", "exec")

@@ -125,7 +125,7 @@ def test_findings_follow_the_numbers():
         return row, figure(gemsim.measure(run), "win_share.seat.3").estimate
 
     (few, _), (many, last) = seats(20), seats(4000)
-    assert (few.verdict, "is undecided" in few.finding) == ("undecided", True)
+    assert (few.verdict, "cannot tell" in few.finding) == ("undecided", True)
     assert (many.verdict, f"Player 4 wins {last:.1%}" in many.finding) == ("differs", True)
     run = simulate("gems", games=2000)
     assert gemsim.report(
@@ -242,7 +242,7 @@ def test_the_findings_carry_their_limits():
     result = gemsim.compare(a, b, metrics="win_share", tolerance=0.15, level=0.8)
     legend = gemsim.report(result).tables["text"].text[2]
     assert "hold together at 80%" in legend
-    assert "Negligible is within 0.15" in legend
+    assert "counts as negligible up to 0.15" in legend
     run = simulate("gems", games=300)
     next((run.path / "games").iterdir()).unlink()
     with pytest.warns(UserWarning, match="partial"):
@@ -285,10 +285,7 @@ def test_a_rescored_run_is_reported_as_one():
     result = gemsim.rescore(simulate("gems"), {"figurine_points": 0}, **QUIET)
     subtitle, legend = opening(result.run)
     assert "50 rescored games" in subtitle
-    assert (
-        "rescored (figurine_points from 5 to 0), so the bots chose their moves for the old"
-        in legend
-    )
+    assert "rescored after changing “Figurine points” from 5 to 0, so the bots chose" in legend
     assert result.summary.count("for the old values") == 1
 
 
@@ -301,7 +298,7 @@ def test_every_report_opens_with_the_rules_that_were_changed():
         gemsim.tournament("gems", ["greedy", "random"], **settings),
     ):
         assert opening(subject)[0].endswith(
-            ". Changed from the default rules: card_points from 1 to 2."
+            ". Changed from the default rules: “Points for a card” from 1 to 2."
         )
     assert "Changed" not in opening(simulate("gems"))[0]
 

@@ -16,6 +16,8 @@ from gemsim.runs.store.store import PartError, Store
 from tests.cells import run_cell
 from tests.helpers import ROOT, TABLES, assert_same_tables, simulate
 
+pytestmark = pytest.mark.usefixtures("_small_parts")
+
 BOTS = ["heuristic", "greedy", "random"]
 
 

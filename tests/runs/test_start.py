@@ -206,10 +206,10 @@ def test_a_comparison_names_the_change_of_position_and_pairs_only_shared_deals()
     result = gemsim.compare(a, b, metrics="score.seat")
     assert result.paired
     assert result.table.estimate.tolist() == pytest.approx([0, 6])
-    assert "the start position differs in scores" in result.summary
+    assert "The start position differs in scores" in result.summary
     result = gemsim.compare(simulate(Draw, "random"), b)
     assert not result.paired
-    assert "only b starts from a position" in result.summary
+    assert "only b starts from a position" in result.summary.lower()
 
 
 def test_seats_that_have_chosen_in_an_open_simultaneous_move_choose_again():

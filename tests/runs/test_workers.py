@@ -20,6 +20,8 @@ from gemsim.support import workers
 from tests.cells import run_cell
 from tests.helpers import assert_same_tables, simulate
 
+pytestmark = pytest.mark.usefixtures("_small_parts")
+
 MODULES = {
     "own_bots.py": """
 import enum, functools, importlib

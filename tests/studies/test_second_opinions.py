@@ -100,7 +100,7 @@ def test_that_holds_for_a_solitaire_too():
 def test_two_checking_bots_that_play_alike_count_once():
     study = studies.seat_advantage("gems", players=2, bots=["greedy", *TWINS], games=20, **QUIET)
     assert REPEATED in study.finding
-    assert "With random in place of greedy" in study.finding
+    assert "not clearly different with the bot random." in study.finding
 
 
 def test_a_style_that_changes_almost_nothing_is_no_second_opinion():

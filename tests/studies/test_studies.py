@@ -83,8 +83,8 @@ def test_worthless_figurines_go_with_winning_yet_decide_nothing(worthless):
     assert row(worthless, "rescored", how="at all", figurine_points=0).estimate == 0
     assert row(worthless, "ignoring", figurine_points=0).verdict != "differs"
     assert row(worthless, "ignoring", figurine_points=10).high < 0
-    assert "0.00% (0.00% to 0.23%) of games would have other winners" in worthless.finding
-    assert "nothing to heed" in worthless.finding
+    assert "0.0% of games would have other winners" in worthless.finding
+    assert "nothing to go for" in worthless.finding
 
 
 def test_the_figurine_study_agrees_with_rescore_and_with_the_tables(worthless):
@@ -215,7 +215,7 @@ def test_a_score_of_runs_alone_never_misranks_and_one_that_fines_them_always_doe
 def test_a_seat_that_always_starts_is_found_and_unequal_turns_are_pointed_out(same_starter):
     assert row(same_starter, "seats", players=2, seat="0").low > 0.1
     said = same_starter.findings["turns"]
-    assert "With five players, Players 1 and 2 get one more 'take' move in a game than" in said
+    assert "With five players, Players 1 and 2 get one more pick in a game than" in said
     assert re.search(r"Player 1 starts \d+ more rounds in a game than .* There is also a gap", said)
     assert said in same_starter.finding
     assert row(
@@ -241,7 +241,8 @@ def test_pigs_exact_advantage_is_found_and_bots_that_disagree_are_said_to():
 
 
 @pytest.mark.parametrize(
-    ("other", "words"), [(10.1, "not shown to differ"), (11.5, "broadly agree"), (-10, "disagree")]
+    ("other", "words"),
+    [(10.1, "not clearly different"), (11.5, "broadly agree"), (-10, "disagree")],
 )
 def test_agreement_between_bots_follows_their_figures(other, words):
     noise, ones = np.tile([-1.0, 1.0], 50), np.ones(100)

@@ -63,4 +63,4 @@ def peeks(view, rng):
 def test_a_planted_fault_is_found(bot, message):
     with pytest.raises(gemsim.BotError, match=message) as caught:
         check_bot(bot, "gems")
-    assert f"at ply {caught.value.game.ply}" in str(caught.value)
+    assert f"after {caught.value.game.ply} move" in str(caught.value)

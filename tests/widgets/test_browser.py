@@ -260,7 +260,7 @@ def test_red_is_made_wild_first_and_its_star_is_shown_in_either_theme(lab):
     expect(field(shown, "Round 6").locator("select")).to_have_value("purple")
     shown.get_by_label("Show").select_option("Star bonus, one by one")
     figures = shown.locator(".gemsim-figures")
-    expect(shown.locator(".gemsim-status")).to_contain_text("each player, star bonus (")
+    expect(shown.locator(".gemsim-status")).to_contain_text("comes up for a player")
     red, paper = figures.locator("text", has_text="red"), figures.locator("rect").first
     for theme, behind in (("Dark", "rgb(17, 17, 17)"), ("Light", "rgb(255, 255, 255)")):
         lab.command("apputils:change-theme", theme=f"JupyterLab {theme}")

@@ -163,7 +163,8 @@ def _by_seat(columns: dict[int, Column]) -> dict[int, Column]:
 def _names(headings: Sequence[str], columns: dict[int, Column]) -> dict[int, Column]:
     """The columns that are named after players, in a sheet that has none for a score."""
     scores = [headings[at] for at, column in columns.items() if column.field == "score"]
-    if any(text.casefold() != "total" for text in scores) or Column("player") in columns.values():
+    has_player_rows = any(column.field in ("player", "seat") for column in columns.values())
+    if has_player_rows or any(text.casefold() != "total" for text in scores):
         return {}
     names = {
         at: Column("score", text)

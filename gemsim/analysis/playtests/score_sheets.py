@@ -105,7 +105,7 @@ def _entries(place: str, layout: Layout, headings: list[str], rows: list[Row]) -
     for row in rows:
         for seat in seats:
             cells = {
-                name: Row(row.place, {headings[at]: row.cells.get(str(at), "")})[headings[at]]
+                name: _cell(row.place, name, headings[at], row.cells.get(str(at), ""))
                 for (name, of), at in layout.places.items()
                 if of in (None, seat)
             }
@@ -116,6 +116,13 @@ def _entries(place: str, layout: Layout, headings: list[str], rows: list[Row]) -
             cells = {name: text for name, text in cells.items() if not _is_empty(name, text)}
             if cells:
                 yield Row(row.place, cells)
+
+
+def _cell(place: str, name: str, heading: str, text: str) -> str:
+    """A name that only looks like a formula is still a name."""
+    if name in ("player", "group") and text.startswith("="):
+        return text
+    return Row(place, {heading: text})[heading]
 
 
 def _is_empty(name: str, text: str) -> bool:

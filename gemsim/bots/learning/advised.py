@@ -22,6 +22,7 @@ class Advised(Sight):
         self._adviser, self._step = adviser_for(ruleset, players), layout.advice
 
     def decision(self, view: State, seat: int, moves: Sequence[Move]) -> Decision:
+        """The advised moves, as any game's are read, with their features."""
         world = self.world(view, seat)
         advice = self._adviser.advice(self.ruleset, world, moves)
         afters = [self.after(world, moves[at]) for at in advice]
@@ -56,6 +57,7 @@ class Skimming(Advised):
     """
 
     def decision(self, view: State, seat: int, moves: Sequence[Move]) -> Decision:
+        """The advised moves, with their points and their features alone."""
         world, gain = self.world(view, seat), self.layout.gain
         advice = self._adviser.advice(self.ruleset, world, moves)
         ours, theirs = self.points(world, world.scores, seat)
@@ -71,6 +73,7 @@ class Skimming(Advised):
         return decision
 
     def standing(self, view: State, seat: int) -> list[int]:
+        """The lead, the round, and what the heuristic makes of the best move."""
         moves = self.ruleset.legal_moves(view) if self.ruleset.status(view).to_move == seat else []
         advice = self._adviser.advice(self.ruleset, view, moves)
         return self._outline(view, seat, next(iter(advice.values()), None))

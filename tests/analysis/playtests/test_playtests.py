@@ -52,7 +52,7 @@ def test_the_testers_differ_from_the_default_bot_and_not_from_their_own(family):
 
 def test_it_says_what_so_few_games_cannot_show(family):
     assert "A seat's edge cannot be judged from 16 games" in family.summary
-    assert "55% of games, where 50% is fair, would take about 790 games" in family.summary
+    assert "about 790 games to see that a seat wins 55%, where 50% is fair" in family.summary
     assert figure(family, "margin").games_needed > 16
 
 
@@ -80,18 +80,20 @@ def test_scores_that_skill_does_not_move_fit_no_skill_in_particular():
 
 
 def test_a_prototype_with_mixed_counts_versions_and_unsigned_penalties():
-    old = sheet_of(Orchard, {"all": 0.2}, 8, players=1).assign(version=1.0)
-    new = sheet_of(Orchard, {"all": 0.2}, 8, players=2, rules={"bonus": 20}).assign(version=2.0)
-    sheet = pd.concat([old, new.assign(game_id=new.game_id + 8)])
+    old = sheet_of(Orchard, {"all": 0.2}, 20, players=1).assign(version=1.0)
+    new = sheet_of(Orchard, {"all": 0.2}, 20, players=2, rules={"bonus": 20}).assign(version=2.0)
+    sheet = pd.concat([old, new.assign(game_id=new.game_id + 20)])
     sheet["wasps"] = -sheet.pop("points_wasps")
     with pytest.raises(GemsimError, match=r"rules of version .* versions=\{'1': \{...\}, '2'"):
         playtests(sheet, Orchard)
     with pytest.warns(UserWarning, match="'wasps' are taken for points lost"):
         tests = playtests(sheet, Orchard, versions={1: {}, "2": {"bonus": 20}})
-    gain = figure(tests, "version_score", "2").estimate - figure(tests, "version_score", "1").estimate
+    gain = (
+        figure(tests, "version_score", "2").estimate - figure(tests, "version_score", "1").estimate
+    )
     assert gain == pytest.approx(40, abs=3)
     assert figure(tests, "points", "wasps").people == -sheet.wasps.mean()
-    assert figure(tests, "margin").games == 8  # A solitaire has none.
+    assert figure(tests, "margin").games == 20  # A solitaire has none.
     assert skill(tests).low <= 0.2 <= skill(tests).high
 
 
@@ -128,7 +130,9 @@ def test_saved_games_count_their_people_and_their_moves_tell_more(tmp_path):
 
 
 def test_timed_games_give_minutes_for_sweeps_and_goals(family):
-    own = gemsim.measure(simulate("gems", list(family.bots.values()), games=200), metrics=family.minutes)
+    own = gemsim.measure(
+        simulate("gems", list(family.bots.values()), games=200), metrics=family.minutes
+    )
     assert own.table.estimate[0] == pytest.approx(family.games.minutes.mean(), rel=0.02)
     assert "from 16 timed games" in own.summary
     settings = {"games": 40, "bots": "random", **QUIETLY}
@@ -141,7 +145,9 @@ def test_minutes_from_seconds_for_each_kind_of_move():
     run = simulate("gems", "random", games=10)
     kinds = run.moves.kind.value_counts()
     found = gemsim.measure(run, metrics=gemsim.minutes({"take": 12, "collect": 30}, setup=2))
-    assert found.table.estimate[0] == pytest.approx(2 + (kinds["take"] / 5 + kinds["collect"] / 2) / 10)
+    assert found.table.estimate[0] == pytest.approx(
+        2 + (kinds["take"] / 5 + kinds["collect"] / 2) / 10
+    )
     with pytest.raises(GemsimError, match="no seconds for moves of the kind 'collect'"):
         gemsim.measure(run, metrics=gemsim.minutes({"take": 12}))
     with pytest.raises(GemsimError, match="Minutes need a pace"):
@@ -152,6 +158,7 @@ def test_a_lapsing_bot_replays_from_its_folder_and_reaches_down_to_random_play(t
     run = simulate(Orchard, Casual(skill=0.2), games=3, log_moves=False, out=tmp_path / "run")
     assert gemsim.load(tmp_path / "run").replay(2).scores == [run.seats.score[2]]
     hopeless, chance = (
-        simulate("pavilion", bot, games=40).seats.score.mean() for bot in (Casual(skill=0), "random")
+        simulate("pavilion", bot, games=40).seats.score.mean()
+        for bot in (Casual(skill=0), "random")
     )
     assert hopeless == pytest.approx(chance, abs=6)

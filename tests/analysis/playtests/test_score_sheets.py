@@ -74,7 +74,9 @@ def test_names_as_headings_are_players_in_no_known_order(read, text):
 
 def test_a_total_without_a_label_is_left_out_with_a_warning(read):
     with pytest.warns(UserWarning, match="row 5: it adds up the games above"):
-        assert scores(read("game,p1,p2,p3 / 1,31,22, / 2,18,25,12 / 3,27,30, / ,76,77,12")) == SCORES
+        assert (
+            scores(read("game,p1,p2,p3 / 1,31,22, / 2,18,25,12 / 3,27,30, / ,76,77,12")) == SCORES
+        )
 
 
 def test_a_zero_in_the_last_seat_draws_a_warning(read):
@@ -112,8 +114,9 @@ def test_the_optional_columns_are_read(read):
         ("game,seat,score / 1,1,31 / 1,2,DNF", "row 3: the score must be .* not 'DNF'"),
         ("game,seat,score / 1,1,31.000 / 1,2,2", "row 2: the score must be a plain whole"),
         ("game,seat,score / 1,1,#REF! / 1,2,2", "row 2: the column 'score' holds the spreadsheet"),
-        ("game,seat,score / 1,1,31 / 1,2,22 / ,,53", "row 4: the seat is empty"),
-        ("game,player,score / 1,Al,31 / 1,Bo,22 / ,,53", "row 4: the player is empty"),
+        ("game,seat,score / 1,1,31 / 1,2,22 / ,,53", "row 4: the game is empty"),
+        ("game,seat,score / 1,1,31 / 1,2,22 / 1,,53", "row 4: the seat is empty"),
+        ("game,player,score / 1,Al,31 / 1,Bo,22 / 1,,53", "row 4: the player is empty"),
         ("game,score / 1,31 / 1,22 / ,53", "row 4: the game is empty"),
         ("game,seat,score / 1,north,31", "row 2: the seat must be a place in the order"),
         ("game,seat,score / ,1,31 / 1,2,22", "row 2: the game is empty"),
@@ -161,7 +164,11 @@ def test_a_clock_time_is_read_by_its_column_and_the_reading_is_told(read, times,
 def test_a_workbook_with_merged_cells_dates_and_times(tmp_path):
     book = openpyxl.Workbook()
     day, took = datetime.datetime(2024, 2, 1), datetime.time(1, 15, 30)
-    for row in [["Game", "Date", "Duration", "Seat", "Score"], [1, day, took, 1, 31.0], [None] * 3 + [2, 22]]:
+    for row in [
+        ["Game", "Date", "Duration", "Seat", "Score"],
+        [1, day, took, 1, 31.0],
+        [None] * 3 + [2, 22],
+    ]:
         book.active.append(row)
     for column in "ABC":
         book.active.merge_cells(f"{column}2:{column}3")

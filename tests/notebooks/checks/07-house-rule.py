@@ -1,5 +1,5 @@
 # %% after change
-assert "Paired on 100 shared deals." in change.summary
+assert "the same 100 deals" in change.summary
 rows = change.table.set_index("metric")
 assert rows.verdict.tolist() == ["differs", "differs"]
 assert rows.loc["margin", ["a", "b"]].astype(float).round().tolist() == [16, 9]
