@@ -6,14 +6,14 @@ from typing import Any
 
 from gemsim.bots import heuristic, search
 from gemsim.bots.search import Search
+from gemsim.bots.weighted import numbers_by_name
 from gemsim.compiled.ruleset import CompiledRuleset
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike, ruleset_of
 from gemsim.core.ruleset import Ruleset
-from gemsim.core.strategy import MAX_WEIGHT, SearchPlan
+from gemsim.core.strategy import SearchPlan
 from gemsim.errors import GemsimError
 from gemsim.support.checks import number, one_of
-from gemsim.support.text import shown
 
 MODEST = 4  # Without a plan of its own, the expert makes this many times fewer play-outs.
 
@@ -47,12 +47,7 @@ class Expert(Search):
         name: str | None = None,
     ) -> None:
         super().__init__(weights=weights, style=style, name=name)
-        if not isinstance(beliefs, Mapping | None):
-            raise GemsimError(f"beliefs must map names to numbers, not {shown(beliefs)}.")
-        self._beliefs = {
-            key: number(f"The belief {key}", value, -MAX_WEIGHT, MAX_WEIGHT)
-            for key, value in (beliefs or {}).items()
-        }
+        self._beliefs = numbers_by_name("belief", beliefs)
 
     def parameters(self) -> dict[str, Any]:
         """The keyword arguments that make this bot again."""

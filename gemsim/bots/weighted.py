@@ -20,16 +20,11 @@ class WeightedBot(BuiltInBot):
     def __init__(
         self, weights: Mapping[str, float] | None, style: str | None, name: str | None
     ) -> None:
-        if not isinstance(weights, Mapping | None):
-            raise GemsimError(f"weights must map feature names to numbers, not {shown(weights)}.")
         if not isinstance(style, str | None):
             raise GemsimError(f"style must be a style's name, not {shown(style)}.")
         super().__init__(name=style if name is None and self.kind == "heuristic" else name)
         self._style = style
-        self._weights = {
-            key: number(f"The weight of {key}", value, -MAX_WEIGHT, MAX_WEIGHT)
-            for key, value in (weights or {}).items()
-        }
+        self._weights = numbers_by_name("weight", weights)
 
     def parameters(self) -> dict[str, Any]:
         """The keyword arguments that make this bot again."""
@@ -96,6 +91,16 @@ class WeightedBot(BuiltInBot):
     def _settings(self, ruleset: CompiledRuleset, players: int) -> Any:
         weights = self._weights_in(ruleset, players)
         return ruleset.weighted_settings(weights | self._beliefs_in(ruleset, players))
+
+
+def numbers_by_name(kind: str, given: Mapping[str, float] | None) -> dict[str, float]:
+    """A user's weights or beliefs, checked."""
+    if not isinstance(given, Mapping | None):
+        raise GemsimError(f"{kind}s must map names to numbers, not {shown(given)}.")
+    return {
+        name: number(f"The {kind} of {name}", value, -MAX_WEIGHT, MAX_WEIGHT)
+        for name, value in (given or {}).items()
+    }
 
 
 def require_features(ruleset: Ruleset) -> None:

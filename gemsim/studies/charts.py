@@ -29,4 +29,4 @@ def section_chart(section: Section, detail: str, ax: Axes | None) -> Axes:
     if len(section.names) > 1:
         figures["name"] = [section.label(row, rows, without=along) for row in rows]
     labels = Labels(section.question, detail, Axis(capital(along.replace("_", " "))), measure)
-    return lines(figures, labels, reference=fair, ax=ax)
+    return lines(figures, labels, reference=fair, reference_name=section.fair_name, ax=ax)

@@ -14,12 +14,12 @@ from gemsim.bots.learning.survey import has_choices
 from gemsim.bots.lineup import as_bot
 from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
+from gemsim.core.stakes import is_for_stakes
 from gemsim.runs.execute import Execution, run_jobs
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run, store_of
-from gemsim.stats.estimates import Interval, Sums, Unit, difference, estimate
-from gemsim.studies.sections import Section
-from gemsim.support.numbers import NumberFormat
+from gemsim.stats.estimates import Interval, Sums, difference
+from gemsim.studies.sections import Section, said
 from gemsim.support.text import listed
 
 SECONDS, SEARCH_SECONDS = 2, 20  # Of one core, for a match.
@@ -179,6 +179,8 @@ class _Matches:
                 jobs[first.name, second.name] = self._sized(seated)
         self.runs = run_jobs(jobs, "checking the bot", execution)
         self.metric = self._telling_metric()
+        wanted = Selection.of([self.metric, "outcome_rate"])
+        self._found = {key: sample_metrics(run, wanted) for key, run in self.runs.items()}
         wins = "share of games won" if self.is_alone else "win share"
         self.measure = wins if self.metric == "win_share" else "mean score"
 
@@ -201,12 +203,11 @@ class _Matches:
             totals, is_won = scores.sum(axis=1), wins.any(axis=1)
             is_penalty = is_won.any() and totals[is_won].mean() < totals.mean()
             return "win_share" if is_decided or is_penalty or not np.ptp(scores) else "score"
-        is_for_stakes = np.ptp(scores) and not np.ptp(scores.sum(axis=1))
         sides = store_of(next(iter(self.runs.values()))).sides
         totals = np.stack([scores[:, side].sum(axis=1) for side in sides], axis=1)
         has_won = wins[:, [side[0] for side in sides]] > 0
         highest_wins = (totals == totals.max(axis=1, keepdims=True))[has_won].all()
-        return "score" if is_for_stakes and highest_wins else "win_share"
+        return "score" if is_for_stakes(scores) and highest_wins else "win_share"
 
     def unwon(self, bot: Bot, rival: Bot) -> float:
         """The share of their games that nobody won."""
@@ -215,11 +216,8 @@ class _Matches:
 
     def result(self, bot: Bot, rival: Bot) -> Sums:
         """How `bot` has fared."""
-        run = self.runs[(bot.name,) if self.is_alone else (bot.name, rival.name)]
-        return self._figure(run, bot.name)
-
-    def _figure(self, run: Run, name: str) -> Sums:
-        found = sample_metrics(run, Selection.of([self.metric, "outcome_rate"]))
+        key = (bot.name,) if self.is_alone else (bot.name, rival.name)
+        run, found, name = self.runs[key], self._found[key], bot.name
         if self.is_alone and self.metric == "win_share":
             return found[Key("outcome_rate", "outcome", "won")]
         if self.is_alone:
@@ -242,14 +240,9 @@ class _Matches:
         if self.is_alone:
             theirs, ours = self.result(rival, bot), self.result(bot, rival)
             return difference(theirs, ours, LEVEL, paired=theirs.deals == ours.deals)
-        run = self.runs[bot.name, rival.name]
-        found = sample_metrics(run, Selection.of(self.metric))
+        found = self._found[bot.name, rival.name]
         theirs, ours = (found[Key(self.metric, "bot", each.name)] for each in (rival, bot))
         return difference(theirs, ours, LEVEL, paired=True)
-
-
-def _said(sums: Sums) -> str:
-    return NumberFormat(sums.unit is not Unit.AMOUNT).with_interval(*estimate(sums, LEVEL)[:3])
 
 
 def _often_unwon(matches: _Matches, main: Bot, rivals: list[Bot]) -> dict[str, str]:
@@ -264,13 +257,16 @@ def _against_rivals(matches: _Matches, main: Bot, rivals: list[Bot]) -> Section:
     question = f"How well does {main.name} play?"
     if matches.is_alone:
         figures = {(bot.name,): matches.result(bot, bot) for bot in (main, *rivals)}
-        own, *others = (f"{_said(sums)} for {name}" for (name,), sums in figures.items())
+        own, *others = (f"{said(sums, LEVEL)} for {name}" for (name,), sums in figures.items())
         finding = f"On the same deals, the {matches.measure} is {own}, against {listed(others)}."
         return Section.of_levels(question, matches.measure, ("bot",), figures, LEVEL).saying(
             finding
         )
     figures = {(f"against {bot.name}",): matches.result(main, bot) for bot in rivals}
-    even, results = matches.even(), [f"{_said(sums)} {name}" for (name,), sums in figures.items()]
+    even, results = (
+        matches.even(),
+        [f"{said(sums, LEVEL)} {name}" for (name,), sums in figures.items()],
+    )
     is_rate = matches.metric == "win_share"
     finding = (
         f"With {matches.players} players, {main.name} {'wins' if is_rate else 'scores'} "
@@ -299,8 +295,8 @@ def _curve(matches: _Matches, main: Bot, stages: dict[int, Bot], *, is_improving
         else "It is not shown to play much better than it did halfway through."
     )
     finding = (
-        f"Over {max(stages):,} games of training, its {measure} went from {_said(first)} to "
-        f"{_said(last)}."
+        f"Over {max(stages):,} games of training, its {measure} went from {said(first, LEVEL)} to "
+        f"{said(last, LEVEL)}."
     )
     has_even = not (matches.is_alone or _often_unwon(matches, main, [Greedy()]))
     return Section.of_levels(
@@ -312,4 +308,5 @@ def _curve(matches: _Matches, main: Bot, stages: dict[int, Bot], *, is_improving
         finding=f"{finding} {ending}" if len(stages) > 2 else finding,
         along="games_of_training",
         fair=matches.even() if has_even else None,
+        fair_name="as good as greedy",
     )

@@ -31,7 +31,7 @@ class Section:
         measure: What the figures are, for an axis.
         is_change: Whether they are differences.
         along: The column that a line chart runs along. Without one, each row is drawn by itself.
-        fair: Where to draw a dashed line.
+        fair: Where to draw a dashed line, which a line chart's legend calls `fair_name`.
         focus: The values of the rows to draw, if not all.
         repeats: For each player count and bot that only repeated another's games, a clause that
             says so.
@@ -47,6 +47,7 @@ class Section:
     is_change: bool = False
     along: str | None = None
     fair: float | None = None
+    fair_name: str = ""
     focus: Mapping[str, Any] = field(default_factory=dict)
     repeats: Mapping[tuple[int, str], str] = field(default_factory=dict)
     chart: Callable[["Section", str, Any], Any] | None = None

@@ -9,7 +9,7 @@ from gemsim.bots import Greedy
 from gemsim.stats.estimates import Interval
 from gemsim.studies.diagnosis.readings import Range, Reading, Worth
 from tests.helpers import simulate
-from tests.plain.examples import KuhnPoker, Levee, Roshambo
+from tests.plain.examples import Levee, Roshambo
 from tests.studies.flawed import FLAWS, Market
 
 ALIKE = ["greedy", Greedy(name="twin")]
@@ -117,7 +117,6 @@ def test_bad_limits_are_refused(limits, message):
     ("game", "left_out", "made"),
     [
         (Levee, {"seat", "ties", "skill", "runaway"}, "winnable"),
-        (KuhnPoker, {"seat", "skill"}, "ties"),
         (Roshambo, {"winnable"}, "seat"),
     ],
     ids=lambda value: getattr(value, "__name__", ""),
@@ -127,6 +126,28 @@ def test_a_check_that_cannot_apply_is_left_out_and_named(game, left_out, made):
     assert left_out <= result.left_out.keys()
     assert left_out.isdisjoint(result.table.check)
     assert made in set(result.table.check)
+
+
+class Wager(gemsim.Prototype):
+    """Player 1 wins three games in four, and takes two points in each on average."""
+
+    player_counts = 2
+    upset = gemsim.kit.option(2, "What Player 2 takes.", low=1, high=20)
+
+    def moves(self, seat):
+        return ["show"]
+
+    def play(self, seat, move):
+        gain = self.rng.choice([1, 2, 3, -self.upset])
+        self.award(0, gain)
+        self.award(1, -gain)
+        self.finish()
+
+
+@pytest.mark.parametrize(("upset", "grade"), [(2, "problem"), (12, "unclear")])
+def test_in_a_game_for_stakes_a_seat_is_a_problem_only_if_the_scores_agree(upset, grade):
+    table = diagnose(Wager, rules={"upset": upset}).table
+    assert table[table.check == "seat"].grade.tolist() == [grade, grade]
 
 
 def test_even_independent_rounds_give_the_last_player_a_quarter_of_the_wins():

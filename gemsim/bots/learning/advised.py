@@ -29,7 +29,7 @@ class Advised(Sight):
         decision = self.reading(view, world, seat, moves, dict(zip(advice, afters, strict=True)))
         best = next(iter(advice.values()))
         for figures, given, after in zip(decision.figures, advice.values(), afters, strict=True):
-            figures += self._weighed(given, best, world, seat, after.scores)
+            figures.extend(self._weighed(given, best, world, seat, after.scores))
         return decision
 
     def _weighed(

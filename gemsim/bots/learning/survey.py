@@ -11,6 +11,7 @@ from gemsim.bots.learning.facts import Row, facts_of, fields_seen, has_entry_for
 from gemsim.bots.learning.sight import LEAD, RESULT, Layout, Sight
 from gemsim.core.moves import Move
 from gemsim.core.ruleset import Ruleset, State
+from gemsim.core.stakes import is_for_stakes
 from gemsim.plain.prototype import referee_of
 from gemsim.plain.ruleset import PlainRuleset
 
@@ -126,7 +127,7 @@ def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
         max(lengths),
         has_secrets,
         [(facts[LEAD], facts[RESULT]) for facts in ends],
-        len({sum(ruleset.scores(state)) for state in endings}) == 1,
+        is_for_stakes([ruleset.scores(state) for state in endings]),
     )
 
 

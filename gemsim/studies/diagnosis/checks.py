@@ -4,7 +4,7 @@ A check that cannot apply gives the reason in place of readings.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
@@ -14,22 +14,29 @@ from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.occurrences import score_events
 from gemsim.analysis.parts import NOBODY, Array, Part, each_part, sole_highest
 from gemsim.analysis.samples import FEWEST_DEALS, Key
+from gemsim.core.stakes import is_for_stakes
 from gemsim.runs.run import Run, store_of
-from gemsim.stats.estimates import Interval, Sums, Unit, bonferroni, estimate
+from gemsim.stats.estimates import Interval, Sums, Unit, bonferroni, difference, estimate
 from gemsim.studies.component_values import Tally, sums_of
 from gemsim.studies.diagnosis.limits import Limits
-from gemsim.studies.diagnosis.readings import Range, Reading, Worth
+from gemsim.studies.diagnosis.readings import PROBLEM, Range, Reading, Worth
 
 Found = list[Reading] | str
 
 OTHER_HALVES = 8  # The second halves of other games that each first half is joined to.
 FEWEST_LEADS = 0.1  # With a last player at half time in fewer games, there is no lead to judge.
 NO_RIVALS = "nobody has a rival"
-FOR_STAKES = "points only change hands, so who wins says little about who does well"
+FOR_STAKES = "The scores tell another story, and they may be what counts in a game for stakes."
 
 
 def _rate(happened: Array) -> Sums:
     return Sums(happened.astype(float), np.ones(len(happened)), len(happened), 1, Unit.RATE)
+
+
+def _unless(reading: Reading, *, is_doubtful: bool) -> Reading:
+    """A share of wins is no problem in a game for stakes, if the scores say otherwise."""
+    is_past = is_doubtful and reading.grade == PROBLEM
+    return replace(reading, doubt=FOR_STAKES) if is_past else reading
 
 
 @dataclass
@@ -79,10 +86,7 @@ class SelfPlay:
         """Why no share of the wins is the fair one, if none is."""
         if len(self._sides) == 1:
             return NO_RIVALS
-        if not self._store.has_equal_sides:
-            return "the teams differ in size"
-        is_for_stakes = not np.ptp(self._scores.sum(axis=0)) and len(np.unique(self._scores)) > 3
-        return FOR_STAKES if is_for_stakes else ""
+        return "" if self._store.has_equal_sides else "the teams differ in size"
 
     def _seat(self) -> Found:
         if reason := self.why_wins_cannot_tell():
@@ -93,7 +97,14 @@ class SelfPlay:
         sides = zip(self._sides, self._wins[:, has_winner], strict=True)
         figures = {str(side[0]): _rate(wins) for side, wins in sides}
         fair, room = 1 / len(figures), self.limits.seat / len(figures)
-        return self._readings("seat", figures, Range(fair - room, fair + room, fair))
+        readings = self._readings("seat", figures, Range(fair - room, fair + room, fair))
+        if not is_for_stakes(self._scores.T):
+            return readings
+        gains = self._scores.mean(axis=1) - self._scores.mean()
+        return [
+            _unless(reading, is_doubtful=(reading.figure.estimate - fair) * gain <= 0)
+            for reading, gain in zip(readings, gains, strict=True)
+        ]
 
     def _ties(self) -> Found:
         if len(self._sides) == 1:
@@ -182,10 +193,9 @@ def _games_by_way(part: Part) -> tuple[int, dict[str, Array]]:
 
 def skill(run: Run, bot: str, limits: Limits, level: float) -> list[Reading]:
     """From a run in which `bot` has one side, and random play all others."""
-    store, found = store_of(run), sample_metrics(run, Selection.of("win_share"))
-    own, others = (
-        found[Key("win_share", "bot", name)] for name in (bot, *{*store.bot_names} - {bot})
-    )
+    store, found = store_of(run), sample_metrics(run, Selection.of(["win_share", "score"]))
+    (rival,) = {*store.bot_names} - {bot}
+    own, others = (found[Key("win_share", "bot", name)] for name in (bot, rival))
     seats, sides = store.settings["bots"].count(bot), len(store.sides)
     wins = own.numerator / own.denominator * seats
     decided = wins + others.numerator / others.denominator * (store.settings["players"] - seats)
@@ -194,7 +204,12 @@ def skill(run: Run, bot: str, limits: Limits, level: float) -> list[Reading]:
     games = store.games_per_deal
     share = Sums(wins * games, decided * games, own.deals, 1, Unit.RATE)
     allowed = Range(least=limits.skill / sides, ideal=1 / sides)
-    return [Reading("skill", store.settings["players"], "", estimate(share, level), allowed)]
+    reading = Reading("skill", store.settings["players"], "", estimate(share, level), allowed)
+    scores = run.read("seats", columns=["score"]).score.to_numpy().reshape(len(run), -1)
+    gain = difference(
+        found[Key("score", "bot", rival)], found[Key("score", "bot", bot)], level, paired=True
+    )
+    return [_unless(reading, is_doubtful=is_for_stakes(scores) and gain.low > 0)]
 
 
 def components(counted: Tally, players: int, limits: Limits, level: float) -> Iterator[Reading]:
