@@ -18,7 +18,7 @@ def written_sources(kind: type[Prototype], options: Mapping[str, Any]) -> set[st
     """Each source that is spelled out in a call of `award` which these options leave in play."""
     is_on = {name for name, value in options.items() if type(value) is int and value > 0}
     switches = {"players", *options} - is_on
-    found, read, waiting = set(), set(), list(_ENTRIES)
+    found, read, waiting = set[str](), set[str](), list(_ENTRIES)
     while waiting:
         read.add(name := waiting.pop())
         for call in _calls(_body_of(kind, name), switches):

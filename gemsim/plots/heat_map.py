@@ -56,7 +56,7 @@ def heat_map(
     size = 9 if len(columns) <= ROOMY else 7
     for (column, row), cell in zip(places, table.to_dict("records"), strict=True):
         if np.isfinite(cell["value"]) and max(values.shape) <= MOST_WITH_TEXT:
-            ink = style.ink_on(image.cmap(image.norm(cell["value"])))
+            ink = style.ink_on(tuple(image.cmap(image.norm(cell["value"]))))
             text = style.with_minus_signs(cell["text"])
             ax.text(column, row, text, color=ink, size=size, ha="center", va="center")
     if framed and framed[0] in columns and framed[1] in rows:

@@ -33,6 +33,7 @@ from gemsim.support.checks import one_or_several, whole
 from gemsim.support.text import counted
 
 SECONDS = 6  # Of one core, for the main run, and for the most games that one check gets.
+QUICK_SECONDS = 0.5  # What a check may have even in a quick report.
 MOST_GAMES, FEWEST_GAMES = 8_000, 60
 FEWEST_CHECKED, FEWEST_QUICK = 1_200, 200  # The games that one check may always have.
 SMALL = 2_000  # A report that is asked for fewer games than this gets quick studies.
@@ -140,7 +141,8 @@ def of_game(
     shared: dict[str, Any] = {"seed": seed, "n_jobs": n_jobs, "progress": progress, **spelled}
 
     # Left to itself, a diagnosis would take several times as long as all the rest.
-    most = games or max(FEWEST_QUICK if quick else FEWEST_CHECKED, size)
+    cheap = min(SMALL, int(QUICK_SECONDS / job.seconds_per_game()))
+    most = games or max(FEWEST_QUICK if quick else FEWEST_CHECKED, size, cheap)
     diagnosis = diagnose(
         game, players, limits, bots=entrants, games=most, quick=quick, check_bot=False, **shared
     )

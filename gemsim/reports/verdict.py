@@ -1,6 +1,5 @@
 """What a diagnosis says in a report: its first screen, its answers and its evidence."""
 
-from collections.abc import Sequence
 from functools import partial
 
 import pandas as pd
@@ -15,18 +14,19 @@ from gemsim.reports.document import Block, Card, Chapter, Figure, Front, Items, 
 from gemsim.runs.run import Run
 from gemsim.stats.verdicts import Judgement
 from gemsim.studies.diagnosis import sentences
-from gemsim.studies.diagnosis.findings import Finding, findings_of
 from gemsim.studies.diagnosis.limits import CHECKS
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, UNCLEAR, Reading
 from gemsim.studies.diagnosis.result import (
     Diagnosis,
+    doubts_of,
     examinations_of,
+    fixes_of,
     grid_of,
     problems_of,
     the_rest,
 )
 from gemsim.studies.sections import with_players
-from gemsim.support.text import listed, number_word
+from gemsim.support.text import capital, listed, number_word
 
 MOST_CARDS = 6  # So many fit on a PDF's first page.
 VERDICTS = {PROBLEM: "differs", UNCLEAR: "undecided", FINE: "negligible"}
@@ -58,10 +58,6 @@ def _readings(diagnosis: Diagnosis) -> list[Reading]:
     return sorted(readings, key=lambda reading: reading.rank)
 
 
-def _card(finding: Finding) -> Card:
-    return Card(PROBLEM, finding.title, finding.text, finding.remedy)
-
-
 def front(diagnosis: Diagnosis) -> Front:
     """The verdict, the problems with their fixes, and briefly all the rest."""
     problems, rest = problems_of(diagnosis), dict[str, str]()
@@ -73,7 +69,7 @@ def front(diagnosis: Diagnosis) -> Front:
     return Front(
         board(next(iter(diagnosis.runs.values()))),
         diagnosis.finding,
-        [_card(finding) for finding in problems[:MOST_CARDS]],
+        [Card(PROBLEM, each.title, each.text, each.remedy) for each in problems[:MOST_CARDS]],
         rest | the_rest(diagnosis),
         Table("player_counts", grid, grid) if len(diagnosis.runs) > 1 else None,
     )
@@ -83,18 +79,13 @@ def answers(diagnosis: Diagnosis) -> dict[str, Judgement]:
     """A question for each check that was made, the worst first. `differs` means a problem."""
     readings, found = _readings(diagnosis), {}
     names_players = len(diagnosis.runs) > 1
-    unclear = [
-        finding
-        for finding in findings_of(readings, names_players=names_players)
-        if finding.worst.grade == UNCLEAR
-    ]
     for worst in readings:
         if (question := QUESTIONS[worst.check]) in found:
             continue
         own = [
-            f"{finding.text} {finding.remedy}".strip()
-            for finding in (problems_of(diagnosis) if worst.grade == PROBLEM else unclear)
-            if finding.worst.check == worst.check
+            f"{topic.text} {topic.remedy}".strip()
+            for topic in (problems_of if worst.grade == PROBLEM else doubts_of)(diagnosis)
+            if topic.worst.check == worst.check
         ]
         opening = with_players([worst.players]) if names_players else ""
         texts = own or [sentences.sentence(sentences.statement(worst), opening)]
@@ -103,11 +94,9 @@ def answers(diagnosis: Diagnosis) -> dict[str, Judgement]:
     return found | bonus_answer(diagnosis)
 
 
-def _fixes(diagnosis: Diagnosis, problems: Sequence[Finding]) -> list[Block]:
+def _fixes(diagnosis: Diagnosis) -> list[Block]:
     """Each fix as the argument that tries it."""
-    fixed = [
-        (each.title, each.fix.change.rules) for each in problems if each.fix and each.fix.change
-    ]
+    fixed = [(capital(each.headline), change.rules) for each, change in fixes_of(diagnosis)]
     table = diagnosis.fixes.assign(
         rules=diagnosis.fixes.rules.map(repr), side_effects=diagnosis.fixes.side_effects.map(listed)
     )
@@ -129,12 +118,12 @@ def evidence(diagnosis: Diagnosis) -> list[Chapter]:
     if more := problems[MOST_CARDS:]:
         said = [f"{each.title}. {each.text} {each.remedy}".strip() for each in more]
         blocks += [Text("More problems", "heading"), Items(said)]
-    limits = [f"{CHECKS[check]}: {text}" for check, text in diagnosis.limits.items()]
+    limits = [f"{capital(CHECKS[check].topic)}: {text}" for check, text in diagnosis.limits.items()]
     how = (
         "A figure is a problem if its whole interval is past a limit, fine if none of it is, and "
         "otherwise unclear. The limits are conventions, and the argument limits changes them."
     )
     return [
-        Chapter("The evidence", [*blocks, *_fixes(diagnosis, problems)]),
+        Chapter("The evidence", [*blocks, *_fixes(diagnosis)]),
         Chapter("What counts as a problem", [Text(how), Items(limits)]),
     ]

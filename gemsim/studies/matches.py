@@ -14,7 +14,7 @@ from gemsim.bots.learning.survey import has_choices
 from gemsim.bots.lineup import as_bot
 from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
-from gemsim.core.stakes import is_for_stakes
+from gemsim.core.constant_sum import is_for_stakes
 from gemsim.runs.execute import Execution, run_jobs
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run, store_of

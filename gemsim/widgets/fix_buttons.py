@@ -8,7 +8,7 @@ import ipywidgets as ui
 from IPython.display import display
 
 from gemsim.analysis.recipes import spelled_out
-from gemsim.studies.diagnosis.result import Diagnosis, examinations_of, problems_of
+from gemsim.studies.diagnosis.result import Diagnosis, examinations_of, fixes_of
 from gemsim.support.notebook import in_notebook
 from gemsim.widgets.explorer import Explorer, explore
 from gemsim.widgets.panel import Panel
@@ -17,9 +17,7 @@ from gemsim.widgets.panel import Panel
 def _openings(diagnosis: Diagnosis) -> Iterator[tuple[str, partial[Explorer]]]:
     """Each fix in words, with the call that explores it under the diagnosis's own settings."""
     jobs = {each.job.players: each.job for each in examinations_of(diagnosis)}
-    for finding in problems_of(diagnosis):
-        if finding.fix is None or (change := finding.fix.change) is None:
-            continue
+    for finding, change in fixes_of(diagnosis):
         job = jobs[players := finding.worst.players]
         given = diagnosis.runs[players].settings
         settings = spelled_out(given["game"], given["preset"], given["rules"])

@@ -52,7 +52,7 @@ def test_the_page_opens_with_the_verdict_the_problem_and_its_fix(diagnosis, tmp_
     assert page.tags.index("svg") < page.tags.index("section") < page.tags.index("h2")
     assert page.texts["p"][1] == diagnosis.finding
     assert page.texts["b"][2:4] == ["Fix.", advice]
-    assert f"Fair seats: {diagnosis.limits['seat']}" in page.texts["li"]
+    assert f"Seats: {diagnosis.limits['seat']}" in page.texts["li"]
     assert "outside 40% to 60%" in diagnosis.limits["seat"]
     assert report.findings.loc[0, ["question", "verdict"]].tolist() == [
         "Does a seat have an edge?",

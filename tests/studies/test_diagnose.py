@@ -235,3 +235,23 @@ class Lottery(gemsim.Prototype):
 def test_a_bonus_that_never_comes_up_is_found_unless_it_is_switched_off():
     table = diagnose(Lottery, players=2, games=1_200).table.query("check == 'unreached'")
     assert dict(zip(table.of, table.grade, strict=True)) == {"seven": "problem", "pips": "fine"}
+
+
+class Stairs(gemsim.Prototype):
+    player_counts = range(2, 4)
+
+    def moves(self, seat):
+        return ["roll"]
+
+    def play(self, seat, move):
+        self.award(seat, self.rng.randint(1, 40) + 8 * (seat == 0))
+        self.finish() if seat == self.players - 1 else self.end_turn()
+
+
+def test_the_seats_are_one_problem_with_a_fix_for_each_player_count():
+    result = diagnose(Stairs, bots="random", games=4_000, fix=True)
+    said = " ".join(repr(result).split())
+    assert result.finding.startswith("Stairs has one problem: Player")
+    assert sorted(result.fixes.query("confirmed").players) == [2, 3]
+    assert "Fix: With two players, give" in said
+    assert "With three players, give" in said

@@ -66,7 +66,7 @@ def _wrong_sums(setups: Sequence[Setup], tables: Sequence[Sequence[Scores]]) -> 
                 rests[written] = _rests(played, written)
             if not written or record.saved or len(rests[written]) > 1:
                 continue
-            totals = sum(points[name] for name in written) + min(rests[written])
+            totals = np.sum([points[name] for name in written], axis=0) + min(rests[written])
             for score, total in zip(setup.people.scores[at], totals, strict=True):
                 if score != total:
                     yield (

@@ -121,7 +121,7 @@ def side_by_side(
         for figure in sorted(real, key=_place)
         if not (figure.metric.endswith("_score") and kinds.count(figure.metric) == 1)
         and not (figure.metric.endswith("_spread") and len(real[figure]) == 1)
-        and (figure.metric != "points" or drawn[figure][:, 2].any() or sum(real[figure])[2])
+        and (figure.metric != "points" or drawn[figure][:, 2].any() or np.sum(real[figure], 0)[2])
     ]
     level = bonferroni(LEVEL, len(figures))
     rows = [

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from gemsim.bots.learning.advice import adviser_for, has_adviser
 from gemsim.bots.learning.facts import Row, facts_of, fields_seen, has_entry_for
 from gemsim.bots.learning.sight import LEAD, RESULT, Layout, Sight
+from gemsim.core.constant_sum import is_for_stakes
 from gemsim.core.moves import Move
 from gemsim.core.ruleset import Ruleset, State
-from gemsim.core.stakes import is_for_stakes
 from gemsim.plain.prototype import referee_of
 from gemsim.plain.ruleset import PlainRuleset
 

@@ -56,7 +56,7 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
     def _item(self, items: Any, index: Any) -> Any:
         """Where one number of an array lies, or None if something else is asked for."""
         kind, index_kind = self.typeof(items.name), self.typeof(index.name)
-        is_tuple = isinstance(index_kind, types.BaseTuple)
+        is_tuple = isinstance(index_kind, types.containers.BaseTuple)
         kinds = list(index_kind) if is_tuple else [index_kind]
         if not (
             isinstance(kind, types.Array)

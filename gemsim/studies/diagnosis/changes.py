@@ -87,7 +87,8 @@ def dials(options: Options, problem: Reading, scores: Array | None) -> Iterator[
         label = labels_of(type(options))[name]
         subject = name_in_words(type(options), name)
         for choice in (choice for choice in info.choices if choice != values[name]):
-            advice = f"Set {subject} to “{label.of_value(choice)}”"
+            said = label.of_value(choice)
+            advice = f"Set {subject} to {said if said.isdecimal() else f'“{said}”'}"
             yield _only(Change({name: choice}, ANOTHER_CHOICE, subject, advice))
         if type(values[name]) is int and not info.choices:
             yield from _both_ways(name, values[name], info.low, info.high, subject)
@@ -183,5 +184,6 @@ def _head_start(options: Options, scores: Array, points: tuple[int, ...]) -> Cha
         who = f"{plural('Player', len(seats))} {listed(seats)}"
         if len(seats) == len(points) - 1 > 2:
             who = f"everyone but Player {points.index(0) + 1}"
-        gifts.append(f"{number_word(amount)} extra {plural('point', amount)} to {who}")
+        points_said = "" if gifts else f" extra {plural('point', amount)}"
+        gifts.append(f"{number_word(amount)}{points_said} to {who}")
     return Change(rules, size, "a head start", f"Give {listed(gifts)} at the start")

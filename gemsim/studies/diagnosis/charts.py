@@ -44,8 +44,15 @@ def _draw(rows: list[dict[str, object]], title: str, detail: str, ax: Axes | Non
 
 
 def worst_readings(readings: Sequence[Reading], title: str, ax: Axes | None) -> Axes:
-    """All that are not fine, and the worst of each other check, as far as there is room."""
-    shown = [reading for reading in readings if reading.grade != FINE]
+    """All that are not fine, and the worst of each other check, as far as there is room.
+
+    Apart from a seat, a thing is shown only at the player count where it is worst.
+    """
+    worst: dict[tuple[object, ...], Reading] = {}
+    for reading in (each for each in readings if each.grade != FINE):
+        count = reading.players if reading.check == "seat" else None
+        worst.setdefault((reading.check, reading.of, count), reading)
+    shown = list(worst.values())
     for reading in readings:
         if reading.check not in {each.check for each in shown}:
             shown.append(reading)

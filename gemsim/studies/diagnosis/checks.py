@@ -14,7 +14,7 @@ from gemsim.analysis.metrics import Selection, sample_metrics
 from gemsim.analysis.occurrences import score_events
 from gemsim.analysis.parts import NOBODY, Array, Part, each_part, sole_highest
 from gemsim.analysis.samples import FEWEST_DEALS, Key
-from gemsim.core.stakes import is_for_stakes
+from gemsim.core.constant_sum import is_for_stakes
 from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Interval, Sums, Unit, bonferroni, difference, estimate
 from gemsim.studies.component_values import Tally, sums_of

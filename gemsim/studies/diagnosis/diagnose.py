@@ -1,6 +1,7 @@
 """`diagnose`: every check at every player count, and a fix for each problem."""
 
 from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from gemsim.analysis.recipes import recorded
@@ -11,14 +12,15 @@ from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution
 from gemsim.runs.job import Job
 from gemsim.studies.diagnosis.examination import Examiner
-from gemsim.studies.diagnosis.findings import findings_of
+from gemsim.studies.diagnosis.findings import Finding, findings_of
 from gemsim.studies.diagnosis.fixes import Workshop
 from gemsim.studies.diagnosis.limits import Limits
 from gemsim.studies.diagnosis.readings import PROBLEM
 from gemsim.studies.diagnosis.result import Diagnosis
+from gemsim.studies.diagnosis.topics import topics_of
 from gemsim.studies.plan import QUICK, StudyPlan
 from gemsim.support.checks import flag, one_or_several
-from gemsim.support.text import as_percent, counted, number_word
+from gemsim.support.text import as_percent, counted
 
 # Of one core and by the bots' rough costs: for a check that stays unclear, for a stronger bot's
 # opinion at one player count, and for the trials of one fix.
@@ -98,7 +100,8 @@ def diagnose(
         readings = (reading for each in found.values() for reading in each.readings)
         findings = findings_of(readings, names_players=len(job.ruleset.spec.players) > 1)
         problems = [finding for finding in findings if finding.worst.grade == PROBLEM]
-        for finding in problems[:MOST_FIXED] if fix else ():
+        unfixed = _beyond_fixing(problems)
+        for finding in (each for each in problems if fix and each not in unfixed):
             examination, seconds = found[finding.worst.players], FIX_SECONDS / haste
             finding.fix = Workshop(examiner, examination, finding.at_worst_count, seconds).fix()
 
@@ -111,12 +114,19 @@ def diagnose(
         notes.append(f"The bot {bot.name} {asked} every problem.")
     if not job.ruleset.declares_sources:
         notes.append("A way to score that never came up is listed only if the code spells it out.")
-    if fix and problems[MOST_FIXED:]:
-        notes.append(f"Fixes were sought for the worst {number_word(MOST_FIXED)} problems.")
+    if fix and unfixed:
+        notes.append("There was no time to seek fixes for the least of the problems.")
     result = Diagnosis(list(found.values()), findings, allowed, notes)
     if flag("check_bot", check_bot) and job.ruleset.spec.strategy.weights_file is None:
         result.cautions += plan.check_main(jobs[0].players, jobs[0].games).warnings
     return result
+
+
+def _beyond_fixing(problems: list[Finding]) -> list[Finding]:
+    """Each topic's worst finding gets its turn first. The seats are always mended."""
+    topics = [topic.findings for topic in topics_of(problems) if topic.worst.check != "seat"]
+    in_turn = [finding for turn in zip_longest(*topics) for finding in turn if finding]
+    return in_turn[MOST_FIXED:]
 
 
 def _sized(plan: StudyPlan, job: Job, games: int | None, quick: bool) -> Job:

@@ -227,11 +227,11 @@ def _is_echoed(own: Reading, theirs: Reading | None) -> bool:
 
 def _doubted(own: Reading, theirs: Reading | None, bot: str) -> Reading:
     """A bot dissents if its figure is within the limit, and clearly not the main bot's."""
-    if own.grade != PROBLEM or theirs is None or theirs.excess > 0:
+    if own.grade != PROBLEM or theirs is None or _is_echoed(own, theirs):
         return own
     if theirs.figure.low <= own.figure.estimate <= theirs.figure.high:
         return own
-    figure = figure_of(theirs)
-    return replace(
-        own, doubt=f"With the bot {bot} it is {figure}, so it may depend on the players."
-    )
+    opinion = f"With the bot {bot} it is {figure_of(theirs)}"
+    if theirs.excess > 0:
+        return replace(own, aside=f"{opinion}.")
+    return replace(own, doubt=f"{opinion}, so it may depend on the players.")

@@ -9,7 +9,7 @@ from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of
 from gemsim.studies.sections import with_players
 
-PLANNING = "A bot that never plans for it cannot show that people would not."
+PLANNING = "People who aim for it may do better than a bot that does not."
 
 
 @dataclass
@@ -35,37 +35,36 @@ class Finding:
         return [reading for reading in self.readings if reading.players == self.worst.players]
 
     @property
-    def _opening(self) -> str:
-        is_in_title = self.worst.grade == PROBLEM and self.readings == self.at_worst_count
-        is_needed = self.names_players and not is_in_title
-        return with_players([self.worst.players]) if is_needed else ""
-
-    @property
-    def title(self) -> str:
-        """A problem in a few words."""
+    def headline(self) -> str:
+        """A problem in a few words, as a clause."""
         counts = {reading.players for reading in self.readings}
         where = f" {with_players([*counts])}" if self.names_players else ""
-        return sentences.sentence(sentences.headline(self.worst) + where).removesuffix(".")
+        return sentences.headline(self.worst) + where
+
+    @property
+    def statement(self) -> str:
+        """Its worst figure, in a sentence that stands by itself."""
+        opening = with_players([self.worst.players]) if self.names_players else ""
+        return sentences.sentence(sentences.statement(self.worst), opening)
 
     @property
     def text(self) -> str:
-        """Its figures, and any doubt about them."""
+        """Its figures, and any doubt about them. A problem's follow its headline."""
         worst, *others = self.at_worst_count
-        said = [sentences.sentence(sentences.statement(worst), self._opening)]
+        is_placed = worst.grade == PROBLEM and self.readings == self.at_worst_count
+        said = [sentences.sentence(sentences.statement(worst)) if is_placed else self.statement]
         if worst.grade == PROBLEM:
             telling = others[:1] if worst.allowed.ideal < 0.5 else []  # Of two, it is the rest.
             said += [f"{sentences.subject(r)} wins {figure_of(r)}." for r in telling]
+            said += [worst.aside] if worst.aside else []
             said += [PLANNING] if worst.check == "unreached" else []
         elif worst.doubt:
             said.append(worst.doubt)
+        elif worst.allowed.grade(worst.figure) == PROBLEM:
+            said.append("It is not clear that this changes who wins.")
         else:
             limit = f"{100 * worst.allowed.nearest(worst.figure.estimate):.3g}%"
-            is_past = worst.allowed.grade(worst.figure) == PROBLEM
-            said.append(
-                "It is not clear that this changes who wins."
-                if is_past
-                else f"These games cannot tell on which side of the limit, {limit}, that lies."
-            )
+            said.append(f"The limit is {limit}, and these games are too few to be sure.")
         return " ".join(said)
 
     @property

@@ -34,7 +34,7 @@ class Fix:
         before: The worst reading of the problem, and `after` the same under the change.
         side_effects: The other readings that it makes worse.
         tried: What was changed in any trial, in words.
-        left: Other seats that were a problem, and are still not clearly fine.
+        left: Other seats that were a problem, and still seem to be past the limit.
     """
 
     before: Reading
@@ -44,6 +44,16 @@ class Fix:
     side_effects: tuple[Reading, ...] = ()
     tried: tuple[str, ...] = ()
     left: tuple[Reading, ...] = ()
+
+    @property
+    def is_advised(self) -> bool:
+        """Whether the change seems to bring the problem within its limit, if not surely."""
+        return self.change is not None and (self.after is None or self.after.excess <= 0)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is confirmed, with nothing to add."""
+        return self.is_confirmed and not self.side_effects and not self.left
 
 
 @dataclass(frozen=True)
@@ -168,7 +178,7 @@ class Workshop:
         )
         own, earlier = self._own(found), {r.key: r for r in self._found.readings}
         is_there = bool(own) or self._worst.check in OF_COMPONENTS
-        left = tuple(reading for reading in own[1:] if reading.grade != FINE)
+        left = tuple(reading for reading in own[1:] if reading.excess > 0)
         is_mended = all(r.grade == FINE for r in own[:1]) and all(r.grade != PROBLEM for r in left)
         worse = (r for r in found.readings if r not in own and _is_worse(r, earlier.get(r.key)))
         side_effects = tuple(sorted(worse, key=lambda reading: reading.rank))

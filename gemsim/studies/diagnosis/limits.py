@@ -2,23 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from gemsim.errors import GemsimError
 from gemsim.support.checks import number, one_of, several
 from gemsim.support.text import as_percent, shown
 
-# Each check, with what it is called in a heading.
+
+class Check(NamedTuple):
+    """What a check is of, and what it means that it is fine."""
+
+    topic: str
+    if_fine: str
+
+
 CHECKS = {
-    "endless": "Games that end",
-    "seat": "Fair seats",
-    "strong": "Nothing too strong",
-    "weak": "Nothing too weak",
-    "runaway": "Comebacks",
-    "ties": "Few ties",
-    "skill": "Skill matters",
-    "unreached": "Points within reach",
-    "winnable": "Difficulty",
+    "endless": Check("endings", "the games end"),
+    "seat": Check("seats", "the seats are fair"),
+    "strong": Check("strong components", "nothing is too strong"),
+    "weak": Check("weak components", "nothing is too weak"),
+    "runaway": Check("comebacks", "comebacks happen"),
+    "ties": Check("ties", "ties are few"),
+    "skill": Check("skill", "skill matters"),
+    "unreached": Check("ways to score", "every way to score is used"),
+    "winnable": Check("difficulty", "it is neither too easy nor too hard"),
 }
 
 

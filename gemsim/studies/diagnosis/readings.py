@@ -48,6 +48,7 @@ class Reading:
     Attributes:
         worth: Of a component, which is a problem only if this is past its limit too.
         doubt: Why a figure past its limit may be the bot's doing. It is then unclear.
+        aside: What a stronger bot finds, where that is past the limit too but clearly less so.
     """
 
     check: str
@@ -57,6 +58,7 @@ class Reading:
     allowed: Range
     worth: Worth | None = None
     doubt: str = ""
+    aside: str = ""
 
     @property
     def key(self) -> tuple[str, int, str]:

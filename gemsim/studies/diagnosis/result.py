@@ -10,10 +10,12 @@ import pandas as pd
 from gemsim.analysis.results import AS_TEXT, Result, html_cautions, html_table
 from gemsim.errors import GemsimError
 from gemsim.studies.diagnosis import sentences
+from gemsim.studies.diagnosis.changes import Change
 from gemsim.studies.diagnosis.examination import Examination
 from gemsim.studies.diagnosis.findings import Finding
 from gemsim.studies.diagnosis.limits import CHECKS, Limits
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading
+from gemsim.studies.diagnosis.topics import Topic, topics_of
 from gemsim.studies.diagnosis.versions import Versions
 from gemsim.support.numbers import PERCENT
 from gemsim.support.text import capital, listed, number_word, plural, shown
@@ -56,7 +58,7 @@ class Diagnosis(Result):
         reasons = {check: why for each in examinations for check, why in each.left_out.items()}
         self.left_out = {check: why for check, why in reasons.items() if check not in made}
         self.limits = {check: text for check, text in limits.in_words().items() if check in made}
-        rows = [_fix_row(finding) for finding in findings if finding.fix and finding.fix.change]
+        rows = [_fix_row(finding) for finding, _ in fixes_of(self)]
         self.fixes = pd.DataFrame(rows, columns=[*FIX_COLUMNS, "of", "advice"])
         table = pd.DataFrame(
             map(_row, self._readings), columns=[*COLUMNS, "limit", "worth", "reason"]
@@ -66,14 +68,14 @@ class Diagnosis(Result):
     def _verdict(self) -> str:
         problems, name = problems_of(self), capital(self._game)
         if not problems:
-            doubts = len(self._findings)
+            doubts = len(doubts_of(self))
             if not doubts:
                 return f"{name} passes every check."
             things = f"{number_word(doubts)} {plural('thing', doubts)}"
             return f"{name} has no clear problem, but {things} could not be settled."
         count = f"{number_word(len(problems))} {plural('problem', len(problems))}"
         joint = ". The worst:" if problems[1:] else ":"
-        return f"{name} has {count}{joint} {problems[0].title}."
+        return f"{name} has {count}{joint} {problems[0].findings[0].headline}."
 
     def compare(self, other: "Diagnosis") -> Versions:
         """Set another version of the game beside this one.
@@ -134,11 +136,12 @@ class Diagnosis(Result):
 
     def __repr__(self) -> str:
         paragraphs = [self.finding, *self.cautions]
-        for finding in problems_of(self):
-            fix = f" Fix: {finding.remedy}" if finding.remedy else ""
-            paragraphs.append(f"Problem: {finding.title}. {finding.text}{fix}")
+        for problem in problems_of(self):
+            fix = f"\nFix: {problem.remedy}" if problem.remedy else ""
+            paragraphs.append(f"Problem: {problem.title}. {problem.text}{fix}")
         paragraphs += [f"{label}: {text}" for label, text in the_rest(self).items()]
-        return "\n\n".join(textwrap.fill(text, 100) for text in [*paragraphs, " ".join(self.notes)])
+        lines = "\n\n".join([*paragraphs, " ".join(self.notes)]).split("\n")
+        return "\n".join(textwrap.fill(line, 100) for line in lines)
 
     def _ipython_display_(self) -> None:
         from gemsim.widgets.fix_buttons import show
@@ -148,11 +151,11 @@ class Diagnosis(Result):
     def _repr_html_(self) -> str:
         text = html.escape
         parts = [f"<h3>{text(self.finding)}</h3>", html_cautions(self.cautions)]
-        for finding in problems_of(self):
-            fix = f"<br><b>Fix.</b> {text(finding.remedy)}" if finding.remedy else ""
+        for problem in problems_of(self):
+            fix = f"<br><b>Fix.</b> {text(problem.remedy)}" if problem.remedy else ""
             parts.append(
                 "<p style='border-left:4px solid #d55e00;padding-left:10px'>"
-                f"<b>{text(finding.title)}.</b> {text(finding.text)}{fix}</p>"
+                f"<b>{text(problem.title)}.</b> {text(problem.text)}{fix}</p>"
             )
         parts += [f"<p><b>{label}.</b> {text(said)}</p>" for label, said in the_rest(self).items()]
         if len(self.runs) > 1:
@@ -188,9 +191,19 @@ def _fix_row(finding: Finding) -> tuple[Any, ...]:
     return check, players, fix.change.rules, *figures, fix.is_confirmed, effects, of, finding.remedy
 
 
-def problems_of(diagnosis: Diagnosis) -> list[Finding]:
+def problems_of(diagnosis: Diagnosis) -> list[Topic]:
     """The worst first."""
-    return [finding for finding in diagnosis._findings if finding.worst.grade == PROBLEM]
+    return [topic for topic in topics_of(diagnosis._findings) if topic.worst.grade == PROBLEM]
+
+
+def doubts_of(diagnosis: Diagnosis) -> list[Topic]:
+    """What is unclear, the worst first."""
+    return [topic for topic in topics_of(diagnosis._findings) if topic.worst.grade != PROBLEM]
+
+
+def fixes_of(diagnosis: Diagnosis) -> list[tuple[Finding, Change]]:
+    """Each finding that has a change to try, in the order of the table `fixes`."""
+    return [(each, each.fix.change) for each in diagnosis._findings if each.fix and each.fix.change]
 
 
 def limits_of(diagnosis: Diagnosis) -> Limits:
@@ -205,15 +218,15 @@ def examinations_of(diagnosis: Diagnosis) -> list[Examination]:
 
 def the_rest(diagnosis: Diagnosis) -> dict[str, str]:
     """Briefly, what is unclear, what is fine and what was not checked, each under its label."""
-    unclear = [finding for finding in diagnosis._findings if finding.worst.grade != PROBLEM]
-    said = [finding.text for finding in unclear[:MOST_UNCLEAR]]
+    unclear = doubts_of(diagnosis)
+    said = [topic.text for topic in unclear[:MOST_UNCLEAR]]
     if more := len(unclear) - len(said):
         said.append(f"The table has {number_word(more)} more.")
     doubted = {finding.worst.check for finding in diagnosis._findings}
-    fine = [CHECKS[check].lower() for check in diagnosis.limits if check not in doubted]
+    fine = [CHECKS[check].if_fine for check in diagnosis.limits if check not in doubted]
     reasons: dict[str, list[str]] = {}
     for check, why in diagnosis.left_out.items():
-        reasons.setdefault(why, []).append(CHECKS[check].lower())
+        reasons.setdefault(why, []).append(CHECKS[check].topic)
     left_out = [
         sentences.sentence(f"{listed(checks)}, because {why}") for why, checks in reasons.items()
     ]
@@ -231,7 +244,7 @@ def grid_of(diagnosis: Diagnosis) -> pd.DataFrame:
     for reading in diagnosis._readings:
         worst.setdefault((reading.check, reading.players), reading.grade)
     rows = [
-        {"": CHECKS[check]}
+        {"": capital(CHECKS[check].topic)}
         | {f"{n} {plural('player', n)}": worst.get((check, n), "") for n in diagnosis.runs}
         for check in diagnosis.limits
     ]

@@ -8,6 +8,7 @@ from gemsim.studies.diagnosis.readings import PROBLEM, Reading, figure_of, perce
 from gemsim.support.text import capital, listed, number_word
 
 MOST_NAMED = 4
+CONFIRMED = "That is confirmed on fresh deals, and makes no other check clearly worse."
 
 
 def subject(reading: Reading) -> str:
@@ -33,6 +34,8 @@ def statement(reading: Reading) -> str:
             return f"{who} wins {figure} of games, where {usual} is fair"
         case "ties":
             return f"{figure} of games end in a shared win"
+        case "endless" if reading.figure.estimate == 0:
+            return f"none of {reading.figure.deals:,} games reached the move limit"
         case "endless":
             return f"{figure} of games are still going at the move limit"
         case "winnable":
@@ -52,7 +55,7 @@ def statement(reading: Reading) -> str:
             return f"players never pick {who}{_worth(reading)}"
         case "strong" if reading.figure.estimate == 1:
             return f"players pick {who} whenever they can{_worth(reading)}"
-    return f"players pick {who} {figure} of the times that they can{_worth(reading)}"
+    return f"{who} is picked {figure} of the times that it is offered{_worth(reading)}"
 
 
 def _worth(reading: Reading) -> str:
@@ -74,10 +77,19 @@ def headline(reading: Reading) -> str:
         "winnable": f"the game is too {'easy' if is_high else 'hard'}",
         "skill": "skill hardly matters",
         "runaway": "a player who falls behind stays behind",
-        "unreached": f"{who} is out of reach",
+        "unreached": f"hardly anyone scores {who}",
         "strong": f"{who} is too strong",
         "weak": f"{who} is too weak",
     }[reading.check]
+
+
+def joint_headline(readings: Sequence[Reading]) -> str:
+    """That of several seats, components or ways to score."""
+    check, who = readings[0].check, some_of([subject(reading) for reading in readings])
+    if check == "seat":
+        alike = {headline(reading) for reading in readings}
+        return alike.pop() if len(alike) == 1 else "the seats are unfair"
+    return f"hardly anyone scores {who}" if check == "unreached" else f"{who} are too {check}"
 
 
 def sentence(clause: str, opening: str = "") -> str:
@@ -85,26 +97,31 @@ def sentence(clause: str, opening: str = "") -> str:
     return f"{capital(f'{opening}, {clause}' if opening else clause)}."
 
 
-def remedy(fix: Fix) -> str:
+def remedy(fix: Fix, opening: str = "") -> str:
     """What to do about a problem, or what was tried in vain."""
     if not fix.tried:
         return "No option bears on this, so it needs a change to the rules themselves."
     tried = some_of(fix.tried)
     if fix.change is None:
-        return f"Nothing that was tried helped, so it may need a new rule. That was {tried}."
-    result = (
-        "That takes it out of play"
-        if fix.after is None
-        else f"That brings it to {figure_of(fix.after)}"
-    )
-    if fix.is_confirmed:
-        text = f"{fix.change.advice}. {result}, confirmed on fresh deals."
-    elif fix.after is not None and fix.after.excess > 0:
-        advice = _uncapitalised(fix.change.advice)
-        return f"No change was enough, among {tried}. The nearest was to {advice}. {result}."
-    else:
-        text = f"{fix.change.advice}. {result}, but more games are needed to confirm it."
-    return " ".join([text, *_costs(fix)])
+        return f"No change to {tried} helped, so it may need a new rule."
+    advice = _uncapitalised(fix.change.advice)
+    if not fix.is_advised:
+        nearest = f"The nearest was to {advice}, which {_result(fix)}."
+        return f"No change to {tried} was enough. {nearest}"
+    status = "confirmed on fresh deals"
+    if not fix.is_confirmed:
+        status = "but more games are needed to confirm it"
+    return " ".join([sentence(advice, opening), f"That {_result(fix)}, {status}.", *_costs(fix)])
+
+
+def brief_remedy(fix: Fix, opening: str) -> str:
+    """One sentence, for a fix among several."""
+    assert fix.change is not None
+    return sentence(f"{_uncapitalised(fix.change.advice)}, which {_result(fix)}", opening)
+
+
+def _result(fix: Fix) -> str:
+    return "takes it out of play" if fix.after is None else f"brings it to {figure_of(fix.after)}"
 
 
 def _costs(fix: Fix) -> list[str]:

@@ -85,7 +85,7 @@ class TestTricks:
         report = gemsim.report("own", tmp_path / "own.html", games=200, progress=False)
         assert "# First define your game 'own'." in report.code
         assert report.tables["rules"].option.tolist() == ["trick_points", "head_start", "sweeps"]
-        assert "The bots against each other" in (tmp_path / "own.html").read_text()
+        assert "How good is the bot?" in (tmp_path / "own.html").read_text()
 
 
 def test_pig_plays_as_its_rules_say():

@@ -25,7 +25,7 @@ assert by_bot.high["casual"] < by_bot.low["heuristic"]
 
 # %% after recommendation
 assert result.rules == {"figurine_points": 3}
-assert "With greedy, the figurine share of points misses" in result.summary
+assert "With greedy, the share of points from figurine misses" in result.summary
 
 # %% after side-effects
 rows = change.table.set_index(["metric", "of"])

@@ -14,7 +14,7 @@ assert set(untold.idxmax()) <= {5, 6}
 assert set(effects.idxmin()) == {2}
 
 # %% after belief
-assert "Planning for the wild order wins games" in study.findings["belief"]
+assert "It pays to plan for the wild order" in study.findings["belief"]
 
 # %% after colours
 colours = study.tables["colours"].set_index(["bonuses", "colour"]).estimate
