@@ -41,7 +41,15 @@ def test_the_example_position_loads(game):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", [p for p in PAGES if blocks(p, "python")], ids=name_of)
+@pytest.mark.parametrize(
+    "path",
+    [
+        pytest.param(path, marks=() if path.parent == ROOT else pytest.mark.exhaustive)
+        for path in PAGES
+        if blocks(path, "python")
+    ],
+    ids=name_of,
+)
 def test_the_examples_run(path, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     monkeypatch.chdir(tmp_path)

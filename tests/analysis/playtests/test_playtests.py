@@ -114,7 +114,7 @@ def test_a_game_with_too_many_players_is_refused_at_its_row():
 
 
 def test_saved_games_count_their_people_and_their_moves_tell_more(tmp_path):
-    run = simulate("gems", [Casual(skill=0.35), "greedy"], games=3, rotate=False)
+    run = simulate("gems", [Casual(skill=0.6), "greedy"], games=3, rotate=False)
     for at in range(3):
         save_game(run.replay(at), tmp_path / f"{at}.json", False, {"seats": ["human", "greedy"]})
     advanced("gems", 3).save(tmp_path / "opening.json")
@@ -122,7 +122,7 @@ def test_saved_games_count_their_people_and_their_moves_tell_more(tmp_path):
         tests = playtests(tmp_path)
     assert figure(tests, "score").people == run.seats.score[run.seats.seat == 0].mean()
     moves, scores = skill(tests, basis="moves"), skill(tests)
-    assert moves.low <= 0.35 <= moves.high
+    assert moves.low <= 0.6 <= moves.high
     assert moves.high - moves.low < (scores.high - scores.low) / 2
     assert tests.bot.skill == moves.estimate
     with pytest.raises(GemsimError, match="is a game of gems, not of spider"):
