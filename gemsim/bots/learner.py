@@ -76,7 +76,7 @@ class Learner(BuiltInBot):
             return 5e-4
         if self.training.advice and has_adviser(ruleset):
             return 6e-4  # It looks at only a few moves.
-        return 1e-4 + 2 * ruleset.spec.strategy.seconds_per_move
+        return 2e-4 + 3 * ruleset.spec.strategy.seconds_per_move
 
     def policy(self, ruleset: Ruleset, players: int) -> Policy:
         """Each move has a chance, which is nearly all or nothing in a game without secrets."""

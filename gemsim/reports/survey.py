@@ -17,6 +17,8 @@ from gemsim.reports.appendix import appendix, changed_rules
 from gemsim.reports.document import Block, Chapter, Document, Table, Text
 from gemsim.reports.happenings import happenings
 from gemsim.reports.subjects import IN_FORCE
+from gemsim.runs.execute import Execution
+from gemsim.runs.gauge import gauged
 from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.runs.run import Run, store_of
 from gemsim.runs.simulate import simulate
@@ -24,6 +26,7 @@ from gemsim.stats.verdicts import Judgement
 from gemsim.studies import bot_strength, luck_and_skill
 from gemsim.studies.charts import section_chart
 from gemsim.studies.diagnosis.diagnose import diagnose
+from gemsim.studies.diagnosis.limits import Limits
 from gemsim.studies.own import own_study
 from gemsim.studies.plan import QUICK
 from gemsim.studies.seating import turns_section
@@ -130,13 +133,11 @@ def of_game(
         raise GemsimError("bots is empty. Give the main bot, and others to check it against.")
     job = Job.of(game, bots=listed[0], players=players, games=1, seed=seed, **spelled)
     entrants: list[Any] = list(dict.fromkeys(as_bot(bot, job.ruleset) for bot in listed))
-    main, count = entrants[0], job.players
+    games = None if games is None else whole("games", games, FEWEST_GAMES, MAX_GAMES)
+    Limits.of(limits)  # What is refused is refused before any training.
+    main, count, job = entrants[0], job.players, gauged(job, Execution.of(n_jobs, progress))
     usual = round(min(MOST_GAMES, SECONDS / job.seconds_per_game()), -2) // (QUICK if quick else 1)
-    size = (
-        max(FEWEST_GAMES, int(usual))
-        if games is None
-        else whole("games", games, FEWEST_GAMES, MAX_GAMES)
-    )
+    size = games or max(FEWEST_GAMES, int(usual))
     quick = quick or (games is not None and games < SMALL)
     shared: dict[str, Any] = {"seed": seed, "n_jobs": n_jobs, "progress": progress, **spelled}
 

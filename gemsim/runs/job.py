@@ -39,6 +39,7 @@ class Job:
     log_moves: bool
     shortest_part: float = SHORTEST_PART  # In seconds. It changes no game.
     start: Start | None = None
+    drag: float = 1  # How many times as long as usual its games are. It only sizes studies.
 
     def __post_init__(self) -> None:
         if (teams := self.ruleset.teams(self.players)) != self.schedule.teams:
@@ -127,7 +128,7 @@ class Job:
         """A rough cost, on one core."""
         seated = (self.lineup.bots[at] for at in self.lineup.seats)
         per_move = sum(bot.seconds_per_move(self.ruleset) for bot in seated)
-        return self.ruleset.spec.typical_moves * per_move / self.players
+        return self.drag * self.ruleset.spec.typical_moves * per_move / self.players
 
     def parts(self, start: int = 0) -> list[range]:
         """Each part's games, from `start`. They depend on the settings, never on the workers."""

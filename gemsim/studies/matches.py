@@ -16,6 +16,7 @@ from gemsim.bots.search import Search
 from gemsim.bots.uniform import Random
 from gemsim.core.constant_sum import is_for_stakes
 from gemsim.runs.execute import Execution, run_jobs
+from gemsim.runs.gauge import gauged
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Interval, Sums, difference
@@ -24,7 +25,7 @@ from gemsim.support.text import listed
 
 SECONDS, SEARCH_SECONDS = 2, 20  # Of one core, for a match.
 MOST_SEARCH_SECONDS = 300  # Past this for the smallest match, search is left out.
-MOST_GAMES, TRIAL_GAMES = 4_000, 4
+MOST_GAMES = 4_000
 USUAL_STUDY = 1_000  # Games. A smaller study gives its matches less time too.
 SEARCH_GAMES, FEWEST_PLAY_OUTS = 100, 8  # A slow search makes fewer play-outs, to play more games.
 # Gains that matter, as shares of what the bot gains over random play.
@@ -48,14 +49,13 @@ class Strength(NamedTuple):
 
 def strength_of(job: Job, execution: Execution, *, exactly: bool) -> Strength:
     """That of the bot in all seats of `job`. Unless `exactly`, a slow match gets fewer games."""
+    job = gauged(job, execution)
     main = job.lineup.bots[0]
-    job.prepare(execution.n_jobs, execution.progress)
     if not has_choices(job.ruleset, job.players):
         return _without_choices(job, execution, exactly=exactly)
-    drag = _drag(job)
-    search = _affordable_search(job, drag)
+    search = _affordable_search(job)
     rivals = [bot for bot in (Random(), Greedy(), search) if bot.name != main.name]
-    is_too_slow = search in rivals and not exactly and _is_too_slow(job, search, drag)
+    is_too_slow = search in rivals and not exactly and _is_too_slow(job, search)
     if is_too_slow:
         rivals.remove(search)
     stages = _stages(job, execution)
@@ -64,7 +64,7 @@ def strength_of(job: Job, execution: Execution, *, exactly: bool) -> Strength:
     halfway = list(stages.values())[-2] if len(stages) > 2 else None
     if halfway is not None:
         meetings.append((main, halfway))
-    matches = _Matches(job, meetings, execution, drag, exactly=exactly)
+    matches = _Matches(job, meetings, execution, exactly=exactly)
 
     results = _against_rivals(matches, main, rivals)
     if is_too_slow:
@@ -102,29 +102,21 @@ def strength_of(job: Job, execution: Execution, *, exactly: bool) -> Strength:
 def _without_choices(job: Job, execution: Execution, *, exactly: bool) -> Strength:
     main = job.lineup.bots[0]
     rival = Greedy() if main.name == Random().name else Random()
-    matches = _Matches(job, [(main, rival)], execution, 1, exactly=exactly)
+    matches = _Matches(job, [(main, rival)], execution, exactly=exactly)
     finding = "No player was seen to have a choice in this game, so all bots play it alike."
     section = _against_rivals(matches, main, [rival]).saying(finding)
     return Strength({"bot": section}, [], matches.runs)
 
 
-def _drag(job: Job) -> float:
-    """How many times as long as usual the bot's games are. A bot that stalls can make them vast."""
-    trial = replace(job, log_moves=False).with_games(TRIAL_GAMES)
-    (run,) = run_jobs({(): trial}, "", Execution.of(1, False)).values()
-    moves = run.read("games", columns=["moves"]).moves.mean()
-    return max(1.0, float(moves) / job.ruleset.spec.typical_moves)
-
-
-def _is_too_slow(job: Job, search: Bot, drag: float) -> bool:
+def _is_too_slow(job: Job, search: Bot) -> bool:
     seated = [job.lineup.bots[0], *[search] * (job.players - 1)] if job.players > 1 else [search]
     smallest = job.with_bots(seated).with_deals(FEWEST_DEALS)
-    return smallest.games * smallest.seconds_per_game() * drag > MOST_SEARCH_SECONDS
+    return smallest.games * smallest.seconds_per_game() > MOST_SEARCH_SECONDS
 
 
-def _affordable_search(job: Job, drag: float) -> Bot:
+def _affordable_search(job: Job) -> Bot:
     usual = job.ruleset.spec.strategy.search.iterations
-    seconds = job.with_bots("search").seconds_per_game() * drag * SEARCH_GAMES
+    seconds = job.with_bots("search").seconds_per_game() * SEARCH_GAMES
     share = SEARCH_SECONDS * _patience(job) / seconds
     iterations = None if share >= 1 else max(FEWEST_PLAY_OUTS, int(usual * share))
     return as_bot(Search(iterations=iterations), job.ruleset)
@@ -162,11 +154,10 @@ class _Matches:
         job: Job,
         meetings: list[tuple[Bot, Bot]],
         execution: Execution,
-        drag: float,
         *,
         exactly: bool,
     ) -> None:
-        self._job, self._drag, self._is_exact = replace(job, log_moves=False), drag, exactly
+        self._job, self._is_exact = replace(job, log_moves=False), exactly
         self.players = job.players
         teams = job.schedule.teams or [(seat,) for seat in range(job.players)]
         self.is_alone = len(teams) == 1 or job.ruleset.seems_cooperative(job.players)
@@ -188,7 +179,7 @@ class _Matches:
         job = self._job.with_bots(seated)
         seconds = SEARCH_SECONDS if any(isinstance(bot, Search) for bot in seated) else SECONDS
         if not self._is_exact:
-            affordable = seconds * _patience(job) / (job.seconds_per_game() * self._drag)
+            affordable = seconds * _patience(job) / job.seconds_per_game()
             job = job.with_games(max(1, min(job.games, MOST_GAMES, int(affordable))))
         return job.in_whole_deals(at_least=FEWEST_DEALS)
 

@@ -10,6 +10,7 @@ from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
 from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution
+from gemsim.runs.gauge import gauged
 from gemsim.runs.job import Job
 from gemsim.studies.diagnosis.examination import Examiner
 from gemsim.studies.diagnosis.findings import Finding, findings_of
@@ -83,13 +84,13 @@ def diagnose(
     main, *others = plan.bots.values()
     if len(named) == 1 and main.kind in (STRONGER, "search"):
         others = []  # No bot is stronger.
-    jobs = [
-        _sized(plan, job.with_bots(main, players=n), games, quick)
-        for n in plan.player_counts(players)
-    ]
+    counts, asked = (
+        plan.player_counts(players),
+        plan.sample_size(games, quick, MOST_GAMES, thrifty=False),
+    )
+    jobs = [gauged(job.with_bots(main, players=n), execution) for n in counts]
+    jobs = [each.with_games(asked if games else _usual_games(each, quick)) for each in jobs]
     haste, unasked = QUICK if quick else 1, set()
-    for each in jobs:
-        each.prepare(execution.n_jobs, execution.progress)
     with execution.bar(0, f"diagnosing {plan.game}") as bar:
         examiner = Examiner(allowed, plan.level, execution, bar)
         found = {each.players: examiner.examine(each) for each in jobs}
@@ -129,7 +130,6 @@ def _beyond_fixing(problems: list[Finding]) -> list[Finding]:
     return in_turn[MOST_FIXED:]
 
 
-def _sized(plan: StudyPlan, job: Job, games: int | None, quick: bool) -> Job:
+def _usual_games(job: Job, quick: bool) -> int:
     usual = max(FEWEST_GAMES, min(MOST_GAMES, int(SECONDS / job.seconds_per_game())))
-    size = plan.sample_size(games, quick, usual, thrifty=False)
-    return job.with_games(size if games is not None else max(FEWEST_QUICK, size))
+    return max(FEWEST_QUICK, usual // QUICK) if quick else usual
