@@ -20,6 +20,8 @@ from gemsim.analysis.results import keep_call
 from gemsim.analysis.words import in_order
 from gemsim.bots.base import Bot, BuiltInBot
 from gemsim.bots.heuristic import Heuristic
+from gemsim.bots.learning.course import TRAINING_SECONDS
+from gemsim.bots.lineup import as_bot
 from gemsim.bots.python import PythonBot, is_python_bot
 from gemsim.core.options import new_values, plain
 from gemsim.core.registry import BUILT_IN, GameLike, ruleset_of, spec_of
@@ -34,6 +36,10 @@ LINE = 88
 MOST_ITEMS = 10_000  # Of a generator, which may be endless. No argument takes as many.
 _NO_EFFECT = ("n_jobs", "progress", "out", "overwrite", "resume")
 _TAKEN = ("a", "b", "baseline", "variant", "result", "gemsim")  # The code's own variables.
+TRAINED_AFRESH = (
+    "# This may not give the same games, because it trains the bot {!r} afresh.\n"
+    "# A sweep's bot goes on from the baseline's weights, so for its games repeat the sweep."
+)
 
 
 @dataclass(frozen=True)
@@ -170,7 +176,32 @@ def script(runs: list[Run], *lines: str) -> str:
         for run in runs
         if not run.is_complete
     ]
-    return script_of(runs[0].settings["game"], own, *stopped, *lines)
+    return script_of(runs[0].settings["game"], own, *stopped, *_on_training(runs, lines), *lines)
+
+
+def _on_training(runs: list[Run], lines: Iterable[str]) -> list[str]:
+    """What may keep a bot that learns from playing as it did. A sweep repeats its own training."""
+    learnt = [(run, name) for run in runs for name in store_of(run).manifest.get("weights", {})]
+    if any("gemsim.simulate(" in line for line in lines):
+        for run, name in learnt:
+            if not _learns_the_same(run, name):
+                return [TRAINED_AFRESH.format(name)]
+    if learnt and (seconds := os.environ.get(TRAINING_SECONDS)):
+        return [f"# For the same games, set the environment variable {TRAINING_SECONDS}={seconds}."]
+    return []
+
+
+def _learns_the_same(run: Run, name: str) -> bool:
+    """Whether `simulate` is known to give a bot the weights with which it played a run."""
+    store = store_of(run)
+    settings, digest = store.settings, store.manifest["weights"][name]
+    try:
+        ruleset = ruleset_of(settings["game"], settings["preset"], store.played_under)
+        bot = as_bot(bots_of(run).get(name), ruleset)
+    except GemsimError:  # A stored run's game may not be defined.
+        return False
+    training = bot.training
+    return training is not None and training.is_known_to_give(ruleset, settings["players"], digest)
 
 
 def script_of(game: str, own_bots: Iterable[str], *lines: str) -> str:

@@ -268,6 +268,35 @@ def test_a_variant_goes_on_from_the_baseline_under_its_own_rules(forget, monkeyp
     assert any("trained for each set of rules" in caution for caution in sweep.cautions)
 
 
+def code_of(subject):
+    return gemsim.report(subject, progress=False).code
+
+
+def made_by(code):
+    known = {}
+    exec(code.rpartition("gemsim.report(")[0], known)
+    return known["result"]
+
+
+def test_the_code_of_a_sweep_repeats_it_and_that_of_one_variant_says_it_may_not(forget, tmp_path):
+    settings = {"bots": Learner(games=40), "games": 40, "n_jobs": 1, "progress": False}
+    sweep = gemsim.sweep(Harvest, {"crop": [3, 0]}, **settings)
+    variant, code = sweep.run(crop=0), code_of(sweep)
+    for subject in (variant, gemsim.load(variant.save(tmp_path / "run").path)):
+        assert "may not give the same games" in code_of(subject)
+    assert "may not" not in code
+    assert "GEMSIM_TRAINING_SECONDS=" in code
+    forget()
+    assert made_by(code).table.equals(sweep.table)
+
+
+def test_the_code_of_a_run_that_was_trained_for_its_own_rules_repeats_it(forget):
+    run = simulate(Harvest, Learner(games=40), games=40, rules={"crop": 0})
+    assert "may not" not in (code := code_of(run))
+    forget()
+    assert_same_tables(made_by(code), run)
+
+
 def test_a_rule_that_changes_nothing_changes_no_game_in_a_sweep():
     settings = {"bots": Learner(games=40), "games": 40, "n_jobs": 1, "progress": False}
     sweep = gemsim.sweep(Harvest, {"idle": [0, 1]}, **settings)

@@ -28,6 +28,7 @@ from gemsim.support.workers import allowed_jobs, as_finished
 
 # Effort is in seconds of a usual core. It is counted, never timed, so that training repeats.
 USUAL_EFFORT, LEAST_EFFORT, MOST_EFFORT = 60, 2, 100_000
+TRAINING_SECONDS = "GEMSIM_TRAINING_SECONDS"
 EFFORT_PER_POSITION = {True: 1.6, False: 0.25}  # In a small game, with secrets and without.
 EFFORT_FOR_WORKERS = 4.0
 ADVISING, SKIMMING = 3e-4, 5e-4  # The effort of a decision's advice, and of all of a skimmed one.
@@ -46,10 +47,10 @@ GAMES_FOR_TRUST = 200
 
 def full_effort() -> float:
     """What the training of a large game may cost."""
-    given = os.environ.get("GEMSIM_TRAINING_SECONDS") or str(USUAL_EFFORT)
+    given = os.environ.get(TRAINING_SECONDS) or str(USUAL_EFFORT)
     if not given.replace(".", "", 1).isdecimal() or not 0 < float(given) <= MOST_EFFORT:
         raise GemsimError(
-            f"GEMSIM_TRAINING_SECONDS must be a number above 0 and up to {MOST_EFFORT:,}, "
+            f"{TRAINING_SECONDS} must be a number above 0 and up to {MOST_EFFORT:,}, "
             f"not {shown(given)}."
         )
     return float(given)

@@ -73,13 +73,11 @@ class Training:
         baseline = self.baseline
         if baseline is not None and not _allows(baseline, players):
             baseline = None
-        advised = self.advice and has_adviser(ruleset)
-        about = [METHOD, __version__, course.full_effort(), self.games, self.seed, advised]
-        about += [_game(ruleset, players), baseline and _game(baseline, players)]
-        key = hashlib.sha256(repr(about).encode()).hexdigest()[:32]
+        key = self._key(ruleset, players, baseline)
         stages = _remembered.pop(key, None) or _from_shelf(key)
         if not stages:
             if baseline is None:
+                advised = self.advice and has_adviser(ruleset)
                 start = course.untrained(ruleset, players, self.seed, advised=advised)
             else:
                 first = replace(self, baseline=None)
@@ -93,6 +91,18 @@ class Training:
         for stale in list(_remembered)[:-MOST_REMEMBERED]:
             _remembered.pop(stale, None)
         return stages
+
+    def is_known_to_give(self, ruleset: Ruleset, players: int, digest: str) -> bool:
+        """Whether training for these rules alone has given that model. This trains nothing."""
+        key = self._key(ruleset, players, None)
+        stages = _remembered.get(key) or _from_shelf(key)
+        return bool(stages) and stages[-1].digest == digest
+
+    def _key(self, ruleset: Ruleset, players: int, baseline: Ruleset | None) -> str:
+        advised = self.advice and has_adviser(ruleset)
+        about = [METHOD, __version__, course.full_effort(), self.games, self.seed, advised]
+        about += [_game(ruleset, players), baseline and _game(baseline, players)]
+        return hashlib.sha256(repr(about).encode()).hexdigest()[:32]
 
 
 def _game(ruleset: Ruleset, players: int) -> tuple[Any, ...]:
