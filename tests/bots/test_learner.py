@@ -292,7 +292,8 @@ def test_the_code_of_a_sweep_repeats_it_and_that_of_one_variant_says_it_may_not(
 
 def test_the_code_of_a_run_that_was_trained_for_its_own_rules_repeats_it(forget):
     run = simulate(Harvest, Learner(games=40), games=40, rules={"crop": 0})
-    assert "may not" not in (code := code_of(run))
+    code = code_of(run)
+    assert "may not" not in code
     forget()
     assert_same_tables(made_by(code), run)
 

@@ -51,7 +51,7 @@ class Adviser:
         self._settings = parent.weighted_settings(self.weights)
 
     def advice(
-        self, ruleset: Ruleset, game: Prototype, moves: Sequence[Move]
+        self, ruleset: Ruleset, game: Prototype, moves: Sequence[Move], most: int = MOST_ADVISED
     ) -> dict[int, Advice | None]:
         """By their places: the heuristic's best moves in order, then all that the parent lacks."""
         parent, state = self._parent, self._state(ruleset, game)
@@ -66,7 +66,7 @@ class Adviser:
         found = dict[int, Advice | None]()
         for at in sorted(range(len(known)), key=ranks.__getitem__, reverse=True):
             place = places.pop(str(known[at]), None)
-            if place is not None and len(found) < MOST_ADVISED:
+            if place is not None and len(found) < most:
                 after = parent.read(parent.after(state, known[at], whole_turn=True))
                 (is_allowed, value), scores = ranks[at], after.scores[: after.players]
                 found[place] = Advice(
@@ -74,19 +74,20 @@ class Adviser:
                 )
         return found | dict.fromkeys(places.values())
 
-    def foresees(self, ruleset: Ruleset, game: Prototype, move: Move) -> bool:
-        """Whether the parent knows a move, and when and for what it scores, if not how much."""
+    def foresight(self, ruleset: Ruleset, game: Prototype, move: Move) -> tuple[bool, bool]:
+        """Whether the parent foresees when and for what a move scores, and errs in how much."""
         parent, state = self._parent, self._state(ruleset, game)
         if state is None or move not in (known := parent.legal_moves(state)):
-            return False
+            return False, False
         theirs = parent.status(parent.after(state, known[known.index(move)], whole_turn=True))
         ours = ruleset.status(ruleset.after(game, move, whole_turn=True))
-        scores = zip(game.scores, theirs.scores, ours.scores, strict=True)
-        return (
+        scores = list(zip(game.scores, theirs.scores, ours.scores, strict=True))
+        foresees = (
             (ours.outcome is None or theirs.outcome is not None)
             and all(expected != before or found == before for before, expected, found in scores)
             and all(event.source in parent.sources for event in ruleset.step(game, move)[1])
         )
+        return foresees, any(expected != found for _, expected, found in scores)
 
     def _state(self, ruleset: Ruleset, game: Prototype) -> bytes | None:
         """The same position in the parent game, if it can arise there."""

@@ -1,9 +1,10 @@
 """What the learner sees of a decision in a subclass of a built-in game, where it has advice."""
 
 from collections.abc import Sequence
-from operator import sub
+from operator import add, sub
 
-from gemsim.bots.learning.advice import Advice, adviser_for
+from gemsim.bots.learning.advice import MOST_ADVISED, Advice, adviser_for
+from gemsim.bots.learning.end_bonus import end_bonus
 from gemsim.bots.learning.sight import Decision, Layout, Sight
 from gemsim.bots.learning.tokens import number_tokens, token
 from gemsim.core.moves import Move
@@ -11,6 +12,9 @@ from gemsim.core.ruleset import Ruleset, State
 
 SURPRISE = 3  # The place, among a move's figures, of the points that the parent does not expect.
 LARGEST_FIGURE = 30
+# What is worth leaving the heuristic's plan for, in its usual steps. To dodge a penalty is to give
+# up what the plan had prepared, so that must save more.
+REWARD, SAVING = 1, 4
 
 
 class Advised(Sight):
@@ -24,26 +28,84 @@ class Advised(Sight):
     def decision(self, view: State, seat: int, moves: Sequence[Move]) -> Decision:
         """The advised moves, as any game's are read, with their features."""
         world = self.world(view, seat)
-        advice = self._adviser.advice(self.ruleset, world, moves)
-        afters = [self.after(world, moves[at]) for at in advice]
-        decision = self.reading(view, world, seat, moves, dict(zip(advice, afters, strict=True)))
-        best = next(iter(advice.values()))
-        for figures, given, after in zip(decision.figures, advice.values(), afters, strict=True):
-            figures.extend(self._weighed(given, best, world, seat, after.scores))
+        advice = self._advice(world, moves)
+        afters = {at: self.after(world, moves[at]) for at in advice}
+        surprises = self._surprises(world, seat, advice, self._scores(world, afters))
+        best, kept = next(iter(advice.values())), self._shortlist(advice, surprises)
+        decision = self.reading(view, world, seat, moves, {at: afters[at] for at in kept})
+        for figures, at in zip(decision.figures, kept, strict=True):
+            given = kept[at]
+            if best and not given and self._is_idle(world, moves, afters[at]):
+                given = best._replace(is_allowed=False)
+            figures.extend(self._weighed(given, best, surprises[at]))
         return decision
 
-    def _weighed(
-        self, given: Advice | None, best: Advice | None, world: State, seat: int, scores: list[int]
-    ) -> list[float]:
+    def _is_idle(self, world: State, moves: Sequence[Move], after: State) -> bool:
+        """Whether a solitaire's move gains nothing and can be taken back, again and again."""
+        if self.players > 1 or after.scores > world.scores:
+            return False
+        ruleset, now = self.ruleset, set(map(str, moves))
+        returns = (ruleset.after(after, move) for move in ruleset.legal_moves(after))
+        return any(set(map(str, ruleset.legal_moves(state))) == now for state in returns)
+
+    def _advice(self, world: State, moves: Sequence[Move]) -> dict[int, Advice | None]:
+        most = len(moves) if self.layout.rescores else MOST_ADVISED
+        return self._adviser.advice(self.ruleset, world, moves, most)
+
+    def _scores(self, world: State, afters: dict[int, State]) -> dict[int, list[int]]:
+        """Those after each move, with what it adds to an end bonus."""
+        scores = {at: after.scores for at, after in afters.items()}
+        if self.layout.counts_ending and (before := end_bonus(world)):
+            for at, after in afters.items():
+                is_paid = self.ruleset.status(after).to_move is None
+                bonus = [0] * self.players if is_paid else end_bonus(after) or before
+                scores[at] = list(map(add, after.scores, map(sub, bonus, before)))
+        return scores
+
+    def _surprises(
+        self,
+        world: State,
+        seat: int,
+        advice: dict[int, Advice | None],
+        scores: dict[int, list[int]],
+    ) -> dict[int, float]:
+        """What the house rule adds to the lead that each move gives."""
+        best, found = next(iter(advice.values())), dict[int, float]()
+        for at, given in advice.items():
+            expected = like.scores if (like := given or best) else world.scores
+            ours, theirs = self.points(world, list(map(sub, scores[at], expected)), seat)
+            found[at] = ours - theirs
+        return found
+
+    def _shortlist(
+        self, advice: dict[int, Advice | None], surprises: dict[int, float]
+    ) -> dict[int, Advice | None]:
+        """The heuristic's best moves, and those that the house rule favours over all of them.
+
+        A move that gains much is allowed even outside the heuristic's plan. In a solitaire it is
+        not, because the bot could then put a costly move off for ever.
+        """
+        known = [(at, given) for at, given in advice.items() if given]
+        best = known[:MOST_ADVISED]
+        bar = max((surprises[at] for at, given in best if given.is_allowed), default=0)
+        kept: dict[int, Advice | None] = dict(best)
+        for at, given in known:
+            gain = (surprises[at] - bar) / self._step
+            if self.players > 1 and gain > (REWARD if surprises[at] > 0 else SAVING):
+                kept[at] = given._replace(is_allowed=True)
+            elif gain > 0 and given.is_allowed:
+                kept[at] = given
+        return kept | {at: None for at, given in advice.items() if not given}
+
+    def _weighed(self, given: Advice | None, best: Advice | None, surprise: float) -> list[float]:
         """What a house rule adds to a move's points, whether it leads nowhere, and its features.
 
         A move that the heuristic does not know is taken to be like its best, but for the points.
         """
         if best is None:
-            points = scores[seat] - world.scores[seat]
-            return [points / self.layout.gain, 0.0, *[0.0] * len(self._adviser.weights)]
+            return [surprise / self.layout.gain, 0.0, *[0.0] * len(self._adviser.weights)]
         given, step = given or best, self._step
-        figures = [(scores[seat] - given.scores[seat]) / step, float(not given.is_allowed)]
+        figures = [surprise / step, float(not given.is_allowed)]
         figures += [gap / step for gap in map(sub, given.parts, best.parts)]
         if max(map(abs, figures)) > LARGEST_FIGURE:
             return [max(-LARGEST_FIGURE, min(LARGEST_FIGURE, figure)) for figure in figures]
@@ -59,15 +121,18 @@ class Skimming(Advised):
     def decision(self, view: State, seat: int, moves: Sequence[Move]) -> Decision:
         """The advised moves, with their points and their features alone."""
         world, gain = self.world(view, seat), self.layout.gain
-        advice = self._adviser.advice(self.ruleset, world, moves)
+        advice = self._advice(world, moves)
+        outcomes = {at: self._outcome(world, seat, moves[at], advice[at]) for at in advice}
+        surprises = self._surprises(world, seat, advice, {at: outcomes[at][0] for at in advice})
         ours, theirs = self.points(world, world.scores, seat)
         best = next(iter(advice.values()))
-        decision = Decision(self._outline(world, seat, best), list(advice), [], [])
-        for at, given in advice.items():
-            scores, result = self._outcome(world, seat, moves[at], given)
+        kept = self._shortlist(advice, surprises)
+        decision = Decision(self._outline(world, seat, best), list(kept), [], [])
+        for at, given in kept.items():
+            scores, result = outcomes[at]
             gained, conceded = map(sub, self.points(world, scores, seat), (ours, theirs))
             tokens = [token("#move", str(moves[at])), *number_tokens("#gain", gained - conceded)]
-            weighed = self._weighed(given, best, world, seat, scores)
+            weighed = self._weighed(given, best, surprises[at])
             decision.moves.append(tokens)
             decision.figures.append([gained / gain, conceded / gain, result, *weighed])
         return decision

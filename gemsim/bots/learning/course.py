@@ -16,7 +16,7 @@ from gemsim.bots.learning.model import Model, Notes
 from gemsim.bots.learning.network import UNITS, Weights, softened
 from gemsim.bots.learning.ppo import Aim, Pupil, aim_of
 from gemsim.bots.learning.self_play import Experience, Table
-from gemsim.bots.learning.survey import Survey, can_skim, survey
+from gemsim.bots.learning.survey import Survey, house_rule, survey
 from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError, RulesError
 from gemsim.plain.ruleset import PlainRuleset
@@ -61,6 +61,8 @@ def untrained(ruleset: Ruleset, players: int, seed: int, *, advised: bool) -> Mo
     found = survey(ruleset, players, advised=advised)
     leads, results = np.reshape(found.endings, (-1, 2)).T
     aim = aim_of(leads, results, has_rivals=players > 1 and not found.layout.is_cooperative)
+    if advised and aim.per_point < 0:  # The heuristic plays for points, which lose this game.
+        return untrained(ruleset, players, seed, advised=False)
     greed = -1.5 if aim.per_point < 0 else 1.5
     figures = [greed, -greed, 3]
     if advised:
@@ -121,9 +123,10 @@ class Course:
         self, ruleset: Ruleset, players: int, start: Model, games: int | None, seed: int
     ) -> None:
         layout = start.notes.layout
-        if layout.skims and start.notes.games:  # A variant may score where its baseline does not.
-            skims = can_skim(ruleset, players)
-            layout = layout.model_copy(update={"skims": skims, "trusts": False})
+        if layout.advice and start.notes.games:  # A variant may score where its baseline does not.
+            found = house_rule(ruleset, players)
+            found |= {"skims": layout.skims and found["skims"], "trusts": False}
+            layout = layout.model_copy(update=found)
         self._table = Table(ruleset, players, layout, start.notes.longest)
         self._start, self._games = start, games
         self._begun = RESTART if start.notes.games else 0.0

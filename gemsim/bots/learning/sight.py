@@ -46,6 +46,8 @@ class Layout(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
         advice: The same for the values of a built-in game's heuristic, where it gives advice.
         skims: Whether that game foresees when, and for what, each move of the subclass scores.
         trusts: Whether it also foresaw how much, in all the games of training.
+        rescores: Whether the subclass may give other points for a move than that game does.
+        counts_ending: Whether its own end bonus is earned for good, so that it counts at once.
     """
 
     by_seat: frozenset[str] = frozenset()
@@ -58,6 +60,8 @@ class Layout(BaseModel, frozen=True, extra="forbid", allow_inf_nan=False):
     advice: PositiveFloat | None = None
     skims: bool = False
     trusts: bool = False
+    rescores: bool = False
+    counts_ending: bool = False
 
     @field_serializer("by_seat", "boards", "unsure")
     def _in_order(self, paths: Any) -> Any:

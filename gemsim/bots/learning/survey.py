@@ -7,6 +7,7 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 from gemsim.bots.learning.advice import adviser_for, has_adviser
+from gemsim.bots.learning.end_bonus import end_bonus, has_own_ending
 from gemsim.bots.learning.facts import Row, facts_of, fields_seen, has_entry_for
 from gemsim.bots.learning.sight import LEAD, RESULT, Layout, Sight
 from gemsim.core.constant_sum import is_for_stakes
@@ -73,19 +74,46 @@ def has_choices(ruleset: Ruleset, players: int) -> bool:
     return bool(_random_games(ruleset, players, random.Random(0))[0])
 
 
-def can_skim(ruleset: Ruleset, players: int) -> bool:
-    """Whether the game that a subclass derives from foresees every move of some random games."""
-    adviser, rng, checked = adviser_for(ruleset, players), random.Random(0), 0
+def _random_moves(ruleset: Ruleset, players: int) -> Iterator[tuple[int, State, Move]]:
+    """Those of some random games, each with its game's seed and its position."""
+    rng, made = random.Random(0), 0
     for seed in range(MOST_GAMES):
         state = ruleset.start(players, seed)[0]
         for _ in range(LONGEST_GAME):
             if not (moves := ruleset.legal_moves(state)):
                 break
-            if not adviser.foresees(ruleset, state, move := rng.choice(moves)):
-                return False
-            state, checked = ruleset.after(state, move), checked + 1
-        if checked >= ENOUGH_MOVES and seed + 1 >= FEWEST_GAMES:
+            yield seed, state, (move := rng.choice(moves))
+            state, made = ruleset.after(state, move), made + 1
+        if made >= ENOUGH_MOVES and seed + 1 >= FEWEST_GAMES:
             break
+
+
+def house_rule(ruleset: Ruleset, players: int) -> dict[str, bool]:
+    """How a subclass differs from the built-in game that advises on it, as fields of `Layout`."""
+    if _end_bonus_is_kept(ruleset, players):
+        return {"skims": False, "rescores": True, "counts_ending": True}
+    adviser, skims, rescores = adviser_for(ruleset, players), True, False
+    for _, state, move in _random_moves(ruleset, players):
+        foresees, errs = adviser.foresight(ruleset, state, move)
+        skims, rescores = skims and foresees, rescores or errs
+        if rescores and not skims:
+            break
+    return {"skims": skims, "rescores": rescores, "counts_ending": False}
+
+
+def _end_bonus_is_kept(ruleset: Ruleset, players: int) -> bool:
+    """One that comes and goes, as for tiles in hand, would mislead if it were counted at once."""
+    if not has_own_ending(ruleset.start(players, 0)[0]):
+        return False
+    latest, rises = dict[int, list[int]](), set[bool]()
+    for seed, state, _ in _random_moves(ruleset, players):
+        if (bonus := end_bonus(state)) is None:
+            return False
+        pairs = zip(latest.get(seed, bonus), bonus, strict=True)
+        rises |= {now > before for before, now in pairs if now != before}
+        latest[seed] = bonus
+        if len(rises) > 1:
+            return False
     return True
 
 
@@ -110,6 +138,7 @@ def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
     has_secrets = any(_has_secret(sight, turn) for turn in turns[:TRIES])
     has_unseen = any(ruleset.count_hidden(state, seat) for state, seat, _ in turns[:TRIES])
     has_rivals = players > 1 and not sight.layout.is_cooperative
+    known |= house_rule(ruleset, players) if advised else {}
     layout = Layout(
         **known,
         boards=frozenset(path for path, found in sizes.items() if len(found) == 1 and max(found)),
@@ -117,7 +146,6 @@ def survey(ruleset: Ruleset, players: int, *, advised: bool) -> Survey:
         sees_replies=has_rivals and not (unsure or has_secrets or has_unseen),
         gain=_usual_gain(sight, turns[:TRIES]),
         advice=_usual_doubt(ruleset, players, turns[:TRIES]) if advised else None,
-        skims=advised and can_skim(ruleset, players),
     )
     variety = len({tuple(facts.items()) for facts in seen})
     ends = (sight.facts(state, seat) for state in endings for seat in range(players))

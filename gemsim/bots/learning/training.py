@@ -15,7 +15,7 @@ from gemsim.errors import GemsimError
 from gemsim.support.files import prune, write_file
 from gemsim.version import __version__
 
-METHOD = 3  # Raised whenever a model would be read or trained otherwise.
+METHOD = 4  # Raised whenever a model would be read or trained otherwise.
 MOST_REMEMBERED = 16
 
 _remembered: dict[str, list[Model]] = {}
