@@ -16,6 +16,7 @@ ANSWERS = {
     "negligible": "It hardly matters in which round a colour is wild.",
     "undecided": "It is not clear whether a colour's wild round matters.",
 }
+AS_NOW = "with the present bonuses, and over all wild orders"
 FEW_STARS = 0.03
 
 Boards = Mapping[tuple[Any, ...], Mapping[Key, Sums]]
@@ -112,7 +113,7 @@ def square_sections(
     by_round = extremes(f"with equal bonuses, {chance}", rounds, rounds.rows(**equal))
     answer = ANSWERS[by_round.verdict]
     by_colour = [
-        extremes(f"whatever its wild round, {chance}", colours, colours.rows(**present)),
+        extremes(f"{AS_NOW}, {chance}", colours, colours.rows(**present)),
         extremes("with equal bonuses, it", colours, colours.rows(**equal)),
     ]
     sections = {

@@ -119,7 +119,7 @@ def wild_rounds(
         ),
         "token": _token(plan, counts),
     }
-    headline = ("rounds", "untold", "belief", "colours", "strengths")
+    headline = ("rounds", "untold", "belief", "strengths", "colours")
     finding = " ".join(sections[name].finding for name in headline if name in sections)
     rounds = sections["rounds"]
     verdicts = (row.verdict for row in rounds.rows(players=counts[0], bonuses="equal bonuses"))
