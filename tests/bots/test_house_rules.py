@@ -59,6 +59,27 @@ class Lenient(Spider):
         return super().accepts(column, card) or (not column.up and card[0] == "Q")
 
 
+class FreeCell(Spider):
+    def setup(self):
+        super().setup()
+        self.cell = []
+
+    def moves(self, seat):
+        columns = list(enumerate(self.columns))
+        own = [("park", at) for at, column in columns if column.up]
+        if self.cell:
+            own = [("unpark", at) for at, column in columns if self.accepts(column, self.cell[0])]
+        return [*super().moves(seat), *own]
+
+    def play(self, seat, move):
+        match move:
+            case ("park", at):
+                self.cell.append(self.columns[at].up.pop())
+            case ("unpark", at):
+                self.columns[at].up.append(self.cell.pop())
+        super().play(seat, move)
+
+
 @pytest.mark.parametrize("game", [LowestWins, Tribute, Taxed], ids=lambda game: game.__name__)
 def test_it_avoids_matches_that_lose_the_game(game):
     assert simulate(game, BOT, games=4).seats.points_cards.mean() < 6  # It is usually 17.
@@ -80,6 +101,12 @@ def test_it_leaves_the_heuristics_plan_for_an_end_bonus():
 
 def test_it_does_not_make_a_new_move_back_and_forth():
     assert simulate(Lenient, BOT, games=6).games.moves.max() < 200
+
+
+def test_it_empties_a_free_cell_again():
+    run = simulate(FreeCell, BOT, games=2)
+    assert (run.moves.kind == "unpark").sum() > 4
+    assert run.games.moves.max() < 400
 
 
 def test_a_study_says_that_the_bot_does_not_plan_for_the_rule(monkeypatch):

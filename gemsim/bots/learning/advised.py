@@ -41,12 +41,22 @@ class Advised(Sight):
         return decision
 
     def _is_idle(self, world: State, moves: Sequence[Move], after: State) -> bool:
-        """Whether a solitaire's move gains nothing and can be taken back, again and again."""
+        """Whether a solitaire's new move gains nothing, and might be made back and forth.
+
+        Of two new moves that undo each other, the one that leaves more choice is not idle.
+        """
         if self.players > 1 or after.scores > world.scores:
             return False
         ruleset, now = self.ruleset, set(map(str, moves))
-        returns = (ruleset.after(after, move) for move in ruleset.legal_moves(after))
-        return any(set(map(str, ruleset.legal_moves(state))) == now for state in returns)
+        replies = ruleset.legal_moves(after)
+        undoing = [
+            reply
+            for reply in replies
+            if set(map(str, ruleset.legal_moves(ruleset.after(after, reply)))) == now
+        ]
+        if not undoing or len(replies) <= len(moves):
+            return bool(undoing)
+        return any(self._adviser.advice(ruleset, after, undoing).values())
 
     def _advice(self, world: State, moves: Sequence[Move]) -> dict[int, Advice | None]:
         most = len(moves) if self.layout.rescores else MOST_ADVISED
