@@ -16,7 +16,7 @@ from gemsim.bots.learning.model import Model, Notes
 from gemsim.bots.learning.network import UNITS, Weights, softened
 from gemsim.bots.learning.ppo import Aim, Pupil, aim_of
 from gemsim.bots.learning.self_play import Experience, Table
-from gemsim.bots.learning.survey import Survey, can_skim, survey
+from gemsim.bots.learning.survey import Survey, house_rule, survey
 from gemsim.core.ruleset import Ruleset
 from gemsim.errors import GemsimError, RulesError
 from gemsim.plain.ruleset import PlainRuleset
@@ -28,6 +28,7 @@ from gemsim.support.workers import allowed_jobs, as_finished
 
 # Effort is in seconds of a usual core. It is counted, never timed, so that training repeats.
 USUAL_EFFORT, LEAST_EFFORT, MOST_EFFORT = 60, 2, 100_000
+TRAINING_SECONDS = "GEMSIM_TRAINING_SECONDS"
 EFFORT_PER_POSITION = {True: 1.6, False: 0.25}  # In a small game, with secrets and without.
 EFFORT_FOR_WORKERS = 4.0
 ADVISING, SKIMMING = 3e-4, 5e-4  # The effort of a decision's advice, and of all of a skimmed one.
@@ -46,10 +47,10 @@ GAMES_FOR_TRUST = 200
 
 def full_effort() -> float:
     """What the training of a large game may cost."""
-    given = os.environ.get("GEMSIM_TRAINING_SECONDS") or str(USUAL_EFFORT)
+    given = os.environ.get(TRAINING_SECONDS) or str(USUAL_EFFORT)
     if not given.replace(".", "", 1).isdecimal() or not 0 < float(given) <= MOST_EFFORT:
         raise GemsimError(
-            f"GEMSIM_TRAINING_SECONDS must be a number above 0 and up to {MOST_EFFORT:,}, "
+            f"{TRAINING_SECONDS} must be a number above 0 and up to {MOST_EFFORT:,}, "
             f"not {shown(given)}."
         )
     return float(given)
@@ -60,6 +61,8 @@ def untrained(ruleset: Ruleset, players: int, seed: int, *, advised: bool) -> Mo
     found = survey(ruleset, players, advised=advised)
     leads, results = np.reshape(found.endings, (-1, 2)).T
     aim = aim_of(leads, results, has_rivals=players > 1 and not found.layout.is_cooperative)
+    if advised and aim.per_point < 0:  # The heuristic plays for points, which lose this game.
+        return untrained(ruleset, players, seed, advised=False)
     greed = -1.5 if aim.per_point < 0 else 1.5
     figures = [greed, -greed, 3]
     if advised:
@@ -120,9 +123,10 @@ class Course:
         self, ruleset: Ruleset, players: int, start: Model, games: int | None, seed: int
     ) -> None:
         layout = start.notes.layout
-        if layout.skims and start.notes.games:  # A variant may score where its baseline does not.
-            skims = can_skim(ruleset, players)
-            layout = layout.model_copy(update={"skims": skims, "trusts": False})
+        if layout.advice and start.notes.games:  # A variant may score where its baseline does not.
+            found = house_rule(ruleset, players)
+            found |= {"skims": layout.skims and found["skims"], "trusts": False}
+            layout = layout.model_copy(update=found)
         self._table = Table(ruleset, players, layout, start.notes.longest)
         self._start, self._games = start, games
         self._begun = RESTART if start.notes.games else 0.0
