@@ -243,20 +243,21 @@ def list_games(
 @app.command(context_settings={"allow_extra_args": True})
 def lab(
     context: typer.Context,
-    folder: Annotated[Path, Argument(metavar="[FOLDER]", help="Where the tour goes.")] = Path(
-        "gemsim-lab"
-    ),
+    folder: Annotated[str, Argument(metavar="[FOLDER]", help="Where the tour goes.")] = tour.FOLDER,
     launch: Annotated[bool, Option("--open/--no-open", help="Whether to start JupyterLab.")] = True,
 ) -> None:
     """Copy the notebooks and example data, and open JupyterLab.
 
     A file that is already there is never replaced. Arguments after -- go to JupyterLab:
-    gemsim lab my-folder -- --no-browser
+    gemsim lab -- --no-browser
     """
+    arguments = context.args
+    if folder.startswith("-"):  # It came after --, so no folder was named.
+        folder, arguments = tour.FOLDER, [folder, *arguments]
     place = as_path("The folder", folder)
     copied, edited = tour.copy_tour(place)
     print(f"Copied {counted(len(copied), 'file')} to {place}", flush=True)
     for file in edited:
         print(f"Kept your {file.relative_to(place)}", flush=True)
     if launch:
-        raise typer.Exit(tour.open_lab(place, context.args))
+        raise typer.Exit(tour.open_lab(place, arguments))

@@ -10,6 +10,7 @@ from pathlib import Path
 from gemsim.errors import GemsimError
 from gemsim.support.files import reporting, write_file
 
+FOLDER = "gemsim-lab"
 FIRST = "notebooks/01-quick-start.ipynb"
 
 

@@ -220,6 +220,17 @@ def test_lab_copies_the_tour_and_never_replaces_an_edit(command, tmp_path):
     assert first.name in output
 
 
+@pytest.mark.parametrize("named", [[], ["mine"]])
+def test_lab_hands_on_its_last_arguments_with_or_without_a_folder(
+    command, tmp_path, monkeypatch, named
+):
+    opened, arguments = [], ["--no-browser", "--port=8899"]
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("gemsim.cli.tour.open_lab", lambda *given: opened.append(given) or 0)
+    assert command("lab", *named, "--", *arguments)[0] == 0
+    assert opened == [(tmp_path / (named or ["gemsim-lab"])[0], arguments)]
+
+
 PICNIC = ROOT / "data" / "prototypes" / "picnic.py"
 RACES = """
 import gemsim
