@@ -9,7 +9,7 @@ import gemsim
 from gemsim.core.labels import labels_of
 from gemsim.core.registry import ruleset_of
 from gemsim.runs.job import Job
-from gemsim.widgets.exploring.sides import baseline_rules
+from gemsim.widgets.exploring.sides import baseline_rules, variant_rules
 from gemsim.widgets.forms.rules_form import RulesForm
 from tests.helpers import GAMES, ROOT
 from tests.plain.examples import Levee, Picnic
@@ -206,3 +206,23 @@ def test_an_uploaded_sheet_gets_a_box_for_each_cell():
     sheet = [{"name": "Fig", "count": 40, "points": 3, "course": "fruit"}]
     assert form.set("cards.Fig.points", 3) == {"cards": sheet}
     assert form.words == ["Cards: picnic.csv (42 cards) → lunch.csv (40 cards), edited here"]
+
+
+@pytest.mark.parametrize(
+    ("game", "variant", "title"),
+    [
+        ("gems", {"head_start": [0, 1]}, "Head start"),
+        (Picnic, {"cards.Truffle.points": 3}, "Cards, one by one"),
+    ],
+)
+def test_a_form_that_starts_from_a_variant_unfolds_what_it_changes(game, variant, title):
+    def unfolded(box):
+        own = box.titles if getattr(box, "selected_index", None) == 0 else ()
+        return [*own, *(t for part in getattr(box, "children", ()) for t in unfolded(part))]
+
+    job = Job.of(game, bots="random")
+    baseline = baseline_rules(job, None)
+    form = RulesForm(variant_rules(job, baseline, variant), list, baseline=baseline)
+    assert unfolded(form.box) == [title]
+    form.show(baseline)
+    assert unfolded(form.box) == []

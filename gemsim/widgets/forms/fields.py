@@ -53,6 +53,7 @@ class Field:
     """
 
     box: Any
+    _fold: Any = None
     is_dependent = False
 
     def __init__(self, option: Option) -> None:
@@ -66,6 +67,11 @@ class Field:
 
     def adapt(self, options: Options) -> None:
         """Offer what these options allow, if the field is dependent."""
+
+    def unfold(self) -> None:
+        """Show the controls that are folded away, if there are any."""
+        if self._fold is not None:
+            self._fold.selected_index = 0
 
     @contextmanager
     def _quietly(self) -> Iterator[None]:

@@ -93,7 +93,7 @@ class Numbers(Field):
         self._numbers: dict[str, Slider] = {}
         self._rows: dict[str, Any] = {}
         self._show(options.entries(self.name))
-        self.box = folded({option.label.text: self._list})
+        self.box = self._fold = folded({option.label.text: self._list})
 
     def _show(self, entries: Mapping[str, Any]) -> None:
         """Have a row for each key. One that is there already keeps its number."""
@@ -133,11 +133,10 @@ class OneOrEach(Numbers):
         usual = statistics.mode(self._entries().values())
         self._all = Slider(option, usual, self._on_use(self._set_all), takes_text=True)
         self.controls = self._all.named(self.name) | self.controls
-        self._fold = self.box
         self._fold.titles = (f"{option.label.text}, one by one",)
         self.box = ui.VBox([row(option.caption(), self._all.slider, self._all.box), self._fold])
         if not isinstance(option.info.default, Mapping) and self._common() is None:
-            self._fold.selected_index = 0
+            self.unfold()
         with self._quietly():
             self._entry_changed()
 
@@ -157,7 +156,7 @@ class OneOrEach(Numbers):
             self._fault = error
             return
         if entries:
-            self._fold.selected_index = 0
+            self.unfold()
         for key, value in (
             dict.fromkeys(self._keys, typed) if entries is None else entries
         ).items():

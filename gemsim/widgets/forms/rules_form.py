@@ -97,6 +97,8 @@ class RulesForm:
             for title, boxes in groups.items()
             for part in (ui.HTML(f"<h4>{escaped(title)}</h4>"), *boxes)
         ]
+        for name in rules.options.changes_from(baseline.options):
+            self._fields[name].unfold()
         self._first = {name: each.get() for name, each in self._fields.items()}
         self._refresh()
 
