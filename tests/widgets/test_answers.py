@@ -6,6 +6,7 @@ import io
 import re
 import zipfile
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -13,7 +14,7 @@ from pandas.testing import assert_frame_equal
 
 import gemsim
 from gemsim.kit import option
-from gemsim.widgets.exploring import figures
+from gemsim.widgets.exploring import chart, figures, groups, news
 from gemsim.widgets.exploring.export import document
 from gemsim.widgets.exploring.pages import Page
 from tests.helpers import figure
@@ -192,3 +193,16 @@ def test_export_replaces_a_file_that_is_no_report_only_after_saying_so(tmp_path,
     assert file.read_text() == "mine"
     explorer.controls["export"].click()
     assert (explorer.error, file.read_bytes() != b"mine") == (None, True)
+
+
+def test_losing_a_head_start_is_no_news_of_lead_changes():
+    explorer = explore(players=4, games=400, variant={"head_start": [0, 0, 0, 1]})
+    assert explorer.table.set_index("metric").verdict["lead_changes"] == "differs"
+    answer = explorer._view.page.answer
+    assert "lead changes" not in news.finding(answer, *answer.question.variants).text
+
+
+def test_a_share_of_next_to_nothing_has_next_to_no_bar():
+    row = SimpleNamespace(a=0.0001, b=0.0002, low=-0.0003, high=0.0005)
+    line = groups.Line(figures.Key("scoreless_rate", "game", ""), "", {"Variant": row})
+    assert row.b / max(chart._reach(line)) < 0.01

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from gemsim.analysis.words import is_percentage
 from gemsim.plots.style import BLUE, GREEN, GRID, INK, MUTED, VERDICT_COLOURS, with_minus_signs
 from gemsim.runs.run import store_of
 from gemsim.support.svg import Canvas, text_width
@@ -11,6 +12,7 @@ from gemsim.widgets.exploring.questions import BASELINE, Answer
 
 WIDTH, ROW, SIZE = 600, 20, 12.5
 NAMES, BARS, COLUMN = 170, 180, 70  # Widths.
+LEAST_SHARE = 0.05  # What a full bar stands for at least, so that 0.0% has none to speak of.
 PAPER = "#ffffff"
 _MARKS = {"higher": "▲", "lower": "▼", "negligible": "=", "undecided": "?"}
 
@@ -131,10 +133,10 @@ class _Chart:
 
 def _reach(line: Line) -> list[float]:
     """The values that a line's bars must have room for."""
-    row = line.first
+    row, least = line.first, LEAST_SHARE if is_percentage(line.key.metric) else 0
     if not hasattr(row, "a"):
-        return [0, row.low, row.high]
-    return [0, row.a, row.b, row.a + row.high, *([row.a + row.low] if row.b < 0 else [])]
+        return [0, least, row.low, row.high]
+    return [0, least, row.a, row.b, row.a + row.high, *([row.a + row.low] if row.b < 0 else [])]
 
 
 def picture(answer: Answer, groups: Sequence[Group], *, with_key: bool = True) -> str:

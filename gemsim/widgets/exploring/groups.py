@@ -132,7 +132,10 @@ def follows_price(row: Any, side: Side) -> bool:
     """Whether a change may be no more than a new point value at work.
 
     A source that is worth nothing has no events, so those of a repriced one may come and go too.
+    A head start is a lead until anyone else scores, and losing that is one more change of lead.
     """
+    if row.metric == "lead_changes":
+        return side.has_head_start
     comes_or_goes = row.metric == EVENTS and 0 in (row.a, row.b)
     return side.is_repriced and (row.metric in IN_POINTS or comes_or_goes)
 

@@ -30,6 +30,7 @@ class Side:
         changes: In plain words, how a variant differs from the baseline, or that from the default.
         is_repriced: Whether a variant has other point values.
         doubts: What reading its files warned of.
+        has_head_start: Whether a variant gives other points at the start.
     """
 
     name: str
@@ -37,6 +38,7 @@ class Side:
     changes: tuple[str, ...]
     is_repriced: bool = False
     doubts: tuple[str, ...] = ()
+    has_head_start: bool = False
 
     @property
     def variable(self) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gemsim.core.labels import labels_of
-from gemsim.core.options import RulesLike
+from gemsim.core.options import RulesLike, is_seat_rule
 from gemsim.core.rule_files import is_rules_file, read_rules
 from gemsim.errors import GemsimError
 from gemsim.runs.job import Job
@@ -66,4 +66,5 @@ def variant_side(name: str, job: Job, rules: Rules, baseline: Rules) -> Side:
     except GemsimError as error:
         raise error if name in ("", VARIANT) else GemsimError(f"{name}: {error}") from None
     is_repriced = not changed.keys().isdisjoint(options.scoring())
-    return Side(name, job, tuple(words), is_repriced, _doubts(rules))
+    has_head_start = "head_start" in changed and is_seat_rule(options, "head_start")
+    return Side(name, job, tuple(words), is_repriced, _doubts(rules), has_head_start)
