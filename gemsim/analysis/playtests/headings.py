@@ -25,7 +25,9 @@ _FIELDS = {
     "score": "score, scores, final score, total score, total, points, total points, pts, vp",
 }
 _FIELD_OF = {heading: name for name, known in _FIELDS.items() for heading in known.split(", ")}
-_NO_NAMES = set(
+PARTS_OF_A_GAME = {"round", "hand", "turn"}
+_ENDS = {"end", "end time", "finish", "stop"}
+_NO_NAMES = PARTS_OF_A_GAME | set(
     words_of(
         "note notes comment comments winner won players rounds turns moves rating fun length "
         "margin average mean sum place location session start end hours id no nr unnamed index"
@@ -104,6 +106,9 @@ def merit(line: Sequence[str], sources: Sequence[str]) -> float:
 def layout_of(place: str, headings: Sequence[str], sources: Sequence[str]) -> Layout:
     """Tell a row for each player from a row for each game, and find the columns."""
     columns = {at: found for at, text in enumerate(headings) if (found := _column(text, sources))}
+    others = (" ".join(words_of(text)) for at, text in enumerate(headings) if at not in columns)
+    if not _ENDS.isdisjoint(others):  # Beside an end, a start is a time of day and not points.
+        columns = {at: c for at, c in columns.items() if words_of(headings[at]) != ["start"]}
     counts = Counter(columns.values())
     has_player_rows = counts[Column("score")] and not counts.keys().isdisjoint(
         [Column("seat"), Column("player")]

@@ -12,8 +12,11 @@ import pandas as pd
 
 from gemsim.analysis.playtests.headings import (
     OF_A_GAME,
+    PARTS_OF_A_GAME,
     POINTS,
+    Column,
     Layout,
+    field_of,
     has_games_across,
     layout_of,
     merit,
@@ -73,6 +76,8 @@ def read_sheet(source: Path | pd.DataFrame, sources: Sequence[str], *, solitaire
         for at, line in zip(places, cells, strict=True)
         if [*filter(None, line)] != [*filter(None, headings)]
     ]
+    if layout.seats:
+        _check_whole_games(place, layout, rows, sources)
     entries = list(_entries(place, layout, headings, rows))
     if not layout.seats and not solitaire and not any("game" in e.cells for e in entries):
         entries = _numbered_by_date(place, entries)
@@ -94,6 +99,23 @@ def _grid_of(table: pd.DataFrame) -> Grid:
     rows = [table.columns, *table.head(MOST_ROWS).to_numpy(object)]
     lines = [["" if pd.isna(cell) is True else str(cell).strip() for cell in row] for row in rows]
     return Grid(lines, 1, is_workbook=True)
+
+
+def _check_whole_games(place: str, layout: Layout, rows: list[Row], sources: Sequence[str]) -> None:
+    """One game's pad, with a row for each round or source, looks like a row for each game."""
+    at = layout.places.get(Column("game"), None if 0 in layout.places.values() else 0)
+    for row in rows:
+        label = row.cells.get(str(at), "")
+        if (field_of(label, sources) or "").startswith(POINTS):
+            raise GemsimError(
+                f"{row.place}: {shown(label)} is a source of points, and each row must be a whole "
+                "game. Keep only each game's totals, or use a sheet from gemsim.score_sheet."
+            )
+    for heading in [text for text in layout.unread if text.casefold() in PARTS_OF_A_GAME][:1]:
+        warn(
+            f"{place}: there is a column {shown(heading)}, but each row is taken for a whole game. "
+            "If a row is only a part of one, keep only each game's final scores."
+        )
 
 
 def _entries(place: str, layout: Layout, headings: list[str], rows: list[Row]) -> Iterator[Row]:
@@ -165,6 +187,11 @@ def _numbered_by_date(place: str, entries: list[Row]) -> list[Row]:
         raise GemsimError(
             f"{place}: nothing says which rows belong to one game. Number the games in a column "
             "named 'game'."
+        )
+    if entries and not any("seat" in entry.cells for entry in entries):  # A seat would repeat.
+        warn(
+            f"{place}: all the players of one date are taken to have played one game together. "
+            "If not, number the games in a column named 'game'."
         )
     return [replace(entry, cells=entry.cells | {"game": entry["date"]}) for entry in entries]
 

@@ -183,3 +183,31 @@ def test_a_data_frame_reads_as_its_file_does(name):
     table = pd.read_csv(io.StringIO(SEATED[name].replace(" / ", "\n")))
     for each in (table, table.set_index(table.columns[0])):
         assert scores(read_sheet(each, [], solitaire=False).records) == SCORES
+
+
+@pytest.mark.parametrize("corner", ["", "game"])
+def test_the_sources_on_one_games_pad_are_not_taken_for_games(read, corner):
+    with pytest.raises(GemsimError, match="row 2: 'Cards' is a source of points"):
+        read(f"{corner},Player 1,Player 2 / Cards,11,12 / Star bonus,20,10 / Total,31,22")
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("Round,Player 1,Player 2 / 1,11,12 / 2,20,10 / Total,31,22", "a column 'Round'"),
+        ("game,hand,P1,P2 / 1,1,11,12 / 1,2,20,10", "a column 'hand'"),
+        ("date,player,score / Mon,Al,31 / Mon,Bo,22 / Mon,Cy,30 / Mon,Di,25", "one game together"),
+    ],
+)
+def test_rows_that_may_be_less_or_more_than_a_game_draw_a_warning(read, text, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        read(text)
+
+
+def test_a_start_beside_an_end_is_a_time_of_day():
+    table = pd.DataFrame({"Start": ["19:30"], "End": ["19:55"], "P1": [31], "P2": [22]})
+    sheet = read_sheet(table, ["start", "cards"], solitaire=False)
+    assert (scores(sheet.records), sheet.unread) == ([[31, 22]], ["Start", "End"])
+    points = pd.DataFrame({"game": 1, "seat": [1, 2], "start": 1, "end": 4, "score": 5})
+    (record,) = read_sheet(points, ["start", "end"], solitaire=False).records
+    assert record.seats[0].points == {"start": 1, "end": 4}
