@@ -226,3 +226,10 @@ def test_a_form_that_starts_from_a_variant_unfolds_what_it_changes(game, variant
     assert unfolded(form.box) == [title]
     form.show(baseline)
     assert unfolded(form.box) == []
+
+
+def test_the_sliders_of_one_option_share_a_scale():
+    form = Form(head_start=[0, 8])
+    first, second = form["head_start.1"], form["head_start.2"]
+    assert (first.min, first.max) == (second.min, second.max)
+    assert (first.value, second.value) == (0, 8)

@@ -2,7 +2,7 @@
 
 import re
 import statistics
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 import ipywidgets as ui
@@ -29,17 +29,25 @@ class Slider:
     """A slider over the likely values, and a box for any other. `used` is told what it holds.
 
     With `takes_text` the box takes anything, where a box for numbers would drop it unseen.
+    `beside` are the values of its neighbours, with which it shares one scale.
     """
 
     def __init__(
-        self, option: Option, value: int, used: Callable[[Any], None], *, takes_text: bool = False
+        self,
+        option: Option,
+        value: int,
+        used: Callable[[Any], None],
+        *,
+        takes_text: bool = False,
+        beside: Collection[int] = (),
     ) -> None:
         info = option.info
         low, high = (-MAX_POINTS, MAX_POINTS) if info.low is None else (info.low, info.high or 0)
         self._limits = low, high
         if high - low > WHOLE_RANGE:
-            reach = max(10, 2 * abs(value))
-            low = max(low, 0 if value > 0 else -reach // 2 if value == 0 else -reach)
+            values = [value, *beside]
+            least, reach = min(values), max(10, 2 * max(map(abs, values)))
+            low = max(low, 0 if least > 0 else -reach // 2 if least == 0 else -reach)
             high = min(high, reach)
         layout = ui.Layout(width="auto", flex="1 1 50px", min_width="50px")
         self.slider = ui.IntSlider(value, low, high, readout=False, layout=layout)
@@ -100,7 +108,8 @@ class Numbers(Field):
         self._keys = list(entries)
         for key in (key for key in entries if key not in self._numbers):
             used = self._on_use(lambda _value: self._entry_changed())
-            number = self._numbers[key] = Slider(self.option, entries[key], used)
+            number = Slider(self.option, entries[key], used, beside=entries.values())
+            self._numbers[key] = number
             self.controls |= number.named(f"{self.name}.{key}")
             caption = self.option.caption(self.option.label.of_entry(key), 70)
             self._rows[key] = row(caption, number.slider, number.box)
