@@ -38,7 +38,7 @@ _NO_EFFECT = ("n_jobs", "progress", "out", "overwrite", "resume")
 _TAKEN = ("a", "b", "baseline", "variant", "result", "gemsim")  # The code's own variables.
 TRAINED_AFRESH = (
     "# This may not give the same games, because it trains the bot {!r} afresh.\n"
-    "# A sweep's bot goes on from the baseline's weights, so for its games repeat the sweep."
+    "# In a sweep and in the explorer, that bot goes on from the baseline's weights."
 )
 
 

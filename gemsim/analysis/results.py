@@ -75,8 +75,9 @@ class Result(ABC):
         from gemsim.plots.images import as_html
 
         notes = f"<p style='opacity:.75'>{html.escape(' '.join(self.notes))}</p>"
+        answer, stop, rest = html.escape(self.finding).partition(". ")
         return (
-            f"{AS_TEXT}<p><b>{html.escape(self.finding)}</b></p>{html_cautions(self.cautions)}"
+            f"{AS_TEXT}<p><b>{answer}{stop}</b>{rest}</p>{html_cautions(self.cautions)}"
             f"{as_html(self.plot, self.finding)}<details><summary>All figures</summary>"
             f"{html_table(self._readable())}</details>{notes}</div>"
         )

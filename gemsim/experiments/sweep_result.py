@@ -150,7 +150,7 @@ class Sweep(Result):
         ]
         if changes:
             said = changes_said(changes, tested)
-            return f"{said} These are the largest changes from the baseline, which has {baseline}."
+            return f"{said} The baseline has {baseline}."
         if (tested.verdict == "negligible").all():
             return "Nothing changes by enough to matter."
         return "Nothing clearly changes. More games could show a small change."

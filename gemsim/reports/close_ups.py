@@ -5,7 +5,6 @@ from typing import Any
 
 from gemsim.analysis import review as reviews
 from gemsim.analysis.results import readable
-from gemsim.analysis.samples import FEWEST_DEALS
 from gemsim.errors import GemsimError
 from gemsim.reports.chapters import chart
 from gemsim.reports.document import Block, Chapter, Table, Text
@@ -16,7 +15,7 @@ from gemsim.studies import component_values, components
 from gemsim.studies.study import sections_of
 
 OVERRUN = 3  # A chapter is left out if its smallest form would take so many times its seconds.
-MOST_GAMES = 2_000
+FEWEST_GAMES, MOST_GAMES = 60, 2_000  # With fewer, the values of components say nothing.
 WORTH_IS_NO_FAULT = (
     "Components are meant to differ. One is a problem only if it is nearly always or nearly never "
     "the right pick, which the diagnosis checks."
@@ -33,11 +32,11 @@ def of_components(
 ) -> list[Chapter]:
     """What each card, colour or space is worth. Nothing if players never choose between two."""
     title, games = "Components", int(seconds / component_values.seconds_per_game(job))
-    if OVERRUN * games < FEWEST_DEALS:
+    if OVERRUN * games < FEWEST_GAMES:
         return _left_out(title, "studies.components")
     size: dict[str, Any] = {
         "players": job.players,
-        "games": max(FEWEST_DEALS, min(MOST_GAMES, games)),
+        "games": max(FEWEST_GAMES, min(MOST_GAMES, games)),
     }
     try:
         study = components(job.ruleset.spec.name, bots=bots, check_bot=False, **size | settings)

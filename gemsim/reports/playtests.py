@@ -86,6 +86,8 @@ def add_playtests(document: Document, tests: Playtests) -> None:
     chapter = _chapter(tests)
     if document.front is not None:  # Such a report does not open with its findings.
         chapter = replace(chapter, blocks=[Text(tests.finding), *chapter.blocks])
+        scores, stop, _ = tests.finding.partition(". ")
+        document.front.rest[TITLE] = scores + stop.strip()
     chapters.insert(next(folded, len(chapters) - 1), chapter)
     document.chapters, document.code = chapters, code
     document.findings |= _finding(tests)

@@ -36,7 +36,10 @@ def telling(listener: Callable[[str], None]) -> Iterator[None]:
 
 
 def progress_bar(total: int, label: str, *, show: bool, unit: str = " games") -> Any:
-    """A bar that vanishes when done. In a notebook or a widget, quick work shows none."""
+    """A bar that vanishes when done. In a notebook or a widget, quick work shows none.
+
+    With a `total` of 0 the work is not known beforehand, so no time to go is promised.
+    """
     from tqdm import tqdm
 
     from gemsim.support.progress_bar import NotebookBar
@@ -49,6 +52,7 @@ def progress_bar(total: int, label: str, *, show: bool, unit: str = " games") ->
         desc=label,
         unit=unit,
         unit_scale=total >= 10_000,
+        bar_format=None if total else "{desc}: {n:,}{unit} in {elapsed}",
         leave=False,
         disable=not show,
     )

@@ -19,7 +19,7 @@ class NotebookBar(tqdm):  # type: ignore[type-arg]
 
     def __init__(self, listener: Callable[[str], None] | None, **settings: Any) -> None:
         """A `listener` is told the words, in place of the cell. It may raise to stop the work."""
-        self._listener = listener
+        self._listener, self._words = listener, settings.get("bar_format")
         super().__init__(**settings)
 
     def update(self, n: float | None = 1) -> None:
@@ -31,7 +31,7 @@ class NotebookBar(tqdm):  # type: ignore[type-arg]
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
         """Show the progress, or nothing for an empty `msg`."""
-        words = _PERCENT if self.unit == "%" else _WORDS
+        words = self._words or (_PERCENT if self.unit == "%" else _WORDS)
         state: dict[str, Any] = {**self.format_dict, "bar_format": words}
         text = self.format_meter(**state)
         if self._listener is not None:

@@ -48,7 +48,7 @@ def test_each_variant_changes_only_its_own_options_from_the_rules_in_force():
     assert result.run(factor=2, faces=[4, 4, 4]) is result.runs[NAMES[1]]
     assert result.run({}) is result.baseline
     assert_same_tables(result.run(gift=3), simulate(Dice, "random", games=40, rules={"gift": 3}))
-    assert "the baseline, which has the present rules" in result.finding
+    assert "The baseline has the present rules" in result.finding
     assert result.finding.count(SECOND) == 1
 
 

@@ -74,8 +74,9 @@ class Model:
         return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]
 
     def arrays(self) -> dict[str, Any]:
-        """What its file holds."""
-        return {"notes": np.array(self.notes.model_dump_json()), **vars(self.weights)}
+        """What its file holds. Defaults are left out, so that a new note changes no digest."""
+        notes = self.notes.model_dump_json(exclude_defaults=True)
+        return {"notes": np.array(notes), **vars(self.weights)}
 
     def sight(self, ruleset: Ruleset, players: int) -> Sight:
         """How it reads the game that it was trained for."""

@@ -16,10 +16,6 @@ from gemsim.widgets.exploring.figures import LEVEL, Figures, rows_named
 OVERVIEW = ""  # In place of a headline.
 BASELINE, VARIANT = "Baseline", "Variant"
 HIGHEST_LEVEL = 0.9999
-TRAINED_AFRESH = (
-    "# In the explorer, a bot that learns went on from what it had learnt of the baseline.\n"
-    "# Here it trains afresh for each set of rules, so the figures will not be the same."
-)
 
 
 @dataclass(frozen=True)
@@ -145,8 +141,6 @@ class Answer:
         """The Python that gives these figures."""
         runs, present, call = self.runs, self.question.present, recipes.call
         lines = [f"{name} = {recipes.run_code(run)}" for name, run in runs.items()]
-        if self.question.baseline.job.lineup.trainings():
-            lines.insert(0, TRAINED_AFRESH)
         baseline, (headline, level, _) = recipes.Name("baseline"), self._headline()
         for side in self.question.variants:
             name = "variant" if side is present else side.variable
