@@ -7,6 +7,8 @@ import pytest
 import gemsim
 from gemsim.bots import Greedy
 from gemsim.stats.estimates import Interval
+from gemsim.studies.diagnosis.findings import findings_of
+from gemsim.studies.diagnosis.fixes import Fix, best_of
 from gemsim.studies.diagnosis.readings import Range, Reading, Worth
 from tests.helpers import simulate
 from tests.plain.examples import Levee, Roshambo
@@ -255,3 +257,53 @@ def test_the_seats_are_one_problem_with_a_fix_for_each_player_count():
     assert sorted(result.fixes.query("confirmed").players) == [2, 3]
     assert "Fix: With two players, give" in said
     assert "With three players, give" in said
+
+
+class Pips(gemsim.Prototype):
+    """Take one of two dice, or one of three numbers that are always there."""
+
+    player_counts = 2
+    is_menu = gemsim.kit.option(False, "Whether the numbers are always 1, 2 and 3.")
+
+    def setup(self):
+        self.dice = [1, 2, 3] if self.is_menu else self.rng.sample(range(1, 7), 2)
+
+    def moves(self, seat):
+        return [("take", pips) for pips in self.dice]
+
+    def play(self, seat, move):
+        self.award(seat, 10 * move[1] + self.rng.randint(0, 30), "dice")
+        self.setup()
+        self.finish() if (self.round, seat) == (2, 1) else self.end_turn()
+
+
+def test_a_six_is_not_too_strong_for_being_taken_before_a_one():
+    result = diagnose(Pips, games=200)
+    assert problems(result).empty
+    assert "higher and lower numbers" in result.left_out["strong"]
+
+
+def test_a_number_that_is_always_there_and_always_taken_is_too_strong():
+    result = diagnose(Pips, rules={"is_menu": True}, games=200)
+    assert "Problem: Number 3 is too strong." in repr(result)
+
+
+def test_a_card_that_nobody_picks_or_scores_is_one_problem():
+    def reading(check, of):
+        return Reading(check, 2, of, Interval(0, 0, 0.001, 9_000), Range(least=0.01))
+
+    ways = [reading("unreached", way) for way in ("cards.Fig", "Fig", "jackpot")]
+    found = findings_of([*ways, reading("weak", "Fig")], names_players=False)
+    assert [each.headline for each in found] == ["hardly anyone scores jackpot", "Fig is too weak"]
+
+
+def test_a_larger_change_is_advised_only_if_it_is_free_of_the_smaller_ones_side_effect():
+    def ties(low, high):
+        return Reading("ties", 2, "", Interval((low + high) / 2, low, high, 400), Range(most=0.1))
+
+    def fix(*effects):
+        return Fix(ties(0, 1), is_confirmed=True, side_effects=effects)
+
+    smaller, no_better, harmless = fix(ties(0.11, 0.17)), fix(ties(0.09, 0.15)), fix()
+    assert best_of([smaller, no_better]) is smaller
+    assert best_of([smaller, harmless]) is harmless

@@ -3,7 +3,7 @@
 A check that cannot apply gives the reason in place of readings.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
@@ -15,9 +15,11 @@ from gemsim.analysis.occurrences import score_events
 from gemsim.analysis.parts import NOBODY, Array, Part, each_part, sole_highest
 from gemsim.analysis.samples import FEWEST_DEALS, Key
 from gemsim.core.constant_sum import is_for_stakes
+from gemsim.runs.job import Job
 from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Interval, Sums, Unit, bonferroni, difference, estimate
 from gemsim.studies.component_values import Tally, sums_of
+from gemsim.studies.diagnosis.amounts import amounts, card_names
 from gemsim.studies.diagnosis.limits import Limits
 from gemsim.studies.diagnosis.readings import PROBLEM, Range, Reading, Worth
 
@@ -26,6 +28,8 @@ Found = list[Reading] | str
 OTHER_HALVES = 8  # The second halves of other games that each first half is joined to.
 FEWEST_LEADS = 0.1  # With a last player at half time in fewer games, there is no lead to judge.
 NO_RIVALS = "nobody has a rival"
+NO_CHOICE = "no player ever chooses between two components"
+ONLY_AMOUNTS = "the players choose only between higher and lower numbers"
 FOR_STAKES = "The scores tell another story, and they may be what counts in a game for stakes."
 
 
@@ -212,19 +216,20 @@ def skill(run: Run, bot: str, limits: Limits, level: float) -> list[Reading]:
     return [_unless(reading, is_doubtful=is_for_stakes(scores) and gain.low > 0)]
 
 
-def components(counted: Tally, players: int, limits: Limits, level: float) -> Iterator[Reading]:
+def components(counted: Tally, job: Job, limits: Limits, level: float) -> Found:
     """The readings `strong` and `weak` of each component that has been offered in a few deals."""
     found, yardstick = sums_of(counted.rows, counted.yardstick), counted.yardstick
     level, worth = bonferroni(level, len(found)), 2 * limits.worth * yardstick.spread
-    for (_, name), figures in found.items():
-        if figures["pick_rate"].deals < 2:
-            continue
+    rates = {key: f["pick_rate"].value for key, f in found.items() if f["pick_rate"].deals >= 2}
+    numbers, readings = amounts(rates, card_names(job.ruleset.options)), []
+    for component in (each for each in rates if each not in numbers):
+        figures = found[component]
         picks = estimate(figures["pick_rate"], level)
         value = estimate(figures["value"], level) if "value" in figures else None
         for check, allowed, harmless in (
             ("strong", Range(most=limits.strong, ideal=1), Range(most=worth)),
             ("weak", Range(least=limits.weak), Range(least=-worth)),
         ):
-            yield Reading(
-                check, players, name, picks, allowed, Worth(value, harmless, yardstick.is_score)
-            )
+            gain = Worth(value, harmless, yardstick.is_score)
+            readings.append(Reading(check, job.players, component.name, picks, allowed, gain))
+    return readings or (ONLY_AMOUNTS if numbers else NO_CHOICE)

@@ -107,8 +107,10 @@ class Examiner:
         if any(check in wanted for check in OF_COMPONENTS):
             found = self._components(job, with_worth=with_worth)
             for check in OF_COMPONENTS:
-                own_readings = [reading for reading in found if reading.check == check]
-                result.note(check, own_readings or "no player ever chooses between two components")
+                result.note(
+                    check,
+                    found if isinstance(found, str) else [r for r in found if r.check == check],
+                )
         if any(r.check == "winnable" and r.figure.estimate == 1 for r in result.readings):
             self._unless_never_lost(result)
         return result
@@ -150,7 +152,7 @@ class Examiner:
                 break
         return found or "hardly any game against random play has a winner"
 
-    def _components(self, job: Job, *, with_worth: bool) -> list[Reading]:
+    def _components(self, job: Job, *, with_worth: bool) -> Found:
         """Picks are counted first. Only a component whose picks are not fine is played out."""
         counted = min(job.games, max(FIRST_LOOK, COUNTED_MOVES // job.ruleset.spec.typical_moves))
         valued = job.games * job.seconds_per_game() / component_values.seconds_per_game(job)
@@ -171,8 +173,9 @@ class Examiner:
             total = (
                 found if total is None else Tally(pd.concat([total.rows, found.rows]), *found[1:])
             )
-            readings = [*checks.components(total, job.players, self.limits, level)]
-        return readings
+            judged = checks.components(total, job, self.limits, level)
+            readings = [] if isinstance(judged, str) else judged
+        return judged
 
     def _unless_never_lost(self, result: Examination) -> None:
         """A solitaire that is played for points alone counts as won every time."""

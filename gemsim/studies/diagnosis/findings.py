@@ -63,8 +63,7 @@ class Finding:
         elif worst.allowed.grade(worst.figure) == PROBLEM:
             said.append("It is not clear that this changes who wins.")
         else:
-            limit = f"{100 * worst.allowed.nearest(worst.figure.estimate):.3g}%"
-            said.append(f"The limit is {limit}, and these games are too few to be sure.")
+            said.append(sentences.too_few(worst))
         return " ".join(said)
 
     @property
@@ -82,4 +81,13 @@ def findings_of(readings: Iterable[Reading], *, names_players: bool) -> list[Fin
         group = groups.get(key)
         if reading.grade != FINE and (group is None or group[0].grade == reading.grade):
             groups.setdefault(key, []).append(reading)
-    return [Finding(group, names_players) for group in groups.values()]
+    findings = [Finding(group, names_players) for group in groups.values()]
+    return [each for each in findings if not any(_explains(other, each) for other in findings)]
+
+
+def _explains(cause: Finding, effect: Finding) -> bool:
+    """Nobody scores a card that nobody picks, and that is no second thing to mend."""
+    weak, way = cause.worst, effect.worst
+    if (weak.check, way.check) != ("weak", "unreached") or weak.grade not in (PROBLEM, way.grade):
+        return False
+    return weak.of in (way.of, way.of.partition(".")[2])

@@ -102,7 +102,7 @@ class Workshop:
                 fixes.append(Fix(self._worst, trials[0].change, trials[0].after))
         changes = [*foreseen, *(trial.change for trial in self._trials)]
         tried = tuple(dict.fromkeys(change.subject for change in changes))
-        return replace(min(fixes, key=_shortcomings, default=Fix(self._worst)), tried=tried)
+        return replace(best_of(fixes) if fixes else Fix(self._worst), tried=tried)
 
     def _confirm(self, changes: list[Change], until: Callable[[Fix], bool]) -> list[Fix]:
         """The first few in turn, each on deals of its own."""
@@ -188,6 +188,15 @@ class Workshop:
 
 def _shortcomings(fix: Fix) -> tuple[bool, bool]:
     return not fix.is_confirmed, any(effect.grade == PROBLEM for effect in fix.side_effects)
+
+
+def best_of(fixes: list[Fix]) -> Fix:
+    """The first that is confirmed, unless a later one is free of the problems that it brings."""
+    harmed = {each.check for fix in fixes for each in fix.side_effects if each.grade == PROBLEM}
+    return min(
+        fixes,
+        key=lambda fix: (not fix.is_confirmed, any(e.check in harmed for e in fix.side_effects)),
+    )
 
 
 def _is_worse(now: Reading, then: Reading | None) -> bool:

@@ -64,7 +64,7 @@ class Limits:
     def in_words(self) -> dict[str, str]:
         """When each check finds a problem."""
         worth, (hardest, easiest) = f"{100 * self.worth:g}", map(as_percent, self.winnable)
-        points = f"{worth} {'point' if worth == '1' else 'points'} of win chance"
+        points = f"{worth} percentage {'point' if worth == '1' else 'points'} of win chance"
         return {
             "endless": f"Over {as_percent(self.endless)} of games reach the move limit.",
             "seat": f"A seat wins more than {as_percent(self.seat)} above or below its fair share, "

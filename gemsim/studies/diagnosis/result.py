@@ -14,7 +14,7 @@ from gemsim.studies.diagnosis.changes import Change
 from gemsim.studies.diagnosis.examination import Examination
 from gemsim.studies.diagnosis.findings import Finding
 from gemsim.studies.diagnosis.limits import CHECKS, Limits
-from gemsim.studies.diagnosis.readings import PROBLEM, Reading
+from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading
 from gemsim.studies.diagnosis.topics import Topic, topics_of
 from gemsim.studies.diagnosis.versions import Versions
 from gemsim.support.numbers import PERCENT
@@ -222,7 +222,7 @@ def the_rest(diagnosis: Diagnosis) -> dict[str, str]:
     said = [topic.text for topic in unclear[:MOST_UNCLEAR]]
     if more := len(unclear) - len(said):
         said.append(f"The table has {number_word(more)} more.")
-    doubted = {finding.worst.check for finding in diagnosis._findings}
+    doubted = {reading.check for reading in diagnosis._readings if reading.grade != FINE}
     fine = [CHECKS[check].if_fine for check in diagnosis.limits if check not in doubted]
     reasons: dict[str, list[str]] = {}
     for check, why in diagnosis.left_out.items():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gemsim.analysis import words
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading, figure_of, percent
-from gemsim.support.text import capital, listed, number_word
+from gemsim.support.text import capital, counted, listed, number_word
 
 MOST_NAMED = 4
 CONFIRMED = "That is confirmed on fresh deals, and makes no other check clearly worse."
@@ -17,7 +17,9 @@ def subject(reading: Reading) -> str:
         sides = round(1 / reading.allowed.ideal)
         who = words.subject("seat", reading.of)
         return who if sides == reading.players else f"{who}'s team"
-    return words.subject("event", reading.of) if reading.check == "unreached" else reading.of
+    if reading.check == "unreached":
+        return words.subject("event", reading.of)
+    return f"number {reading.of}" if reading.of.isdecimal() else reading.of
 
 
 def some_of(names: Sequence[str]) -> str:
@@ -44,17 +46,17 @@ def statement(reading: Reading) -> str:
             return f"the bot wins {figure} against random play, where no skill at all wins {usual}"
         case "runaway":
             return (
-                f"whoever is last at half time wins {figure} of games, where a fresh second half "
-                f"would give {usual}"
+                f"whoever is last at half time wins {figure} of games, and would win {usual} if "
+                "the second half owed nothing to the first"
             )
         case "unreached" if reading.figure.estimate == 0:
             return f"nobody scored {who} in {reading.figure.deals:,} games"
         case "unreached":
             return f"{who} is scored in {figure} of games"
         case "weak" if reading.figure.estimate == 0:
-            return f"players never pick {who}{_worth(reading)}"
+            return f"the bot never picks {who}{_worth(reading)}"
         case "strong" if reading.figure.estimate == 1:
-            return f"players pick {who} whenever they can{_worth(reading)}"
+            return f"the bot picks {who} whenever it can{_worth(reading)}"
     return f"{who} is picked {figure} of the times that it is offered{_worth(reading)}"
 
 
@@ -62,9 +64,19 @@ def _worth(reading: Reading) -> str:
     if reading.worth is None or reading.worth.figure is None or reading.grade != PROBLEM:
         return ""
     value = reading.worth.figure.estimate
-    size = f"{abs(value):,.1f}" if reading.worth.is_score else f"{100 * abs(value):.0f}"
-    unit = "points" if reading.worth.is_score else "points of win chance"
-    return f", and a pick {'gains' if value > 0 else 'costs'} about {size} {unit}"
+    effect = f", and picking it {'raises' if value > 0 else 'lowers'} the"
+    if reading.worth.is_score:
+        return f"{effect} final score by about {abs(value):,.1f}"
+    return f"{effect} win chance by about {counted(round(100 * abs(value)), 'percentage point')}"
+
+
+def too_few(reading: Reading) -> str:
+    """What more games would settle, of a figure that is too near its limit."""
+    limit = reading.allowed.nearest(reading.figure.estimate)
+    past = f"{'under' if limit == reading.allowed.least else 'over'} {100 * limit:.3g}%"
+    if reading.excess > 0:
+        return f"More games are needed to be sure that it is {past}, which is a problem."
+    return f"More games are needed to rule out a rate {past}."
 
 
 def headline(reading: Reading) -> str:
