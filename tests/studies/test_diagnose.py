@@ -307,3 +307,24 @@ def test_a_larger_change_is_advised_only_if_it_is_free_of_the_smaller_ones_side_
     smaller, no_better, harmless = fix(ties(0.11, 0.17)), fix(ties(0.09, 0.15)), fix()
     assert best_of([smaller, no_better]) is smaller
     assert best_of([smaller, harmless]) is harmless
+
+
+class Standoff(gemsim.Prototype):
+    """Random play soon ends it, but a bot that takes points never does."""
+
+    player_counts = 2
+    move_limit = 150
+
+    def moves(self, seat):
+        return ["wait", "leave"]
+
+    def play(self, seat, move):
+        self.award(seat, 1 if move == "wait" else -1_000, move)
+        self.end_turn() if move == "wait" else self.finish()
+
+
+def test_few_games_are_spent_on_a_game_that_stalls():
+    result = diagnose(Standoff, games=2_000)
+    assert result.table[["check", "grade"]].to_numpy().tolist() == [["endless", "problem"]]
+    assert result.left_out["seat"] == "too many games do not end"
+    assert len(result.runs[2]) < 100

@@ -117,7 +117,8 @@ def diagnose(
     if fix and unfixed:
         notes.append("There was no time to seek fixes for the least of the problems.")
     result = Diagnosis(list(found.values()), findings, allowed, notes)
-    if flag("check_bot", check_bot) and job.ruleset.spec.strategy.weights_file is None:
+    is_own = job.ruleset.spec.strategy.weights_file is None
+    if flag("check_bot", check_bot) and is_own and not found[jobs[0].players].is_stalled:
         result.cautions += plan.check_main(jobs[0].players, jobs[0].games).warnings
     return result
 

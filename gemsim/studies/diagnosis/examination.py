@@ -6,6 +6,7 @@ for that many looks. So they hold wherever it stops.
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
@@ -32,6 +33,9 @@ FIRST_LOOK = 100  # The fewest games that are worth a look, unless there are no 
 COUNTED_MOVES = 40_000  # Offers are counted by replaying games in Python.
 MOST_FOR_OPINION = 1_000
 FEWEST_VALUED = 20  # Games whose decisions are played out, for the worth of a component.
+# Games that stall can cost a thousand times the plan. Past this many, nothing else is checked.
+MOST_DRAG = 5
+STALLED = "too many games do not end"
 OF_COMPONENTS = ("strong", "weak")
 
 
@@ -55,6 +59,18 @@ class Examination:
             self.left_out[check] = found
         else:
             self.readings += found
+
+    @cached_property
+    def drag(self) -> float:
+        """How many times longer the games were than planned."""
+        moves = self.self_play.run.read("games", columns=["moves"]).moves
+        return float(moves.mean()) / self.job.ruleset.spec.typical_moves
+
+    @cached_property
+    def is_stalled(self) -> bool:
+        """Whether games that never end are a problem, and make further games too dear."""
+        endless = self.self_play.found("endless") if self.drag > MOST_DRAG else []
+        return any(isinstance(each, Reading) and each.grade == PROBLEM for each in endless)
 
 
 def on_fresh_deals(job: Job, *purpose: int) -> Job:
@@ -95,8 +111,16 @@ class Examiner:
         usual, further = job if own else job.with_games(FEWEST_DEALS), FURTHER if keys else ()
         level = bonferroni(self.level, looks + len(further))
         written = job.ruleset.written_sources() if "unreached" in own else ()
-        for run in self._stages(usual, looks, further):
+        for run in self._stages(usual, looks, further, with_pilot=True):
             result = Examination(job, SelfPlay(run, self.limits, level, ways, written))
+            if result.is_stalled:
+                for check in wanted:
+                    result.note(
+                        check, result.self_play.found(check) if check == "endless" else STALLED
+                    )
+                return result
+            if len(run) < _fewest(usual):
+                continue
             for check in own:
                 result.note(check, result.self_play.found(check))
             is_extra = len(run) >= job.games
@@ -115,10 +139,12 @@ class Examiner:
             self._unless_never_lost(result)
         return result
 
-    def _stages(self, job: Job, looks: int, further: Sequence[int] = ()) -> Iterator[Run]:
-        """One run, as it grows."""
+    def _stages(
+        self, job: Job, looks: int, further: Sequence[int] = (), *, with_pilot: bool = False
+    ) -> Iterator[Run]:
+        """One run, as it grows. A pilot is a few games before the first look."""
         sizes = {max(_fewest(job), job.games // GROWTH**look) for look in range(looks)}
-        sizes |= {job.games * times for times in further}
+        sizes |= {job.games * times for times in further} | ({1} if with_pilot else set())
         run = None
         for size in sorted(
             {job.with_games(size).in_whole_deals(at_least=FEWEST_DEALS).games for size in sizes}
@@ -190,7 +216,8 @@ class Examiner:
         """Make each problem that a stronger bot does not see unclear. False if it is too slow."""
         problems = [reading for reading in found.readings if reading.grade == PROBLEM]
         job = found.job.with_bots(bot)
-        games = min(found.job.games, MOST_FOR_OPINION, int(seconds / job.seconds_per_game()))
+        cost = job.seconds_per_game() * (found.drag if found.is_stalled else 1)
+        games = min(found.job.games, MOST_FOR_OPINION, int(seconds / cost))
         if problems and games < FEWEST_DEALS:
             return False
         if problems:

@@ -145,7 +145,8 @@ class Workshop:
         except GemsimError:  # The options refuse it, or the rules were not written for it.
             return None
         self._examiner.games += examiner.games
-        self._seconds -= games * job.seconds_per_game()
+        cost = len(found.self_play.run) * found.drag if found.is_stalled else games
+        self._seconds -= cost * job.seconds_per_game()
         own = self._own(found)
         if not own and (check not in OF_COMPONENTS or not found.readings):
             return None
@@ -159,7 +160,7 @@ class Workshop:
         job = base.with_rules(change.rules)
         for name, training in job.lineup.trainings().items():
             model = base.models()[name]
-            if self._worst.check in (*OF_ONE_THING, "skill"):
+            if self._worst.check in (*OF_ONE_THING, "skill", "endless"):
                 self._seconds -= min(model.notes.effort, course.GOING_ON * course.full_effort())
             else:
                 training.hold(job.ruleset, job.players, model)
@@ -177,6 +178,8 @@ class Workshop:
             job, looks=2, ways=self._ways, with_worth=False, insist=[self._worst]
         )
         own, earlier = self._own(found), {r.key: r for r in self._found.readings}
+        if found.is_stalled and not own:
+            return Fix(self._worst)
         is_there = bool(own) or self._worst.check in OF_COMPONENTS
         left = tuple(reading for reading in own[1:] if reading.excess > 0)
         is_mended = all(r.grade == FINE for r in own[:1]) and all(r.grade != PROBLEM for r in left)
