@@ -20,6 +20,7 @@ from gemsim.studies.diagnosis.readings import FINE, GRADES, PROBLEM, Reading
 MOST_TRIALS, MOST_CONFIRMED = 24, 2
 TRIAL_SHARE = 1 / 8  # A trial's games, as a share of the most that a check gets.
 FEWEST_GAMES = 400
+EITHER_WAY = ("seat", "ties")  # A higher number may mend these, even where a lower one does too.
 
 # A trial only proposes. Its change works if it is fine at this level, or so far within the limit.
 TRIAL_LEVEL, MARGIN = 0.7, 0.4
@@ -116,6 +117,9 @@ class Workshop:
     def _turn(self, dial: Dial) -> None:
         """Double the step while that helps, then halve the gap to the smallest that works."""
         failed, step, excess = 0, dial.first, self._worst.excess
+        mended_by = {trial.change.subject for trial in self._trials if trial.works}
+        if dial.change(step).subject in mended_by and self._worst.check not in EITHER_WAY:
+            return
         while step > 1 and not self._may_be_best(dial.change(step)):
             step -= 1
         while (trial := self._try(dial.change(step))) and not trial.works:

@@ -133,7 +133,12 @@ def brief_remedy(fix: Fix, opening: str) -> str:
 
 
 def _result(fix: Fix) -> str:
-    return "takes it out of play" if fix.after is None else f"brings it to {figure_of(fix.after)}"
+    if fix.after is None:
+        return "takes it out of play"
+    if fix.after.check == "runaway":  # The change moves what is expected too.
+        expected = percent(fix.after.allowed.ideal)
+        return f"brings those figures to {figure_of(fix.after)} and {expected}"
+    return f"brings it to {figure_of(fix.after)}"
 
 
 def _costs(fix: Fix) -> list[str]:

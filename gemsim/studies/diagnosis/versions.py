@@ -45,7 +45,8 @@ def _clause(old: Reading | None, new: Reading | None, *, names_players: bool) ->
     text = sentences.sentence(sentences.statement(either), opening)
     if old is None or new is None:
         return f"{text} {'That is new.' if new else 'The new version no longer has it.'}"
-    return f"{text} It was {figure_of(old)}."
+    way = "up" if new.figure.estimate > old.figure.estimate else "down"
+    return f"{text} That is {way} from {figure_of(old)}."
 
 
 class Versions(Result):
