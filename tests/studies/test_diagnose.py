@@ -314,6 +314,7 @@ class Standoff(gemsim.Prototype):
 
     player_counts = 2
     move_limit = 150
+    idle = gemsim.kit.option(4, "It changes nothing.", low=0, high=9)
 
     def moves(self, seat):
         return ["wait", "leave"]
@@ -328,3 +329,9 @@ def test_few_games_are_spent_on_a_game_that_stalls():
     assert result.table[["check", "grade"]].to_numpy().tolist() == [["endless", "problem"]]
     assert result.left_out["seat"] == "too many games do not end"
     assert len(result.runs[2]) < 100
+
+
+def test_a_search_that_runs_out_of_time_does_not_call_for_a_new_rule(monkeypatch):
+    monkeypatch.setattr("gemsim.studies.diagnosis.fixes.MOST_TRIALS", 1)
+    result = diagnose(Standoff, games=10, fix=True)
+    assert "and there was no time to try more" in " ".join(repr(result).split())

@@ -36,6 +36,7 @@ class Fix:
         side_effects: The other readings that it makes worse.
         tried: What was changed in any trial, in words.
         left: Other seats that were a problem, and still seem to be past the limit.
+        is_cut_short: Whether the time ran out while there were still changes to try.
     """
 
     before: Reading
@@ -45,6 +46,7 @@ class Fix:
     side_effects: tuple[Reading, ...] = ()
     tried: tuple[str, ...] = ()
     left: tuple[Reading, ...] = ()
+    is_cut_short: bool = False
 
     @property
     def is_advised(self) -> bool:
@@ -87,6 +89,7 @@ class Workshop:
         self._ways = [reading.of for reading in problems if reading.check == "unreached"]
         self._trials: list[_Trial] = []
         self._attempts = itertools.count()
+        self._is_cut_short = False
 
     def fix(self) -> Fix:
         """Confirm a house rule for the seats. Failing that, try the game's own options."""
@@ -103,7 +106,8 @@ class Workshop:
                 fixes.append(Fix(self._worst, trials[0].change, trials[0].after))
         changes = [*foreseen, *(trial.change for trial in self._trials)]
         tried = tuple(dict.fromkeys(change.subject for change in changes))
-        return replace(best_of(fixes) if fixes else Fix(self._worst), tried=tried)
+        best = best_of(fixes) if fixes else Fix(self._worst)
+        return replace(best, tried=tried, is_cut_short=self._is_cut_short)
 
     def _confirm(self, changes: list[Change], until: Callable[[Fix], bool]) -> list[Fix]:
         """The first few in turn, each on deals of its own."""
@@ -138,7 +142,10 @@ class Workshop:
 
     def _try(self, change: Change) -> _Trial | None:
         """None where a trial is not allowed, not affordable or not needed."""
-        if self._seconds <= 0 or len(self._trials) >= MOST_TRIALS or not self._may_be_best(change):
+        if not self._may_be_best(change):
+            return None
+        if self._seconds <= 0 or len(self._trials) >= MOST_TRIALS:
+            self._is_cut_short = True
             return None
         base, check = self._found.job, self._worst.check
         games = min(base.games, max(FEWEST_GAMES, int(TRIAL_SHARE * base.games)))

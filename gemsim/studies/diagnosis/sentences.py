@@ -73,10 +73,10 @@ def _worth(reading: Reading) -> str:
 def too_few(reading: Reading) -> str:
     """What more games would settle, of a figure that is too near its limit."""
     limit = reading.allowed.nearest(reading.figure.estimate)
-    past = f"{'under' if limit == reading.allowed.least else 'over'} {100 * limit:.3g}%"
+    side, share = "under" if limit == reading.allowed.least else "over", f"{100 * limit:.3g}%"
     if reading.excess > 0:
-        return f"More games are needed to be sure that it is {past}, which is a problem."
-    return f"More games are needed to rule out a rate {past}."
+        return f"More games are needed to be sure that it is {side} the limit of {share}."
+    return f"More games are needed to rule out a rate {side} {share}."
 
 
 def headline(reading: Reading) -> str:
@@ -115,7 +115,10 @@ def remedy(fix: Fix, opening: str = "") -> str:
         return "No option bears on this, so it needs a change to the rules themselves."
     tried = some_of(fix.tried)
     if fix.change is None:
-        return f"No change to {tried} helped, so it may need a new rule."
+        rest = (
+            "and there was no time to try more" if fix.is_cut_short else "so it may need a new rule"
+        )
+        return f"No change to {tried} helped, {rest}."
     advice = _uncapitalised(fix.change.advice)
     if not fix.is_advised:
         nearest = f"The nearest was to {advice}, which {_result(fix)}."
