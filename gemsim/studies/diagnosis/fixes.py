@@ -20,6 +20,7 @@ from gemsim.studies.diagnosis.readings import FINE, GRADES, PROBLEM, Reading
 MOST_TRIALS, MOST_CONFIRMED = 24, 2
 TRIAL_SHARE = 1 / 8  # A trial's games, as a share of the most that a check gets.
 FEWEST_GAMES = 400
+EITHER_WAY = ("seat", "ties")  # A higher number may mend these, even where a lower one does too.
 
 # A trial only proposes. Its change works if it is fine at this level, or so far within the limit.
 TRIAL_LEVEL, MARGIN = 0.7, 0.4
@@ -35,6 +36,7 @@ class Fix:
         side_effects: The other readings that it makes worse.
         tried: What was changed in any trial, in words.
         left: Other seats that were a problem, and still seem to be past the limit.
+        is_cut_short: Whether the time ran out while there were still changes to try.
     """
 
     before: Reading
@@ -44,6 +46,7 @@ class Fix:
     side_effects: tuple[Reading, ...] = ()
     tried: tuple[str, ...] = ()
     left: tuple[Reading, ...] = ()
+    is_cut_short: bool = False
 
     @property
     def is_advised(self) -> bool:
@@ -86,6 +89,7 @@ class Workshop:
         self._ways = [reading.of for reading in problems if reading.check == "unreached"]
         self._trials: list[_Trial] = []
         self._attempts = itertools.count()
+        self._is_cut_short = False
 
     def fix(self) -> Fix:
         """Confirm a house rule for the seats. Failing that, try the game's own options."""
@@ -102,7 +106,8 @@ class Workshop:
                 fixes.append(Fix(self._worst, trials[0].change, trials[0].after))
         changes = [*foreseen, *(trial.change for trial in self._trials)]
         tried = tuple(dict.fromkeys(change.subject for change in changes))
-        return replace(min(fixes, key=_shortcomings, default=Fix(self._worst)), tried=tried)
+        best = best_of(fixes) if fixes else Fix(self._worst)
+        return replace(best, tried=tried, is_cut_short=self._is_cut_short)
 
     def _confirm(self, changes: list[Change], until: Callable[[Fix], bool]) -> list[Fix]:
         """The first few in turn, each on deals of its own."""
@@ -116,6 +121,9 @@ class Workshop:
     def _turn(self, dial: Dial) -> None:
         """Double the step while that helps, then halve the gap to the smallest that works."""
         failed, step, excess = 0, dial.first, self._worst.excess
+        mended_by = {trial.change.subject for trial in self._trials if trial.works}
+        if dial.change(step).subject in mended_by and self._worst.check not in EITHER_WAY:
+            return
         while step > 1 and not self._may_be_best(dial.change(step)):
             step -= 1
         while (trial := self._try(dial.change(step))) and not trial.works:
@@ -134,7 +142,10 @@ class Workshop:
 
     def _try(self, change: Change) -> _Trial | None:
         """None where a trial is not allowed, not affordable or not needed."""
-        if self._seconds <= 0 or len(self._trials) >= MOST_TRIALS or not self._may_be_best(change):
+        if not self._may_be_best(change):
+            return None
+        if self._seconds <= 0 or len(self._trials) >= MOST_TRIALS:
+            self._is_cut_short = True
             return None
         base, check = self._found.job, self._worst.check
         games = min(base.games, max(FEWEST_GAMES, int(TRIAL_SHARE * base.games)))
@@ -145,7 +156,8 @@ class Workshop:
         except GemsimError:  # The options refuse it, or the rules were not written for it.
             return None
         self._examiner.games += examiner.games
-        self._seconds -= games * job.seconds_per_game()
+        cost = len(found.self_play.run) * found.drag if found.is_stalled else games
+        self._seconds -= cost * job.seconds_per_game()
         own = self._own(found)
         if not own and (check not in OF_COMPONENTS or not found.readings):
             return None
@@ -159,7 +171,7 @@ class Workshop:
         job = base.with_rules(change.rules)
         for name, training in job.lineup.trainings().items():
             model = base.models()[name]
-            if self._worst.check in (*OF_ONE_THING, "skill"):
+            if self._worst.check in (*OF_ONE_THING, "skill", "endless"):
                 self._seconds -= min(model.notes.effort, course.GOING_ON * course.full_effort())
             else:
                 training.hold(job.ruleset, job.players, model)
@@ -177,6 +189,8 @@ class Workshop:
             job, looks=2, ways=self._ways, with_worth=False, insist=[self._worst]
         )
         own, earlier = self._own(found), {r.key: r for r in self._found.readings}
+        if found.is_stalled and not own:
+            return Fix(self._worst)
         is_there = bool(own) or self._worst.check in OF_COMPONENTS
         left = tuple(reading for reading in own[1:] if reading.excess > 0)
         is_mended = all(r.grade == FINE for r in own[:1]) and all(r.grade != PROBLEM for r in left)
@@ -188,6 +202,15 @@ class Workshop:
 
 def _shortcomings(fix: Fix) -> tuple[bool, bool]:
     return not fix.is_confirmed, any(effect.grade == PROBLEM for effect in fix.side_effects)
+
+
+def best_of(fixes: list[Fix]) -> Fix:
+    """The first that is confirmed, unless a later one is free of the problems that it brings."""
+    harmed = {each.check for fix in fixes for each in fix.side_effects if each.grade == PROBLEM}
+    return min(
+        fixes,
+        key=lambda fix: (not fix.is_confirmed, any(e.check in harmed for e in fix.side_effects)),
+    )
 
 
 def _is_worse(now: Reading, then: Reading | None) -> bool:
