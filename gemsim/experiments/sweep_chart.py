@@ -11,6 +11,7 @@ from gemsim.analysis.charts import axis_of, chosen_rows
 from gemsim.analysis.compare import OTHER_PLAYER_COUNT
 from gemsim.analysis.own_metrics import MetricFunction
 from gemsim.analysis.results import MOST_ROWS, rows_of
+from gemsim.core.labels import name_in_words
 from gemsim.errors import GemsimError
 from gemsim.experiments.sweep_result import (
     Sweep,
@@ -84,7 +85,11 @@ def _one_option(
     values = _in_order(result.table[option])
     names = [words.subject(row.by, row.of) for row in rows]
     what = words.label(metric) if len(set(names)) > 1 else words.figure_name(rows[0])
-    title = f"How does {option} change {what}"
+    spec = store_of(result.baseline).known_game
+    named = option if spec is None else name_in_words(spec.options, option)
+    title = (
+        f"What does changing {'the player count' if option == 'players' else named} do to {what}"
+    )
     detail += f"; {as_percent(result.level)} intervals"
     reference: float | dict[int, float] | None = None
     if difference:

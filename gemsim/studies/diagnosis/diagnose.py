@@ -24,7 +24,7 @@ from gemsim.support.checks import flag, one_or_several
 from gemsim.support.text import as_percent, counted
 
 # Of one core and by the bots' rough costs: for a check that stays unclear, for a stronger bot's
-# opinion at one player count, and for the trials of one fix.
+# opinion at one player count, and for the trials of the first fix. Later fixes get less.
 SECONDS, OPINION_SECONDS, FIX_SECONDS = 12, 10, 75
 MOST_GAMES, FEWEST_GAMES, FEWEST_QUICK = 24_000, 1_200, 200
 MOST_FIXED = 6
@@ -102,8 +102,8 @@ def diagnose(
         findings = findings_of(readings, names_players=len(job.ruleset.spec.players) > 1)
         problems = [finding for finding in findings if finding.worst.grade == PROBLEM]
         unfixed = _beyond_fixing(problems)
-        for finding in (each for each in problems if fix and each not in unfixed):
-            examination, seconds = found[finding.worst.players], FIX_SECONDS / haste
+        for rank, finding in enumerate(each for each in problems if fix and each not in unfixed):
+            examination, seconds = found[finding.worst.players], FIX_SECONDS / haste / (1 + rank)
             finding.fix = Workshop(examiner, examination, finding.at_worst_count, seconds).fix()
 
     notes = [

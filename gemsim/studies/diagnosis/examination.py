@@ -16,6 +16,7 @@ from gemsim.bots.base import Bot
 from gemsim.bots.uniform import Random
 from gemsim.core.chance import derive
 from gemsim.runs.execute import Execution, extend, run_job
+from gemsim.runs.gauge import with_drag_of
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
 from gemsim.stats.estimates import bonferroni
@@ -61,15 +62,9 @@ class Examination:
             self.readings += found
 
     @cached_property
-    def drag(self) -> float:
-        """How many times longer the games were than planned."""
-        moves = self.self_play.run.read("games", columns=["moves"]).moves
-        return float(moves.mean()) / self.job.ruleset.spec.typical_moves
-
-    @cached_property
     def is_stalled(self) -> bool:
         """Whether games that never end are a problem, and make further games too dear."""
-        endless = self.self_play.found("endless") if self.drag > MOST_DRAG else []
+        endless = self.self_play.found("endless") if self.job.drag > MOST_DRAG else []
         return any(isinstance(each, Reading) and each.grade == PROBLEM for each in endless)
 
 
@@ -112,17 +107,16 @@ class Examiner:
         level = bonferroni(self.level, looks + len(further))
         written = job.ruleset.written_sources() if "unreached" in own else ()
         for run in self._stages(usual, looks, further, with_pilot=True):
-            result = Examination(job, SelfPlay(run, self.limits, level, ways, written))
+            self_play = SelfPlay(run, self.limits, level, ways, written)
+            result = Examination(with_drag_of(job, run), self_play)
             if result.is_stalled:
                 for check in wanted:
-                    result.note(
-                        check, result.self_play.found(check) if check == "endless" else STALLED
-                    )
+                    result.note(check, self_play.found(check) if check == "endless" else STALLED)
                 return result
             if len(run) < _fewest(usual):
                 continue
             for check in own:
-                result.note(check, result.self_play.found(check))
+                result.note(check, self_play.found(check))
             is_extra = len(run) >= job.games
             if _is_settled([r for r in result.readings if r.key in keys or not is_extra]):
                 break
@@ -216,8 +210,7 @@ class Examiner:
         """Make each problem that a stronger bot does not see unclear. False if it is too slow."""
         problems = [reading for reading in found.readings if reading.grade == PROBLEM]
         job = found.job.with_bots(bot)
-        cost = job.seconds_per_game() * (found.drag if found.is_stalled else 1)
-        games = min(found.job.games, MOST_FOR_OPINION, int(seconds / cost))
+        games = min(found.job.games, MOST_FOR_OPINION, int(seconds / job.seconds_per_game()))
         if problems and games < FEWEST_DEALS:
             return False
         if problems:

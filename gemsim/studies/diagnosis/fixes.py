@@ -156,8 +156,8 @@ class Workshop:
         except GemsimError:  # The options refuse it, or the rules were not written for it.
             return None
         self._examiner.games += examiner.games
-        cost = len(found.self_play.run) * found.drag if found.is_stalled else games
-        self._seconds -= cost * job.seconds_per_game()
+        played = len(found.self_play.run) if found.is_stalled else games
+        self._seconds -= played * found.job.seconds_per_game()
         own = self._own(found)
         if not own and (check not in OF_COMPONENTS or not found.readings):
             return None
