@@ -150,7 +150,7 @@ def costly(report):
         run = play(game, "learner", 100)
         taken = (run.events.source == "figurine").sum() / len(run)
         report.figure(f"{game.__name__}: figurines taken in a game", taken)
-    duel(report, yardsticks.Costly, "greedy", 200, 50)
+    with_greedy(report, yardsticks.Costly, 200)
 
 
 def others(report):
@@ -161,7 +161,7 @@ def others(report):
 
 def budgets(report):
     """More play-outs should play better."""
-    for iterations in (8, 64):
+    for iterations in (2, 8):
         bot = Search(iterations=iterations, name=f"search {iterations}")
         duel(report, yardsticks.Banquet, "learner", 200, None, bot)
 
