@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import matplotlib.pyplot as plt
 import pytest
 from hypothesis import HealthCheck, settings
 
 from gemsim.core import registry
+from gemsim.runs.job import Job
 from tests import pig
 
 settings.register_profile(
@@ -37,6 +40,9 @@ def _forget_new_games():
 @pytest.fixture(scope="module")
 def _small_parts():
     """A few games then make several parts, and so go to several workers."""
+    parts = Job.parts
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("gemsim.runs.job.SHORTEST_PART", 0.01)
+        patch.setattr(
+            Job, "parts", lambda job, *start: parts(replace(job, shortest_part=0.01), *start)
+        )
         yield

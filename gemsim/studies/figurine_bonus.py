@@ -156,7 +156,7 @@ def _played(plan: StudyPlan, counts: list[int], tried: list[int]) -> dict[str, S
         plan.level,
         along="figurine_points",
     )
-    value = tried[-1]
+    value = max(tried, key=abs)
     earned = where_from(plan.runs["played", counts[0], value], plan.level, FIGURINES)
     return {
         "share": share.saying(f"{_with(counts[0], value)}, {earned}."),

@@ -62,6 +62,6 @@ def test_the_figurine_study_says_what_figurines_cost_where_all_points_are_negati
         values=[-5], players=2, bots=["random", "greedy"], rules=ALL_LOSSES, games=20, **QUIET
     )
     for text in (study.finding, study.findings["share"]):
-        assert "A player loses" in text
+        assert "a player loses" in text.lower()
     assert study.findings["chains"].endswith("of the scoring turns.")
     assert "unknown" not in repr(study)

@@ -243,12 +243,12 @@ def test_the_findings_carry_their_limits():
     legend = gemsim.report(result).tables["text"].text[2]
     assert "hold together at 80%" in legend
     assert "counts as negligible up to 0.15" in legend
-    run = simulate("gems", games=300)
+    run = simulate("gems", games=3000)
     next((run.path / "games").iterdir()).unlink()
     with pytest.warns(UserWarning, match="partial"):
         report = gemsim.report(gemsim.load(run.path))
     assert "the run is partial" in report.tables["text"].text[1]
-    assert "This plays all 300." in report.code
+    assert "This plays all 3,000." in report.code
 
 
 def test_a_long_deck_and_a_title_come_back_from_the_code(awkward, tmp_path, monkeypatch):

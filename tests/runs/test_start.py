@@ -209,7 +209,7 @@ def test_a_comparison_names_the_change_of_position_and_pairs_only_shared_deals()
     assert "The start position differs in scores" in result.summary
     result = gemsim.compare(simulate(Draw, "random"), b)
     assert not result.paired
-    assert "only b starts from a position" in result.summary.lower()
+    assert "Only run b starts from a position" in result.summary
 
 
 def test_seats_that_have_chosen_in_an_open_simultaneous_move_choose_again():

@@ -41,6 +41,13 @@ _SUMMARIES = TOTAL_WORDS | set(words_of("average averages avg mean median"))
 _NO_GAMES = _SUMMARIES | set(words_of("max min best worst wins winner"))  # Max may be a player.
 
 
+class _Entry(Row):
+    """One player in one game. Its cells are named by their fields, and have been checked."""
+
+    def __getitem__(self, name: str) -> str:
+        return self.cells.get(name, "")
+
+
 @dataclass(frozen=True)
 class Sheet:
     """The games on a sheet, the headings that were not read, and what a result should say of it."""
@@ -127,7 +134,7 @@ def _entries(place: str, layout: Layout, headings: list[str], rows: list[Row]) -
     for row in rows:
         for seat in seats:
             cells = {
-                name: _cell(row.place, name, headings[at], row.cells.get(str(at), ""))
+                name: _cell(row, at, headings[at], name)
                 for (name, of), at in layout.places.items()
                 if of in (None, seat)
             }
@@ -137,14 +144,15 @@ def _entries(place: str, layout: Layout, headings: list[str], rows: list[Row]) -
                 cells["player" if isinstance(seat, str) else "seat"] = str(seat)
             cells = {name: text for name, text in cells.items() if not _is_empty(name, text)}
             if cells:
-                yield Row(row.place, cells)
+                yield _Entry(row.place, cells)
 
 
-def _cell(place: str, name: str, heading: str, text: str) -> str:
+def _cell(row: Row, at: int, heading: str, name: str) -> str:
     """A name that only looks like a formula is still a name."""
+    text = row.cells.get(str(at), "")
     if name in ("player", "group") and text.startswith("="):
         return text
-    return Row(place, {heading: text})[heading]
+    return Row(row.place, {heading: text})[heading]
 
 
 def _is_empty(name: str, text: str) -> bool:
@@ -245,7 +253,9 @@ def _adds_up(game: list[Row], above: list[list[Row]]) -> bool:
 def _records(games: list[list[Row]]) -> list[Record]:
     entries = [entry for game in games for entry in game]
     if not any(e["seat"] for e in entries) and all(map(_is_named_by_seat, games)):
-        games = [[Row(e.place, e.cells | {"seat": e["player"]}) for e in game] for game in games]
+        games = [
+            [replace(e, cells=e.cells | {"seat": e["player"]}) for e in game] for game in games
+        ]
     first_seat = 0 if any(as_seat(e["seat"]) == 0 for game in games for e in game) else 1
     hours_first = quantities.begins_with_hours(entry["minutes"] for entry in entries)
     for entry in [e for e in entries if quantities.is_open_to_doubt(e["minutes"])][:1]:
