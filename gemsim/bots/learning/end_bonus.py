@@ -1,6 +1,5 @@
 """What a subclass of a built-in game adds to the scoring at the end, known before the end."""
 
-from functools import lru_cache
 from operator import sub
 from typing import Any
 
@@ -10,7 +9,6 @@ ENDING = ("score_end", "finish")  # The methods in which a house rule can score 
 CUSHION = 1_000  # Points, so that no floor under the scores hides a loss.
 
 
-@lru_cache(maxsize=16)
 def _parent(kind: type[Prototype]) -> Any:
     return next(each for each in kind.__mro__ if "_built_in" in vars(each))
 

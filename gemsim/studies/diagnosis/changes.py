@@ -178,7 +178,7 @@ def _head_start(options: Options, scores: Array, points: tuple[int, ...]) -> Cha
     given = [*(all_values(options)["head_start"] or ()), *[0] * len(points)]
     rules = {"head_start": [old + new for old, new in zip(given, points, strict=False)]}
     size = max(points) / max(1, float(np.abs(scores).mean()), _spread(scores))
-    gifts = []
+    gifts: list[str] = []
     for amount in sorted(set(points) - {0}):
         seats = [str(seat + 1) for seat, each in enumerate(points) if each == amount]
         who = f"{plural('Player', len(seats))} {listed(seats)}"

@@ -89,7 +89,7 @@ def diagnose(
         plan.sample_size(games, quick, MOST_GAMES, thrifty=False),
     )
     jobs = [gauged(job.with_bots(main, players=n), execution) for n in counts]
-    jobs = [each.with_games(asked if games else _usual_games(each, quick)) for each in jobs]
+    jobs = [each.with_games(size if games else _usual_games(each, quick)) for each in jobs]
     haste, unasked = QUICK if quick else 1, set()
     with execution.bar(0, f"diagnosing {plan.game}") as bar:
         examiner = Examiner(allowed, plan.level, execution, bar)
