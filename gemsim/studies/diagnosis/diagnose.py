@@ -84,10 +84,8 @@ def diagnose(
     main, *others = plan.bots.values()
     if len(named) == 1 and main.kind in (STRONGER, "search"):
         others = []  # No bot is stronger.
-    counts, asked = (
-        plan.player_counts(players),
-        plan.sample_size(games, quick, MOST_GAMES, thrifty=False),
-    )
+    size = plan.sample_size(games, quick, MOST_GAMES, thrifty=False)
+    counts = plan.player_counts(players)
     jobs = [gauged(job.with_bots(main, players=n), execution) for n in counts]
     jobs = [each.with_games(size if games else _usual_games(each, quick)) for each in jobs]
     haste, unasked = QUICK if quick else 1, set()
