@@ -50,6 +50,11 @@ def stored(tmp_path):
 
 
 @pytest.mark.usefixtures("_barter")
+SAME_BYTECODE = pytest.mark.skipif(
+    sys.version_info[:2] != (3, 11), reason="the stored run's version is of 3.11's bytecode"
+)
+
+
 class TestRegisteredGame:
     @pytest.mark.parametrize("name", ["barter-logged", "barter-unlogged"])
     def test_its_run_replays(self, name):
@@ -61,11 +66,12 @@ class TestRegisteredGame:
         run = gemsim.load(STORED / "barter-logged")
         assert_same_tables(run, simulate(**run.settings))
 
+    @SAME_BYTECODE
     def test_its_run_is_rescored(self):
         rescored = gemsim.rescore(gemsim.load(STORED / "barter-logged"), {"bonus": 0})
         assert set(rescored.run.seats.points_exact) == {0}
 
-    @pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="its version is of 3.11's bytecode")
+    @SAME_BYTECODE
     def test_its_run_grows(self, stored):
         settings = BARTER | {"games": 30}
         grown = simulate("barter", out=stored / "barter-logged", **settings)
