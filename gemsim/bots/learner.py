@@ -34,7 +34,7 @@ class Learner(BuiltInBot):
     kept on disk. `gemsim.studies.bot_strength` says how good it is, and draws its learning curve.
 
     Args:
-        games: How many games it learns from. By default, as many as take under a minute.
+        games: How many games it learns from. By default, as many as take about a minute.
         seed: Decides the games of its training. Another seed gives a second opinion.
         name: What the bot is called in a run.
         advice: Whether, in a subclass of a built-in game, it starts from that game's heuristic.

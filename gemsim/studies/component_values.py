@@ -7,6 +7,7 @@ together with `pandas.concat`, and `component_table` turns them into figures.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -153,7 +154,7 @@ def _count(replay: _Replay, uses: Uses, rows: Rows) -> Iterator[_Decision]:
     used: dict[tuple[int, Component], None] = {}
     for at, ((seat, legal), made) in enumerate(zip(replay.turns, replay.game.history, strict=True)):
         used |= dict.fromkeys((seat, component) for component in sorted(uses[made]))
-        if offered := _offered([uses[move] for move in legal]):
+        if offered := _offered(frozenset(uses[move] for move in legal)):
             for component in offered:
                 row = rows[replay.deal_seed, component]
                 row[OFFERED] += 1
@@ -168,7 +169,8 @@ def _count(replay: _Replay, uses: Uses, rows: Rows) -> Iterator[_Decision]:
         row[WINS] += chances[seat]
 
 
-def _offered(by_move: list[frozenset[Component]]) -> list[Component]:
+@lru_cache(maxsize=4_096)
+def _offered(by_move: frozenset[frozenset[Component]]) -> list[Component]:
     """The components that a player can take or leave, where another of their kind is one too."""
     if len(using := {each for each in by_move if each}) < 2:
         return []
