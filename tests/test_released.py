@@ -49,12 +49,12 @@ def stored(tmp_path):
     return shutil.copytree(STORED, tmp_path / "stored")
 
 
-@pytest.mark.usefixtures("_barter")
 SAME_BYTECODE = pytest.mark.skipif(
     sys.version_info[:2] != (3, 11), reason="the stored run's version is of 3.11's bytecode"
 )
 
 
+@pytest.mark.usefixtures("_barter")
 class TestRegisteredGame:
     @pytest.mark.parametrize("name", ["barter-logged", "barter-unlogged"])
     def test_its_run_replays(self, name):

@@ -46,7 +46,7 @@ class Topic:
         if not others:
             return first.text
         if self.worst.grade != PROBLEM:
-            return f"It is not clear whether {self.headline}."
+            return f"It is not clear whether {self.headline}. {first.statement}"
         if self.worst.check != "seat":
             return first.text
         return " ".join(finding.statement for finding in self._by_count)
