@@ -1,9 +1,8 @@
 # %% after tests
 assert "Simulated sheet" in tests.summary
-verdicts = tests.table.set_index(["bot", "metric"]).verdict.sort_index()
-assert verdicts["heuristic", "score"].tolist() == ["differs"]
-assert verdicts["heuristic", "margin"].tolist() == ["differs"]
-assert "differs" not in set(verdicts["fitted"])
+apart = tests.table.query("verdict == 'differs'")
+assert {"score", "margin"} <= set(apart.metric)
+assert set(apart.bot) == {"heuristic"}
 
 # %% after skills
 skills = tests.skills.set_index("group")
