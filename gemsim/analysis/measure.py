@@ -15,7 +15,7 @@ from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Interval, Sums, bonferroni, checked_level, estimate
 from gemsim.stats.verdicts import RATE_TOLERANCE, Judgement, overall, verdict
 from gemsim.support.numbers import PERCENT, fair_share
-from gemsim.support.text import as_percent, counted, listed, sentence
+from gemsim.support.text import as_percent, counted, listed, sentence, uncapitalised
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -256,5 +256,5 @@ def seat_finding(run: Run, sums: Mapping[Key, Sums], level: float) -> Judgement:
     }
     text = texts[judged]
     if store_of(run).start:
-        text = f"From this position, {text[0].lower()}{text[1:]}"
+        text = f"From this position, {uncapitalised(text)}"
     return Judgement(text + wider, judged)

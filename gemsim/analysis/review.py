@@ -18,7 +18,7 @@ from gemsim.play.view import BotLike
 from gemsim.runs.execute import Execution
 from gemsim.runs.futures import Futures
 from gemsim.runs.run import Run
-from gemsim.support.text import capital, counted, listed, shown
+from gemsim.support.text import capital, counted, listed, shown, uncapitalised
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -202,7 +202,7 @@ def _on_mistakes(result: Review) -> list[str]:
     ]
     worst = mistake_in_words(result, rows_of(result.mistakes)[0])
     if len(result.mistakes) > 1:
-        worst = f"The costliest was {worst[0].lower()}{worst[1:].replace(',', ':', 1)}"
+        worst = f"The costliest was {uncapitalised(worst).replace(',', ':', 1)}"
     return [f"{capital(listed(made))}.", worst]
 
 
@@ -210,7 +210,7 @@ def _on_the_greatest_turn(result: Review) -> list[str]:
     if not (turns := rows_of(result.turning_points)):
         return ["No single move clearly turned the game."]
     text = turn_in_words(result, max(turns, key=lambda row: abs(row.after - row.before)))
-    return [f"The game turned most {text[0].lower()}{text[1:].replace(',', ':', 1)}"]
+    return [f"The game turned most {uncapitalised(text).replace(',', ':', 1)}"]
 
 
 def review(

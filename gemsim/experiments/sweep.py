@@ -34,7 +34,7 @@ from gemsim.runs.run import Run
 from gemsim.stats.estimates import bonferroni, checked_level
 from gemsim.support.checks import flag
 from gemsim.support.files import PathLike
-from gemsim.support.text import as_percent, counted
+from gemsim.support.text import as_percent, counted, uncapitalised
 
 MAX_GROWTH = 20  # A stage has at most this many times the games of the one before.
 _DIFFERENCE = {"estimate": "difference", "low": "difference_low", "high": "difference_high"}
@@ -245,7 +245,7 @@ def _table(
         if not same_seats and "win_share" in selection.metrics:
             notes.append(OTHER_PLAYER_COUNT)
         notes += [
-            f"With {variant.name}, {note[0].lower()}{note[1:]}"
+            f"With {variant.name}, {uncapitalised(note)}"
             for note in (*cut_short(sums), *poor_shares(sums, selection))
         ]
     selection.require(seen, offered)

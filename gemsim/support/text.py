@@ -44,6 +44,11 @@ def number_word(count: int) -> str:
     return _NUMBERS[count] if 0 <= count < len(_NUMBERS) else f"{count:,}"
 
 
+def uncapitalised(text: str) -> str:
+    """A sentence's text, for the middle of another."""
+    return text[0].lower() + text[1:]
+
+
 def sentence(text: str) -> str:
     """`text` with a full stop, and a capital unless it begins with a name that a user chose."""
     first = text.partition(" ")[0]

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-import joblib
 import numpy as np
 
 from gemsim.bots.learning import self_play
@@ -24,7 +23,7 @@ from gemsim.support.halt import Halt
 from gemsim.support.notebook import progress_bar
 from gemsim.support.shipping import Shipment
 from gemsim.support.text import shown
-from gemsim.support.workers import allowed_jobs, as_finished
+from gemsim.support.workers import as_finished, worker_count
 
 # Effort is in seconds of a usual core. It is counted, never timed, so that training repeats.
 USUAL_EFFORT, LEAST_EFFORT, MOST_EFFORT = 60, 2, 100_000
@@ -198,7 +197,7 @@ class Course:
     def _play(self, shipment: Shipment[Table], games: int, n_jobs: int | None) -> Experience:
         """However the games are shared out, they are the same games in the same order."""
         seeds, weights = self._rng.integers(2**63, size=games), self._pupil.weights()
-        workers = 1 if n_jobs == 1 else min(games, joblib.effective_n_jobs(allowed_jobs(n_jobs)))
+        workers = 1 if n_jobs == 1 else min(games, worker_count(n_jobs))
         if workers > 1:
             shares = enumerate(np.array_split(seeds, workers))
             tasks = [(at, weights, share.tolist()) for at, share in shares]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gemsim.analysis import words
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading, figure_of, percent
-from gemsim.support.text import capital, counted, listed, number_word
+from gemsim.support.text import capital, counted, listed, number_word, uncapitalised
 
 MOST_NAMED = 4
 CONFIRMED = "That is confirmed on fresh deals, and makes no other check clearly worse."
@@ -119,7 +119,7 @@ def remedy(fix: Fix, opening: str = "") -> str:
             "and there was no time to try more" if fix.is_cut_short else "so it may need a new rule"
         )
         return f"No change to {tried} helped, {rest}."
-    advice = _uncapitalised(fix.change.advice)
+    advice = uncapitalised(fix.change.advice)
     if not fix.is_advised:
         nearest = f"The nearest was to {advice}, which {_result(fix)}."
         return f"No change to {tried} was enough. {nearest}"
@@ -132,7 +132,7 @@ def remedy(fix: Fix, opening: str = "") -> str:
 def brief_remedy(fix: Fix, opening: str) -> str:
     """One sentence, for a fix among several."""
     assert fix.change is not None
-    return sentence(f"{_uncapitalised(fix.change.advice)}, which {_result(fix)}", opening)
+    return sentence(f"{uncapitalised(fix.change.advice)}, which {_result(fix)}", opening)
 
 
 def _result(fix: Fix) -> str:
@@ -153,7 +153,3 @@ def _costs(fix: Fix) -> list[str]:
         said.append(f"The table of fixes names {number_word(len(effects) - 1)} more.")
     said += [f"{subject(reading)} still wins {figure_of(reading)}." for reading in fix.left[:1]]
     return said
-
-
-def _uncapitalised(text: str) -> str:
-    return text[0].lower() + text[1:]

@@ -8,7 +8,7 @@ from gemsim.analysis.measure import SKILL_HIDES_SEATS
 from gemsim.analysis.metrics import SHARE, selects
 from gemsim.analysis.sources import POOR_SHARES
 from gemsim.stats.verdicts import Judgement, overall
-from gemsim.support.text import counted, sentence
+from gemsim.support.text import counted, sentence, uncapitalised
 from gemsim.widgets.exploring.figures import ENDINGS, EVENTS, source_of
 from gemsim.widgets.exploring.groups import (
     Line,
@@ -44,7 +44,7 @@ def finding(answer: Answer, side: Side) -> Judgement:
     wins = [line for line in lines if is_about_winning(line.key, answer)]
     if not news:
         found = _without_news(lines, wins, side)
-        so_far = f"So far, {found.text[0].lower()}{found.text[1:]}"
+        so_far = f"So far, {uncapitalised(found.text)}"
         return found._replace(text=so_far) if answer.is_first_look else found
     said = [news[0], *_next_to(news, answer)]
     text = " ".join(_moves(line, line.rows[side.name]) for line in said)
