@@ -21,7 +21,7 @@ def appraise(
     hooks.measure(view, r, moves, bot, out)
     for choice in range(moves.count):
         value = 0.0
-        for feature in range(bot.feature_count):
+        for feature in range(bot.feature_count * out.allowed[choice]):
             value += bot.weights[feature] * out.features[choice, feature]
         out.values[choice] = value
     return 0

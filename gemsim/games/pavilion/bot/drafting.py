@@ -31,7 +31,7 @@ from gemsim.games.pavilion.bot.menus import (
     worth_bought,
     write_menu,
 )
-from gemsim.games.pavilion.bot.prospects import Prospects, larger, survey
+from gemsim.games.pavilion.bot.prospects import Prospects, larger, read_table, survey_seat
 from gemsim.games.pavilion.bot.terms import Term
 from gemsim.games.pavilion.options import MAX_TILES_PER_COLOUR
 from gemsim.games.pavilion.rules import colours_in, floored
@@ -55,10 +55,11 @@ def measure_takes(
     p, menus, appetite = blank(Prospects), blank(Menus), blank(Appetite)
     table, draft = blank(Table), blank(Draft)
     lay_table(s, r, first, table, draft)
+    read_table(s, r, bot, s.round, p)
     seat = s.to_move
     for _ in range(s.players):  # The mover comes last, and so stays in `p`.
         seat = next_seat(s, seat)
-        survey(s, r, seat, bot, table.offered, p)
+        survey_seat(s, r, seat, table.offered, p)
         price_centre(p, menus)
         colours = colours_in(table.offered)
         while colours != EMPTY:

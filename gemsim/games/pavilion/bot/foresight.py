@@ -15,6 +15,7 @@ from gemsim.games.pavilion.state import (
     COUNTS,
     MAX_PLACES,
     MIDDLE,
+    NO_WILD,
     Rules,
     State,
     factory_count,
@@ -36,6 +37,8 @@ class Table(Record):
     worth: Annotated[Any, "f8", (MAX_PLAYERS, COUNTS, MAX_TILES_PER_COLOUR + 2)]
     start_matters: float  # 1, but for the last round.
     order: Annotated[Ints, "u1", (COLOUR_COUNT,)]  # In which ties between colours fall.
+    as_turn: Annotated[Ints, "u1", (COUNTS,)]  # For each colour, the set of its place in `order`.
+    turns_in: Annotated[Ints, "u1", (MAX_PLACES,)]  # The same for a place's colours, but the wild.
     # The takes from factories.
     places: Annotated[Ints, "u1", (MAX_TAKES,)]
     colours: Annotated[Ints, "u1", (MAX_TAKES,)]
@@ -49,6 +52,7 @@ class Draft(Record):
 
     takes: Annotated[int, "i8"]  # The set of those still open.
     token_free: bool
+    turns: int  # As `Table.turns_in`, for the middle.
     middle: Annotated[Ints, "u1", (COUNTS,)]
     gained: Annotated[Grid, "u1", (MAX_PLAYERS, COUNTS)]
 
@@ -62,11 +66,17 @@ def lay_table(s: State, r: Rules, first: int, table: Table, draft: Draft) -> Non
         for seat in range(MAX_PLAYERS):
             draft.gained[seat, colour] = 0
             table.worth[seat, colour, 0] = table.worth[seat, colour, 1] = 0
+    draft.turns = table.as_turn[NO_WILD] = EMPTY
     for turn in range(COLOUR_COUNT):
-        table.order[turn] = (first + turn) % COLOUR_COUNT
+        colour = first + turn - COLOUR_COUNT * (first + turn >= COLOUR_COUNT)
+        table.order[turn], table.as_turn[colour] = colour, just(turn)
+        draft.turns |= ((draft.middle[colour] > 0) & (colour != table.wild)) << turn
+
     count = 0
     for place in range(1, factory_count(s.players) + 1):
-        before, group = count, s.offers[place]
+        before, group, turns = count, s.offers[place], EMPTY
+        if total(group) == 0:
+            continue
         only_wilds = total(group) == group[table.wild]
         for turn in range(COLOUR_COUNT):
             colour = table.order[turn]
@@ -74,7 +84,9 @@ def lay_table(s: State, r: Rules, first: int, table: Table, draft: Draft) -> Non
             table.places[count], table.colours[count] = place, colour
             table.tiles[count], table.wilds[count] = yield_of(group, colour, table.wild)
             count += (group[colour] > 0) & ((colour != table.wild) | only_wilds)
+            turns |= (group[colour] > 0) << turn
         table.takes_from[place] = just(count) - just(before)
+        table.turns_in[place] = turns & ~table.as_turn[table.wild]
     draft.takes = just(count) - 1
     for seat in range(MAX_PLAYERS):  # One more wild is priced even when none is left.
         table.worth[seat, table.wild, table.offered[table.wild] + 1] = 0
@@ -135,17 +147,15 @@ def best_take(
     if draft.takes != EMPTY:
         place, best_colour = table.places[best_take], table.colours[best_take]
     wilds = min(1, draft.middle[table.wild])
-    only_wilds = total(draft.middle) == draft.middle[table.wild]
+    turns = draft.turns if draft.turns != EMPTY else table.as_turn[table.wild] * wilds
     token = p.weights[Term.RIVAL_TOKEN] * table.start_matters * draft.token_free
     fine = float(r.first_player_penalty * draft.token_free)
     floor = float(r.score_floor - s.scores[seat])
-    for turn in range(COLOUR_COUNT):
-        colour = table.order[turn]
+    while turns != EMPTY:
+        colour, turns = table.order[first_of(turns)], rest_of(turns)
         tiles = 0 if colour == table.wild else draft.middle[colour]
         gain = gain_of(table, draft, seat, colour, tiles) + wild_gain * wilds
         gain += token + p.weights[Term.TOKEN_PENALTY] * larger(floor, -fine * (tiles + wilds))
-        is_legal = (draft.middle[colour] > 0) & ((tiles > 0) | only_wilds)
-        gain = gain if is_legal else IMPOSSIBLE
         place = MIDDLE if gain > best else place
         best_colour = colour if gain > best else best_colour
         best = larger(gain, best)
@@ -157,9 +167,11 @@ def play_take(s: State, table: Table, draft: Draft, seat: int, place: int, colou
     if place == MIDDLE:
         tiles, wilds = yield_of(draft.middle, colour, table.wild)
         draft.token_free = False
+        draft.turns &= ~table.as_turn[colour]
     else:
         tiles, wilds = yield_of(s.offers[place], colour, table.wild)
         draft.takes &= ~table.takes_from[place]
+        draft.turns |= table.turns_in[place] & ~table.as_turn[colour]
         for other in range(COLOUR_COUNT):
             draft.middle[other] += s.offers[place, other]
     draft.middle[colour] -= tiles

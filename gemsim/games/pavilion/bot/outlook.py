@@ -11,8 +11,8 @@ from gemsim.games.pavilion.bot.prospects import (
     chance_of_star,
     doubted,
     estimate_star,
-    look_ahead,
     read_player,
+    read_table,
 )
 from gemsim.games.pavilion.bot.terms import Term
 from gemsim.games.pavilion.layout import (
@@ -34,8 +34,8 @@ STARTING = 0.4  # The part of the weight of `token` that starting a round is wor
 def outlook(s: State, r: Rules, seat: int, bot: BotSettings) -> float:
     """The prospects that the heuristic weighs, as they stand when a round begins."""
     p = blank(Prospects)
-    read_player(s, r, seat, bot, p)
-    look_ahead(r, s.round - 1, p)
+    read_table(s, r, bot, s.round - 1, p)
+    read_player(s, seat, p)
     worth = STARTING * p.weights[Term.TOKEN] * (s.starter == seat)
     for star in range(STAR_COUNT):
         estimate_star(p, star, 0.0)

@@ -52,8 +52,13 @@ def larger(one: float, other: float) -> float:
 
 def survey(s: State, r: Rules, seat: int, bot: BotSettings, offered: Ints, p: Prospects) -> None:
     """Fill `p`, looking past this round's placing. `offered` counts the tiles yet to be taken."""
-    read_player(s, r, seat, bot, p)
-    look_ahead(r, s.round, p)
+    read_table(s, r, bot, s.round, p)
+    survey_seat(s, r, seat, offered, p)
+
+
+def survey_seat(s: State, r: Rules, seat: int, offered: Ints, p: Prospects) -> None:
+    """The part of `survey` that differs from seat to seat."""
+    read_player(s, seat, p)
     estimate_spaces(offered, s.supply, p)
     for space in range(SPACES):
         chance = 1.0
@@ -69,14 +74,19 @@ def doubted(p: Prospects, chance: float) -> float:
     return float(chance * (1 - p.beliefs[Held.NUMBER_DOUBT] * (1 - chance)))
 
 
-def read_player(s: State, r: Rules, seat: int, bot: BotSettings, p: Prospects) -> None:
-    """Copy the weights, the beliefs, the board and the hand."""
+def read_table(s: State, r: Rules, bot: BotSettings, rounds_played: int, p: Prospects) -> None:
+    """Fill in what is the same for every seat."""
     for term in range(TERMS):
         p.weights[term] = bot.weights[term]
     for belief in range(BELIEFS):
         p.beliefs[belief] = bot.beliefs[belief]
     p.wild = wild_colour(s, r)
     p.draft_left = s.on_offer / (factory_count(s.players) * r.tiles_per_factory)
+    look_ahead(r, rounds_played, p)
+
+
+def read_player(s: State, seat: int, p: Prospects) -> None:
+    """Copy the board and the hand."""
     for star in range(STAR_COUNT):
         p.patterns[star] = FULL ^ free_spaces(s, seat, star)
     for colour in range(COLOUR_COUNT):
