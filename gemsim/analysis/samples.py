@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import cpu_count, effective_n_jobs
+from joblib import cpu_count
 
 from gemsim.analysis.parts import Array, Part
 from gemsim.analysis.rounds import UNSURE
@@ -16,7 +16,7 @@ from gemsim.errors import GemsimError
 from gemsim.runs.run import Run, parts_of, store_of
 from gemsim.stats.estimates import Sums, Unit
 from gemsim.support.text import counted, shown
-from gemsim.support.workers import allowed_jobs
+from gemsim.support.workers import worker_count
 
 FEWEST_DEALS = 10
 MOST_CLUSTERS = 50_000  # Past this, neighbouring deals share a cluster. They are independent still.
@@ -189,7 +189,7 @@ def _in_threads(function: Callable[[range], Any], parts: Sequence[range]) -> Ite
     if len(parts) == 1:
         yield function(parts[0])
         return
-    threads = min(cpu_count(), effective_n_jobs(allowed_jobs()) or 1, MOST_THREADS)
+    threads = min(cpu_count(), worker_count(-1) or 1, MOST_THREADS)
     with ThreadPoolExecutor(threads) as pool:
         for first in range(0, len(parts), 16 * threads):
             yield from pool.map(function, parts[first : first + 16 * threads])

@@ -74,6 +74,10 @@ class Bot(ABC):
             ruleset.kernels.on_workspace(function)
         return struct_of(ruleset.kernels.bot)()
 
+    def code_in(self, ruleset: Ruleset) -> list[Callable[..., int]]:
+        """What is compiled for this bot alone."""
+        return []
+
     def prepare(self, ruleset: Ruleset, players: int) -> None:
         """Do now whatever each worker would otherwise do before the bot plays."""
         if isinstance(ruleset, CompiledRuleset):
@@ -113,6 +117,12 @@ class BuiltInBot(Bot):
         settings.address = ruleset.kernels.bot_address(self._choose_in(ruleset), self.kind)
         settings.blind = self.blind
         return settings
+
+    def code_in(self, ruleset: Ruleset) -> list[Callable[..., int]]:
+        """Its `choose`, in a compiled game."""
+        if self.runs_in_python or not isinstance(ruleset, CompiledRuleset):
+            return []
+        return [self._choose_in(ruleset)]
 
     def policy(self, ruleset: Ruleset, players: int) -> Policy:
         """How the bot chooses in a prototype, and wherever else it runs in Python."""

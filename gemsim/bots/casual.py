@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gemsim.bots.base import Bot, BuiltInBot, with_training
-from gemsim.bots.heuristic import STEPS, TIE, Heuristic
+from gemsim.bots.heuristic import STEPS, Heuristic
 from gemsim.bots.heuristic import choose as weigh
 from gemsim.bots.plain import Policy
 from gemsim.bots.weighted import weights_of
-from gemsim.compiled.bot_settings import BotSettings
+from gemsim.compiled.bot_settings import TIE, BotSettings
 from gemsim.compiled.ruleset import CompiledRuleset
 from gemsim.compiled.state import BaseRules, BaseState, MoveList
 from gemsim.compiled.streams import below

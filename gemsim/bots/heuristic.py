@@ -9,7 +9,7 @@ import numpy as np
 from gemsim.bots.base import Bot
 from gemsim.bots.learner import Learner, view_to_explain
 from gemsim.bots.weighted import WeightedBot
-from gemsim.compiled.bot_settings import Appraisal, BotSettings
+from gemsim.compiled.bot_settings import TIE, Appraisal, BotSettings
 from gemsim.compiled.primitives import blank, call_at
 from gemsim.compiled.ruleset import CompiledRuleset
 from gemsim.compiled.state import BaseRules, BaseState, MoveList
@@ -24,7 +24,6 @@ from gemsim.support.checks import number
 if TYPE_CHECKING:
     import pandas as pd
 
-TIE = 1e-9  # Values this close are equal but for rounding.
 STEPS = 2**30
 
 

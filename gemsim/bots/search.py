@@ -17,7 +17,7 @@ from gemsim.bots.learning.training import Training
 from gemsim.bots.plain import Policy, best_played_out
 from gemsim.bots.weighted import WeightedBot
 from gemsim.compiled import hooks
-from gemsim.compiled.bot_settings import HASTY, Appraisal, BotSettings
+from gemsim.compiled.bot_settings import HASTY, TIE, Appraisal, BotSettings
 from gemsim.compiled.hiding import hide
 from gemsim.compiled.primitives import blank, call_at, copy_of
 from gemsim.compiled.records import Ints, Record
@@ -89,13 +89,13 @@ def enter_candidates(
         best = NOTHING
         for choice in order:
             if appraisal.allowed[choice] and (
-                best == NOTHING or appraisal.values[choice] > appraisal.values[best] + heuristic.TIE
+                best == NOTHING or appraisal.values[choice] > appraisal.values[best] + TIE
             ):
                 best = choice
         if best == NOTHING:
             return
         if race.count >= bot.candidates:
-            is_equal = appraisal.values[best] >= last_value - heuristic.TIE
+            is_equal = appraisal.values[best] >= last_value - TIE
             if bot.trust > 0 or not is_equal or race.count >= bot.iterations:
                 return
         appraisal.allowed[best], last_value = False, appraisal.values[best]

@@ -1,5 +1,6 @@
 """The `gemsim` command."""
 
+import gc
 import io
 import sys
 import warnings
@@ -13,6 +14,9 @@ from gemsim.support.notebook import tell
 __all__ = ["app", "main"]
 
 INTERRUPTED = 130
+NEW_OBJECTS = (
+    50_000  # Between two looks for garbage. Each full look goes through all the libraries.
+)
 
 
 def _show_warning(message: Any, *_where: Any, **_more: Any) -> None:
@@ -21,6 +25,7 @@ def _show_warning(message: Any, *_where: Any, **_more: Any) -> None:
 
 def main() -> None:
     """Run the command, and report a user's mistake in one line."""
+    gc.set_threshold(NEW_OBJECTS)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may have letters that a pipe lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

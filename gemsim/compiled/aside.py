@@ -2,26 +2,44 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+
+Function = Callable[..., int]
 
 _SCRIPT = """
 import os, sys
-name, *sys.path[:] = sys.argv[1:]
+game, names, *sys.path[:] = sys.argv[1:]
+from pkgutil import resolve_name
 from gemsim.core.registry import ruleset_of
-ruleset_of(name).prepare()
+for name in names.split():
+    ruleset_of(game).kernels.build(resolve_name(name))
+    print(flush=True)
 os._exit(0)
 """
 
 
-@contextmanager
-def compiling_loop(game: str) -> Iterator[None]:
-    """Meanwhile, put a built-in game's loop in the cache. If that fails, it is merely missing."""
-    quiet = subprocess.DEVNULL
-    command = [sys.executable, "-c", _SCRIPT, game, *map(str, sys.path)]
-    with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet) as process:
-        try:
-            yield
-            process.wait()
-        finally:
-            process.kill()
+class Aside:
+    """Puts functions of a built-in game in the cache. If that fails, they are merely missing."""
+
+    def __init__(self, game: str, functions: Sequence[Function]) -> None:
+        self._game, self._left = game, list(functions)
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        """Begin, in the order of the functions."""
+        names = " ".join(f"{each.__module__}:{each.__name__}" for each in self._left)
+        command = [sys.executable, "-c", _SCRIPT, self._game, names, *map(str, sys.path)]
+        quiet = subprocess.DEVNULL
+        self._process = subprocess.Popen(command, stdin=quiet, stdout=subprocess.PIPE, stderr=quiet)
+
+    def wait_for(self, function: Function) -> None:
+        """Return once the process is past a function, or at once if it will not come to it."""
+        while self._process and self._process.stdout and function in self._left:
+            self._process.stdout.readline()
+            del self._left[0]
+
+    def stop(self) -> None:
+        """Give up what is left."""
+        if self._process:
+            with self._process:
+                self._process.kill()

@@ -35,6 +35,7 @@ class BotSettings(StreamOwner):
 
 HASTY = 0  # Inside a search's play-outs.
 NORMAL = 1
+TIE = 1e-9  # Values this close are equal but for rounding.
 
 
 class Appraisal(Record):

@@ -1,8 +1,8 @@
 """A game's compiled code, built or loaded on first use."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from gemsim.compiled import hooks
 from gemsim.compiled.appraisal import appraise, do_appraise, measure_points
-from gemsim.compiled.aside import compiling_loop
+from gemsim.compiled.aside import Aside, Function
 from gemsim.compiled.bot_settings import Appraisal, BotSettings
 from gemsim.compiled.loop import Batch, Fixture, play_games
 from gemsim.compiled.records import Record, dtype_of
@@ -21,8 +21,6 @@ from gemsim.support.notebook import tell
 
 if TYPE_CHECKING:
     from gemsim.compiled.spec import CompiledSpec
-
-Function = Callable[..., int]
 
 _HOOKS = (
     hooks.setup,
@@ -67,7 +65,7 @@ class Kernels:
         self._records: dict[type, type] = {BaseState: spec.state, BaseRules: spec.rules}
         self._built: dict[Function, Any] = {}
         self._announced: set[str] = set()
-        self._aside: ExitStack | None = None
+        self._aside: Aside | None = None
         self.state = self._dtype(BaseState)
         self.rules = self._dtype(BaseRules)
         self.workspace = self._dtype(Workspace)
@@ -93,18 +91,29 @@ class Kernels:
         arguments = [*map(self._array, (self.batch, self.fixture, self.bot)), rows, rows]
         return self._entry(play_games, "rules", arguments)
 
+    def build(self, function: Function) -> None:
+        """Compile the loop, a function on the workspace, or a bot."""
+        if function is play_games:
+            self.loop()
+        elif function.__module__ == Workspace.__module__:
+            self.on_workspace(function)
+        else:
+            self.bot_address(function, "next")
+
     @contextmanager
-    def using_spare_core(self) -> Iterator[None]:
-        """If the features have to be compiled within this, another process compiles the loop."""
-        if play_games in self._built:
+    def using_spare_core(self, functions: Sequence[Function]) -> Iterator[None]:
+        """If the features have to be compiled within this, another process compiles these."""
+        missing = [function for function in functions if function not in self._built]
+        if self._aside or not missing:
             yield
             return
-        with _lock, ExitStack() as stack:
-            self._aside = stack
-            try:
-                yield
-            finally:
+        aside = self._aside = Aside(self._spec.name, missing)
+        try:
+            yield
+        finally:
+            with _lock:
                 self._aside = None
+                aside.stop()
 
     def bot_address(self, choose: Function, name: str) -> int:
         """Where `choose(view, rules, moves, bot)` lies in memory, compiled."""
@@ -163,6 +172,8 @@ class Kernels:
     ) -> Any:
         with _lock:
             if function not in self._built:
+                if self._aside:
+                    self._aside.wait_for(function)
                 on_miss = partial(self._on_cache_miss, what)
                 with uncollected():
                     self._built[function] = self._compiler.build(
@@ -174,5 +185,5 @@ class Kernels:
         if what not in self._announced:
             self._announced.add(what)
             tell(f"Compiling the {what} for {self._spec.name} (first use only)...")
-            if what == "features" and self._aside is not None:
-                self._aside.enter_context(compiling_loop(self._spec.name))
+            if what == "features" and self._aside:
+                self._aside.start()

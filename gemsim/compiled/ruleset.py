@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gemsim.compiled.aside import Function
 from gemsim.compiled.bot_settings import NORMAL
 from gemsim.compiled.default_board import in_words
-from gemsim.compiled.kernels import Function, kernels_of
+from gemsim.compiled.kernels import kernels_of
 from gemsim.compiled.loop import play_games
 from gemsim.compiled.records import bytes_of, shared_record, struct_of
 from gemsim.compiled.registered.decks import check_hiding
@@ -222,9 +223,12 @@ class CompiledRuleset(Ruleset):
     def prepare(self) -> None:
         self.kernels.loop()
 
-    def using_spare_core(self) -> AbstractContextManager[None]:
-        """Another process knows only the built-in games."""
-        return self.kernels.using_spare_core() if self.spec.name in BUILT_IN else nullcontext()
+    def using_spare_core(self, later: Sequence[Function]) -> AbstractContextManager[None]:
+        """Another process knows only the built-in games. They come in the order of need."""
+        if self.spec.name not in BUILT_IN:
+            return nullcontext()
+        for_a_study = [do_start, do_list, do_step, *later, do_hide, do_consult] if later else []
+        return self.kernels.using_spare_core([play_games, *for_a_study])
 
     def fingerprint(self) -> str:
         return self.kernels.fingerprint(play_games) + self.key.hex()

@@ -75,3 +75,4 @@ def folded(text: str) -> str:
 
 
 code_of: Callable[[Move], Any] = attrgetter("_code")  # What the game's own rules call a move.
+text_in: Callable[[Move], str] = attrgetter("_text")  # As `str`, but quicker for many moves.

@@ -226,8 +226,8 @@ class Ruleset(ABC):
     def prepare(self) -> None:
         """Do now whatever each worker would otherwise do before it plays."""
 
-    def using_spare_core(self) -> AbstractContextManager[None]:
-        """While bots are prepared within this, a second core may do the work of `prepare`."""
+    def using_spare_core(self, later: Sequence[Any]) -> AbstractContextManager[None]:
+        """Within this, a second core may `prepare`, and compile the bots' code that is `later`."""
         return nullcontext()
 
     @abstractmethod

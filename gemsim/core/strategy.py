@@ -129,6 +129,11 @@ class Strategy:
     slip: float = 1.0
     version: str = ""
 
+    @property
+    def is_tuned(self) -> bool:
+        """Whether the game ships with a bot whose strength is known."""
+        return self.weights_file is not None
+
     @cached_property
     def _tuned(self) -> dict[str, dict[str, float]]:
         return json.loads(self.weights_file.read_bytes()) if self.weights_file else {}

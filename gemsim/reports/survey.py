@@ -25,10 +25,10 @@ from gemsim.runs.simulate import simulate
 from gemsim.stats.verdicts import Judgement
 from gemsim.studies import bot_strength, luck_and_skill
 from gemsim.studies.charts import section_chart
-from gemsim.studies.diagnosis.diagnose import diagnose
+from gemsim.studies.diagnosis.diagnose import FEWEST_CHECKED, FEWEST_QUICK, diagnose
 from gemsim.studies.diagnosis.limits import Limits
 from gemsim.studies.own import own_study
-from gemsim.studies.plan import QUICK
+from gemsim.studies.plan import BOTS, QUICK
 from gemsim.studies.seating import turns_section
 from gemsim.studies.sections import with_players
 from gemsim.studies.study import Study, gist_of
@@ -38,7 +38,6 @@ from gemsim.support.text import counted
 SECONDS = 6  # Of one core, for the main run, and for the most games that one check gets.
 QUICK_SECONDS = 0.5  # What a check may have even in a quick report.
 MOST_GAMES, FEWEST_GAMES = 8_000, 60
-FEWEST_CHECKED, FEWEST_QUICK = 1_200, 200  # The games that one check may always have.
 SMALL = 2_000  # A report that is asked for fewer games than this gets quick studies.
 EVIDENCE_SECONDS = 6  # For the components, and again for the review.
 MATCH_SHARE = 8  # The main run has so many times the games of a match between bots.
@@ -144,9 +143,11 @@ def of_game(
     # Left to itself, a diagnosis would take several times as long as all the rest.
     cheap = min(SMALL, int(QUICK_SECONDS / job.seconds_per_game()))
     most = games or max(FEWEST_QUICK if quick else FEWEST_CHECKED, size, cheap)
-    diagnosis = diagnose(
-        game, players, limits, bots=entrants, games=most, quick=quick, check_bot=False, **shared
-    )
+    later = entrants[1:] or [as_bot(name, job.ruleset) for name in BOTS[1:]]
+    with job.using_spare_core(n_jobs, later):
+        diagnosis = diagnose(
+            game, players, limits, bots=entrants, games=most, quick=quick, check_bot=False, **shared
+        )
     run = diagnosis.runs[count]
     if len(run) < size or games not in (None, len(run)):  # A check stops as soon as it is clear.
         run = simulate(game, main, players=count, games=size, **shared)
@@ -156,7 +157,6 @@ def of_game(
         *close_ups.of_components(job, entrants, seconds, shared),
         *close_ups.of_first_game(job, run, seconds, shared),
     ]
-
     measured, behind = measure(run), _Background(job, run, entrants, shared)
     folded = [chapters.winners(measured), chapters.sources(measured), chapters.closeness(measured)]
     folded[0].blocks.extend(_turns(job, diagnosis.runs | {count: run}))
@@ -171,7 +171,7 @@ def of_game(
         )
         folded += behind.of_study(luck, "luck", "Luck against skill")
     cautions = [*diagnosis.cautions, *measured.cautions]
-    if job.ruleset.spec.strategy.weights_file is None:
+    if not job.ruleset.spec.strategy.is_tuned:
         strength = bot_strength(game, main, players=count, quick=quick, **shared)
         folded += behind.of_study(strength, "bot", "How good is the bot?")
         cautions += strength.cautions

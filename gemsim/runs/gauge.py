@@ -10,14 +10,14 @@ TRIAL_GAMES = 4
 
 
 def gauged(job: Job, execution: Execution) -> Job:
-    """A job that knows its `drag`. Its bots are trained first.
+    """A job that knows its `drag`.
 
     The usual length of a designer's game is that of random play. Good play may survive for much
     longer, and a bot that stalls can make a game vast.
     """
-    job.prepare(execution.n_jobs, execution.progress)
-    if job.ruleset.spec.strategy.weights_file is not None:
+    if job.ruleset.spec.strategy.is_tuned:
         return job
+    job.prepare(execution.n_jobs, execution.progress)
     trial = replace(job, log_moves=False).with_games(TRIAL_GAMES)
     (run,) = run_jobs({(): trial}, "", Execution.of(1, False)).values()
     return with_drag_of(job, run)

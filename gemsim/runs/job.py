@@ -2,11 +2,12 @@
 
 import hashlib
 import math
-from contextlib import nullcontext
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gemsim.bots.base import BuiltInBot
+from gemsim.bots.base import Bot, BuiltInBot
 from gemsim.bots.learning.model import Model
 from gemsim.bots.lineup import Lineup, default_bot
 from gemsim.core.options import RulesLike
@@ -155,12 +156,21 @@ class Job:
             **({} if self.start is None else {"start": self.start.position}),
         }
 
+    def using_spare_core(
+        self, n_jobs: int | None, later: Iterable[Bot] = ()
+    ) -> AbstractContextManager[None]:
+        """Within this, a second core may compile the rules, and then bots that play `later`."""
+        own = [function for bot in self.lineup.bots for function in bot.code_in(self.ruleset)]
+        wanted = (function for bot in later for function in bot.code_in(self.ruleset))
+        code = [function for function in dict.fromkeys(wanted) if function not in own]
+        return self.ruleset.using_spare_core(code) if worker_count(n_jobs) > 1 else nullcontext()
+
     def prepare(self, n_jobs: int | None = -1, progress: bool = False) -> None:
         """Compile and train now, so that no worker has to."""
-        with self.ruleset.using_spare_core() if worker_count(n_jobs) > 1 else nullcontext():
+        with self.using_spare_core(n_jobs):
             for bot in self.lineup.bots:
                 bot.prepare(self.ruleset, self.players)
-        self.ruleset.prepare()
+            self.ruleset.prepare()
         for training in self.lineup.trainings().values():
             training.model(self.ruleset, self.players, n_jobs, progress=progress)
 

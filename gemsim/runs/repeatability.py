@@ -54,5 +54,5 @@ def unrepeatable_rules(name: str) -> str:
     """The warning for a game that plays otherwise the second time, or in another process."""
     return (
         f"{name} does not repeat from its seed, so its runs cannot be replayed or compared deal by "
-        "deal. gemsim.check_game finds the cause."
+        "deal. gemsim.testing.check_game finds the cause."
     )

@@ -7,8 +7,7 @@ together with `pandas.concat`, and `component_table` turns them into figures.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from functools import lru_cache
-from itertools import islice
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,14 +15,14 @@ import pandas as pd
 
 from gemsim.analysis.choices import FOLDS, Yardstick, fairly_best, merits_by_fold
 from gemsim.core.moves import Move
-from gemsim.play.game import Game, rewound
+from gemsim.play.game import Game
 from gemsim.runs.execute import Execution
-from gemsim.runs.futures import Branch, Endings, Floats, Futures, result_of
+from gemsim.runs.futures import Branch, Endings, Floats, Futures
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run
-from gemsim.runs.start import dealt
 from gemsim.stats.estimates import Sums, Unit, bonferroni, estimate
 from gemsim.stats.verdicts import verdict
+from gemsim.studies.component_offers import Offers, Turn, moves_in, replays
 from gemsim.studies.component_uses import Component, Uses
 
 # The games played out for each game of the run. A slow bot gets fewer, and so more deals to count.
@@ -35,8 +34,6 @@ SECONDS_PER_MOVE = 0.0005  # Quicker samples are multiplied, or a decision's set
 NEGLIGIBLE = 0.02  # In standard deviations of a result, which makes it a point of win chance.
 COUNTS = ["offered", "picked", "users", "wins", "value", "weight"]
 OFFERED, PICKED, USERS, WINS, VALUE, WEIGHT = range(len(COUNTS))
-
-Rows = defaultdict[tuple[int, Component], list[float]]  # By the deal's seed.
 
 
 class Tally(NamedTuple):
@@ -53,19 +50,11 @@ class Tally(NamedTuple):
     futures: int
 
 
-class _Replay(NamedTuple):
-    """One game of the run, with each move's seat and legal moves."""
-
-    deal_seed: int
-    game: Game
-    turns: list[tuple[int, list[Move]]]
-
-
 class _Decision(NamedTuple):
-    """A move of a game at which the `offered` components were among several of their kinds."""
+    """A turn of a block's game at which the `offered` components had rivals of their kinds."""
 
-    replay: _Replay
-    at: int
+    game: int
+    turn: Turn
     offered: list[Component]
     moves: list[Move]  # Those that use any of them.
     has_ways: bool  # Whether several of them use the same one.
@@ -98,31 +87,39 @@ def tally(
         yardstick: That of an earlier tally, to which this one is to be added.
     """
     futures, rng = Futures(job, execution), np.random.default_rng(job.schedule.seed)
-    replays, offers, frames = _replays(run, job), Counter[Component](), []
+    games, met, frames = replays(run, job), Counter[Component](), []
     uses: Uses | None = None
     quick, per_game = _quick_samples(job), _futures_per_game(job)
     with futures.progress(per_game * len(run), "components"):
-        while block := list(islice(replays, BLOCK)):
+        while block := list(islice(games, BLOCK)):
             if uses is None:
-                legal = (move for each in block for _, moves in each.turns for move in moves)
-                uses = Uses(job.ruleset.spec, legal)
-            yardstick = yardstick or _yardstick(run, job)
-            rows: Rows = defaultdict(lambda: [0.0] * len(COUNTS))
-            decisions = [found for each in block for found in _count(each, uses, rows)]
-            offers.update(component for each in decisions for component in each.offered)
+                uses = Uses(job.ruleset.spec, moves_in(block).values())
+            yardstick, offers = yardstick or _yardstick(run, job), Offers(block, uses)
+            counts = np.zeros((len(block), len(offers.components), len(COUNTS)))
+            counts[:, :, :VALUE] = np.stack(offers.counts(), axis=-1)
+            decisions = list(_decisions(offers, uses)) if only is None or only else []
+            met.update(component for each in decisions for component in each.offered)
             samples = [max(quick, FEWEST_TO_CHOOSE * each.has_ways) for each in decisions]
-            wanted = {c: n for c, n in offers.items() if only is None or c.name in only}
+            wanted = {c: n for c, n in met.items() if only is None or c.name in only}
             chances = _chances(decisions, samples, wanted, per_game * len(block))
             drawn = np.flatnonzero(rng.random(len(decisions)) < chances).tolist()
-            branches = [_branch(decisions[at], samples[at]) for at in drawn]
+            branches = [_branch(job, decisions[at], samples[at]) for at in drawn]
+            place_of = {component: at for at, component in enumerate(offers.components)}
             for at, endings in zip(drawn, futures.play(branches), strict=True):
                 for component, value in _values(decisions[at], uses, endings, yardstick):
-                    row = rows[decisions[at].replay.deal_seed, component]
+                    row = counts[decisions[at].game, place_of[component]]
                     row[VALUE] += value / chances[at]
                     row[WEIGHT] += 1 / chances[at]
-            lines = [(seed, *component, *row) for (seed, component), row in rows.items()]
-            frames.append(pd.DataFrame(lines, columns=["deal_seed", "kind", "component", *COUNTS]))
+            frames.append(_rows(counts, [game.deal_seed for game in block], offers.components))
     return Tally(pd.concat(frames, ignore_index=True), yardstick or Yardstick(), futures.played)
+
+
+def _rows(counts: Floats, seeds: list[int], components: list[Component]) -> pd.DataFrame:
+    """A row for each game and component that has any count."""
+    games, places = np.nonzero(counts.any(axis=2))
+    rows = pd.DataFrame(components, columns=["kind", "component"]).take(places)
+    rows.insert(0, "deal_seed", np.take(seeds, games))
+    return rows.assign(**dict(zip(COUNTS, counts[games, places].T, strict=True)))
 
 
 def _yardstick(run: Run, job: Job) -> Yardstick:
@@ -136,47 +133,12 @@ def _quick_samples(job: Job) -> int:
     return FOLDS * max(1, min(8, folds))
 
 
-def _replays(run: Run, job: Job) -> Iterator[_Replay]:
-    seeds = iter(run.read("games", columns=["deal_seed"]).deal_seed.tolist())
-    for part in run.parts("moves", columns=["game_id", "seat", "move"]):
-        seats, texts = part.seat.tolist(), part.move.tolist()
-        for places in part.groupby("game_id").indices.values():
-            seed, turns = next(seeds), []
-            game = dealt(job.ruleset, job.players, job.start, seed)
-            for at in map(int, places):
-                turns.append((seats[at], legal := game.legal_moves()))
-                game.play(legal[legal.index(texts[at])])
-            yield _Replay(seed, game, turns)
-
-
-def _count(replay: _Replay, uses: Uses, rows: Rows) -> Iterator[_Decision]:
-    """Add one game's offers, picks and users to `rows`, and give its decisions."""
-    used: dict[tuple[int, Component], None] = {}
-    for at, ((seat, legal), made) in enumerate(zip(replay.turns, replay.game.history, strict=True)):
-        used |= dict.fromkeys((seat, component) for component in sorted(uses[made]))
-        if offered := _offered(frozenset(uses[move] for move in legal)):
-            for component in offered:
-                row = rows[replay.deal_seed, component]
-                row[OFFERED] += 1
-                row[PICKED] += component in uses[made]
-            moves = [move for move in legal if not uses[move].isdisjoint(offered)]
-            ways = sum(len(uses[move].intersection(offered)) for move in moves)
-            yield _Decision(replay, at, offered, moves, ways > len(offered))
-    chances = result_of(replay.game, 1).chances[0, 0].tolist()
-    for seat, component in used:
-        row = rows[replay.deal_seed, component]
-        row[USERS] += 1
-        row[WINS] += chances[seat]
-
-
-@lru_cache(maxsize=4_096)
-def _offered(by_move: frozenset[frozenset[Component]]) -> list[Component]:
-    """The components that a player can take or leave, where another of their kind is one too."""
-    if len(using := {each for each in by_move if each}) < 2:
-        return []
-    optional = sorted(frozenset.union(*using) - frozenset.intersection(*using))
-    kinds = Counter(component.kind for component in optional)
-    return [component for component in optional if kinds[component.kind] > 1]
+def _decisions(offers: Offers, uses: Uses) -> Iterator[_Decision]:
+    for game, turn, offered in offers.decisions():
+        ways = [len(uses[move].intersection(offered)) for move in turn.legal]
+        yield _Decision(
+            game, turn, offered, [*compress(turn.legal, ways)], sum(ways) > len(offered)
+        )
 
 
 def _chances(
@@ -195,15 +157,15 @@ def _chances(
     return np.asarray(np.minimum(1, shares * games / max(shares @ costs, 1e-12)))
 
 
-def _branch(decision: _Decision, samples: int) -> Branch:
-    return Branch.of(rewound(decision.replay.game, decision.at), decision.moves, samples)
+def _branch(job: Job, decision: _Decision, samples: int) -> Branch:
+    return Branch.of(Game(job.ruleset, decision.turn.state), decision.moves, samples)
 
 
 def _values(
     decision: _Decision, uses: Uses, endings: Endings, yardstick: Yardstick
 ) -> Iterator[tuple[Component, float]]:
     """The result of the best move with each component, less the mean of the same for its rivals."""
-    seat = decision.replay.turns[decision.at][0]
+    seat = decision.turn.seat
     values, merits = yardstick.values(endings, seat), merits_by_fold(yardstick, endings, seat)
     ways = defaultdict(list)
     for at, move in enumerate(decision.moves):
@@ -226,9 +188,9 @@ def sums_of(rows: pd.DataFrame, yardstick: Yardstick) -> dict[Component, dict[st
         "value": (VALUE, WEIGHT, 2 * yardstick.spread, Unit.AMOUNT),
     }
     found: dict[Component, dict[str, Sums]] = {}
-    by_deal = rows.groupby(["kind", "component", "deal_seed"]).sum()
+    by_deal = rows.groupby(["kind", "component", "deal_seed"])[COUNTS].sum()
     for (kind, name), own in by_deal.groupby(level=["kind", "component"]):
-        figures, counts = {}, own[COUNTS].to_numpy()
+        figures, counts = {}, own.to_numpy()
         for figure, (numerator, denominator, span, unit) in ratios.items():
             if len(deals := counts[counts[:, denominator] > 0]):
                 tops, bottoms = deals[:, numerator], deals[:, denominator]

@@ -143,7 +143,7 @@ class StudyPlan:
         self.runs = run_jobs(self._jobs, title, self._execution)
         if needs_rivals:
             require_rivals(self.runs.values(), "This study")
-        if check_bot and self.ruleset.spec.strategy.weights_file is None:
+        if check_bot and not self.ruleset.spec.strategy.is_tuned:
             jobs = self._jobs.values()
             self.check_main(min(job.players for job in jobs), max(job.games for job in jobs))
 

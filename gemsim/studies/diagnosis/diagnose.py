@@ -1,17 +1,20 @@
 """`diagnose`: every check at every player count, and a fix for each problem."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
 from gemsim.analysis.recipes import recorded
+from gemsim.analysis.samples import FEWEST_DEALS
 from gemsim.bots.lineup import default_bot
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
 from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution
 from gemsim.runs.gauge import gauged
-from gemsim.runs.job import Job
+from gemsim.runs.job import MAX_GAMES, Job
 from gemsim.studies.diagnosis.examination import Examiner
 from gemsim.studies.diagnosis.findings import Finding, findings_of
 from gemsim.studies.diagnosis.fixes import Workshop
@@ -20,14 +23,15 @@ from gemsim.studies.diagnosis.readings import PROBLEM
 from gemsim.studies.diagnosis.result import Diagnosis
 from gemsim.studies.diagnosis.topics import topics_of
 from gemsim.studies.plan import QUICK, StudyPlan
-from gemsim.support.checks import flag, one_or_several
+from gemsim.support.checks import flag, one_or_several, whole
 from gemsim.support.text import as_percent, counted
 
 # Of one core and by the bots' rough costs: for a check that stays unclear, for a stronger bot's
 # opinion at one player count, and for the trials of the first fix. Later fixes get less.
 SECONDS, OPINION_SECONDS, FIX_SECONDS = 12, 10, 75
-MOST_GAMES, FEWEST_GAMES, FEWEST_QUICK = 24_000, 1_200, 200
+MOST_GAMES, FEWEST_CHECKED, FEWEST_QUICK = 24_000, 1_200, 200  # What one check may have.
 MOST_FIXED = 6
+PART_SECONDS = 0.15  # Every look reads every part, and small ones take longer to read than to play.
 STRONGER = "expert"
 
 
@@ -84,12 +88,13 @@ def diagnose(
     main, *others = plan.bots.values()
     if len(named) == 1 and main.kind in (STRONGER, "search"):
         others = []  # No bot is stronger.
-    size = plan.sample_size(games, quick, MOST_GAMES, thrifty=False)
-    counts = plan.player_counts(players)
-    jobs = [gauged(job.with_bots(main, players=n), execution) for n in counts]
-    jobs = [each.with_games(size if games else _usual_games(each, quick)) for each in jobs]
+    size = None if games is None else whole("games", games, FEWEST_DEALS, MAX_GAMES)
+    quick, counts = flag("quick", quick), plan.player_counts(players)
     haste, unasked = QUICK if quick else 1, set()
-    with execution.bar(0, f"diagnosing {plan.game}") as bar:
+    with ExitStack() as stack:
+        stack.enter_context(job.with_bots(main).using_spare_core(execution.n_jobs, others))
+        jobs = [_sized(job.with_bots(main, players=n), size, quick, execution) for n in counts]
+        bar = stack.enter_context(execution.bar(0, f"diagnosing {plan.game}"))
         examiner = Examiner(allowed, plan.level, execution, bar)
         found = {each.players: examiner.examine(each) for each in jobs}
         for examination in found.values():
@@ -116,7 +121,7 @@ def diagnose(
     if fix and unfixed:
         notes.append("There was no time to seek fixes for the least of the problems.")
     result = Diagnosis(list(found.values()), findings, allowed, notes)
-    is_own = job.ruleset.spec.strategy.weights_file is None
+    is_own = not job.ruleset.spec.strategy.is_tuned
     if flag("check_bot", check_bot) and is_own and not found[jobs[0].players].is_stalled:
         result.cautions += plan.check_main(jobs[0].players, jobs[0].games).warnings
     return result
@@ -129,6 +134,9 @@ def _beyond_fixing(problems: list[Finding]) -> list[Finding]:
     return in_turn[MOST_FIXED:]
 
 
-def _usual_games(job: Job, quick: bool) -> int:
-    usual = max(FEWEST_GAMES, min(MOST_GAMES, int(SECONDS / job.seconds_per_game())))
-    return max(FEWEST_QUICK, usual // QUICK) if quick else usual
+def _sized(job: Job, games: int | None, quick: bool, execution: Execution) -> Job:
+    """A job that is ready to play, with the most games that one of its checks gets."""
+    job.prepare(execution.n_jobs, execution.progress)
+    job = replace(gauged(job, execution), shortest_part=PART_SECONDS)
+    usual = max(FEWEST_CHECKED, min(MOST_GAMES, int(SECONDS / job.seconds_per_game())))
+    return job.with_games(games or (max(FEWEST_QUICK, usual // QUICK) if quick else usual))

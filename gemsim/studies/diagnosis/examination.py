@@ -96,17 +96,19 @@ class Examiner:
         ways: Collection[str] = (),
         with_worth: bool = True,
         insist: Collection[Reading] = (),
+        begun: Run | None = None,
     ) -> Examination:
         """The readings of some checks, for the bot that has every seat of `job`.
 
         A fix leaves its figure near a limit, so what one must `insist` on may get further looks.
+        A run of the same job's first games may be given as `begun`, and is played on.
         """
         job.prepare(self.execution.n_jobs, self.execution.progress)
         own, keys = [c for c in SelfPlay.CHECKS if c in wanted], {r.key for r in insist}
         usual, further = job if own else job.with_games(FEWEST_DEALS), FURTHER if keys else ()
         level = bonferroni(self.level, looks + len(further))
         written = job.ruleset.written_sources() if "unreached" in own else ()
-        for run in self._stages(usual, looks, further, with_pilot=True):
+        for run in self._stages(usual, looks, further, with_pilot=not begun, run=begun):
             self_play = SelfPlay(run, self.limits, level, ways, written)
             result = Examination(with_drag_of(job, run), self_play)
             if result.is_stalled:
@@ -134,12 +136,17 @@ class Examiner:
         return result
 
     def _stages(
-        self, job: Job, looks: int, further: Sequence[int] = (), *, with_pilot: bool = False
+        self,
+        job: Job,
+        looks: int,
+        further: Sequence[int] = (),
+        *,
+        with_pilot: bool = False,
+        run: Run | None = None,
     ) -> Iterator[Run]:
         """One run, as it grows. A pilot is a few games before the first look."""
         sizes = {max(_fewest(job), job.games // GROWTH**look) for look in range(looks)}
         sizes |= {job.games * times for times in further} | ({1} if with_pilot else set())
-        run = None
         for size in sorted(
             {job.with_games(size).in_whole_deals(at_least=FEWEST_DEALS).games for size in sizes}
         ):
@@ -216,11 +223,12 @@ class Examiner:
         if problems:
             wanted = {reading.check for reading in problems}
             ways = [reading.of for reading in problems if reading.check == "unreached"]
+            run = None
             for size in dict.fromkeys([min(games, max(FIRST_LOOK, games // GROWTH)), games]):
                 theirs = self.examine(
-                    job.with_games(size), wanted, looks=1, ways=ways, with_worth=False
+                    job.with_games(size), wanted, looks=1, ways=ways, with_worth=False, begun=run
                 )
-                others = {reading.key: reading for reading in theirs.readings}
+                run, others = theirs.self_play.run, {each.key: each for each in theirs.readings}
                 if all(_is_echoed(own, others.get(own.key)) for own in problems):
                     break
             found.readings = [_doubted(r, others.get(r.key), bot.name) for r in found.readings]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gemsim.analysis import words
+from gemsim.analysis.occurrences import in_reading_order
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading, figure_of, percent
 from gemsim.support.text import capital, counted, listed, number_word, uncapitalised
@@ -97,11 +98,19 @@ def headline(reading: Reading) -> str:
 
 def joint_headline(readings: Sequence[Reading]) -> str:
     """That of several seats, components or ways to score."""
-    check, who = readings[0].check, some_of([subject(reading) for reading in readings])
+    check, who = readings[0].check, some_of(_subjects(readings))
     if check == "seat":
         alike = {headline(reading) for reading in readings}
         return alike.pop() if len(alike) == 1 else "the seats are unfair"
     return f"hardly anyone scores {who}" if check == "unreached" else f"{who} are too {check}"
+
+
+def _subjects(readings: Sequence[Reading]) -> list[str]:
+    """Ways to score that share a source name it once, as in "number bonus (4, 5 and 6)"."""
+    sources, details = zip(*(reading.of.partition(".")[::2] for reading in readings), strict=True)
+    if readings[0].check == "unreached" and len(set(sources)) == 1 and all(details):
+        return [words.subject("event", f"{sources[0]}.{some_of(in_reading_order(details))}")]
+    return [subject(reading) for reading in readings]
 
 
 def sentence(clause: str, opening: str = "") -> str:
@@ -115,10 +124,7 @@ def remedy(fix: Fix, opening: str = "") -> str:
         return "No option bears on this, so it needs a change to the rules themselves."
     tried = some_of(fix.tried)
     if fix.change is None:
-        rest = (
-            "and there was no time to try more" if fix.is_cut_short else "so it may need a new rule"
-        )
-        return f"No change to {tried} helped, {rest}."
+        return f"No change to {tried} helped, {what_is_left(is_cut_short=fix.is_cut_short)}."
     advice = uncapitalised(fix.change.advice)
     if not fix.is_advised:
         nearest = f"The nearest was to {advice}, which {_result(fix)}."
@@ -127,6 +133,11 @@ def remedy(fix: Fix, opening: str = "") -> str:
     if not fix.is_confirmed:
         status = "but more games are needed to confirm it"
     return " ".join([sentence(advice, opening), f"That {_result(fix)}, {status}.", *_costs(fix)])
+
+
+def what_is_left(*, is_cut_short: bool) -> str:
+    """How a sentence ends that says that nothing worked."""
+    return "and there was no time to try more" if is_cut_short else "so it may need a new rule"
 
 
 def brief_remedy(fix: Fix, opening: str) -> str:

@@ -73,7 +73,9 @@ class Topic:
         if said and is_plain:
             said.append(ALL_CONFIRMED if said[1:] else sentences.CONFIRMED)
         if vain:
-            said.append(f"No option was enough {sentences.some_of(vain)}, so try a new rule.")
+            is_cut_short = any(fix.is_cut_short for _, fix in tried if not fix.is_advised)
+            ending = sentences.what_is_left(is_cut_short=is_cut_short)
+            said.append(f"No option was enough {sentences.some_of(vain)}, {ending}.")
         return " ".join(said)
 
 

@@ -8,7 +8,7 @@ import math
 from enum import IntEnum
 from typing import Annotated, Any
 
-from gemsim.compiled.bot_settings import Appraisal, BotSettings
+from gemsim.compiled.bot_settings import TIE, Appraisal, BotSettings
 from gemsim.compiled.primitives import blank, call_at, copy_of
 from gemsim.compiled.records import Grid, Ints, Record
 from gemsim.compiled.sets import EMPTY, just
@@ -35,7 +35,6 @@ KINDS = MAX_COLOURS**2
 SIDES = len(Side)
 FITS = 4  # A card fits an end in neither line, in one, in the other or in both.
 LAST_CHOICE = 2  # Cards in the market.
-TIE = 1e-9
 
 
 class Held(IntEnum):

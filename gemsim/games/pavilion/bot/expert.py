@@ -6,7 +6,7 @@ reckoned in one step.
 
 import math
 
-from gemsim.compiled.bot_settings import Appraisal, BotSettings
+from gemsim.compiled.bot_settings import TIE, Appraisal, BotSettings
 from gemsim.compiled.primitives import blank, call_at, copy_of
 from gemsim.compiled.state import Log, MoveList
 from gemsim.compiled.streams import below
@@ -24,7 +24,6 @@ from gemsim.games.pavilion.rules import (
 )
 from gemsim.games.pavilion.state import COUNTS, Kind, Phase, Rules, State, decode, wild_colour
 
-TIE = 1e-9
 TIE_BREAK = 1e-3  # Features that count so little only choose among equal results.
 
 
