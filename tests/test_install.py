@@ -25,7 +25,7 @@ print(*(path.as_posix() for path in copied), sep="\\n")
 """
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.skipif(os.name != "posix", reason="names the user's cache folder as Linux does")
 def test_a_wheel_works_with_no_compiler_and_no_place_for_a_cache_in_the_package(tmp_path):
     python("-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path)

@@ -60,17 +60,12 @@ def _number(value: float) -> str:
     return f"{round(value, 2):zg}"
 
 
-@lru_cache(maxsize=REMEMBERED)
-def _attribute(name: str, value: float | str) -> str:
-    text = _number(value) if isinstance(value, float) else escaped(value)
-    return f' {name.replace("_", "-")}="{text}"'
-
-
-def _attributes(values: dict[str, Any]) -> str:
+@lru_cache(maxsize=REMEMBERED, typed=True)
+def _attributes(**values: Any) -> str:
     return "".join(
-        _attribute(name, value if isinstance(value, float) else str(value))
-        for name, value in values.items()
-        if value is not None
+        f' {name.replace("_", "-")}="{_number(v) if isinstance(v, float) else escaped(v)}"'
+        for name, v in values.items()
+        if v is not None
     )
 
 
@@ -91,7 +86,7 @@ class Canvas:
 
     def add(self, tag: str, text: object = "", **look: Any) -> None:
         """Any element."""
-        self._parts.append(f"<{tag}{_attributes(look)}>{escaped(text)}</{tag}>")
+        self._parts.append(f"<{tag}{_attributes(**look)}>{escaped(text)}</{tag}>")
 
     def embed(self, markup: object) -> None:
         """SVG that is already written."""
@@ -105,7 +100,7 @@ class Canvas:
         moves = [f"translate({_number(x)} {_number(y)})"] if x or y else []
         if scale != 1:
             moves.append(f"scale({scale:.4g})")
-        self._parts.append(f"<g{_attributes({'transform': ' '.join(moves) or None, **look})}>")
+        self._parts.append(f"<g{_attributes(transform=' '.join(moves) or None, **look)}>")
         if title:
             self.add("title", title)
         outer = self._origin, self._scale
@@ -149,7 +144,7 @@ class Canvas:
             while len(line) > 2 and text_width(line, size) > fit + 0.01:
                 line = line[: min(len(line) - 2, int(fit))] + "…"
         look = {"fill": fill, "text_anchor": anchor, "font_weight": "bold" if bold else None}
-        look_text = _attributes({"x": x, "y": y + 0.35 * size, "font_size": size, **look})
+        look_text = _attributes(x=x, y=y + 0.35 * size, font_size=size, **look)
         element = f"<text{look_text}>{escaped(line)}</text>"
         if line != whole:
             element = f"<g><title>{escaped(whole)}</title>{element}</g>"
@@ -167,4 +162,4 @@ class Canvas:
             "font_family": FONTS,
             "style": "max-width:100%;height:auto",
         }
-        return f"<svg{_attributes(look)}>{self}</svg>"
+        return f"<svg{_attributes(**look)}>{self}</svg>"

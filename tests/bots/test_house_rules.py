@@ -80,6 +80,7 @@ class FreeCell(Spider):
         super().play(seat, move)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("game", [LowestWins, Tribute, Taxed], ids=lambda game: game.__name__)
 def test_it_avoids_matches_that_lose_the_game(game):
     assert simulate(game, BOT, games=4).seats.points_cards.mean() < 6  # It is usually 17.
@@ -99,10 +100,12 @@ def test_it_leaves_the_heuristics_plan_for_an_end_bonus():
     assert simulate(CentreBonus, BOT, games=2).seats.points_centre.mean() > 36  # Or about 22.
 
 
+@pytest.mark.exhaustive
 def test_it_does_not_make_a_new_move_back_and_forth():
     assert simulate(Lenient, BOT, games=6).games.moves.max() < 200
 
 
+@pytest.mark.exhaustive
 def test_it_empties_a_free_cell_again():
     run = simulate(FreeCell, BOT, games=2)
     assert (run.moves.kind == "unpark").sum() > 4

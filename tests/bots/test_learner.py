@@ -137,6 +137,7 @@ def weights_of(run):
     return json.loads((run.path / "run.json").read_text())["weights"]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("game", "best"), [(Harvest, "sow"), (Lowest, "eat"), (Partners, "give")], ids=str
 )
@@ -173,7 +174,7 @@ def test_a_turn_of_many_actions_is_not_looked_through(monkeypatch):
     assert share_of(simulate(Actions, Learner(games=40), games=10), "5") > 0.9
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_it_bluffs_in_kuhn_poker_and_finds_the_first_seats_handicap():
     bot = Learner(games=8_000)
     assert -0.1 < yardsticks.kuhn_value(bot) < -0.02
@@ -209,7 +210,7 @@ def test_it_plays_a_registered_game():
     assert run.replay(3).is_over
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_training_repeats_from_its_seed_with_any_workers(forget, monkeypatch):
     monkeypatch.setattr(course, "EFFORT_FOR_WORKERS", 0)
     found = []
@@ -352,6 +353,7 @@ def test_the_bot_of_a_subclass_avoids_figurines_that_cost_points():
     assert taken[1] < taken[0] / 2
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("game", "best"), [(Harvest, "sow"), (Partners, "give")], ids=str)
 def test_a_larger_search_mends_more_of_an_untrained_learner(game, best, monkeypatch):
     monkeypatch.setenv("GEMSIM_TRAINING_SECONDS", "0.0001")
@@ -361,6 +363,7 @@ def test_a_larger_search_mends_more_of_an_untrained_learner(game, best, monkeypa
     assert large > max(0.75, unaided + 0.3)
 
 
+@pytest.mark.exhaustive
 def test_search_cannot_see_a_simultaneous_move():
     run = simulate(Roshambo, [Search(iterations=6), "random"], games=200)
     found = figure(gemsim.measure(run, level=0.999), "win_share.search")

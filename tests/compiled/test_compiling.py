@@ -10,7 +10,9 @@ from types import SimpleNamespace
 import pytest
 
 import gemsim
+from gemsim.compiled.aside import Aside
 from gemsim.compiled.jit import cache, tracing
+from gemsim.compiled.workspace import do_list, do_step, do_turn
 from gemsim.support import files
 from tests.cells import BARE_PIG, PIG, run_cell
 from tests.helpers import ROOT, python
@@ -51,6 +53,19 @@ def test_a_damaged_or_unwritable_cache_is_compiled_again(tmp_path):
     assert mended.stdout == warm.stdout == blocked.stdout == first.stdout
     assert ["Compiling" in done.stderr for done in (mended, warm, blocked)] == [True, False, True]
     assert flipped.read_bytes() != content
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("game", "cached"), [("gems", {"do_list"}), ("no such game", set())])
+def test_a_spare_core_fills_the_cache_or_fails_unseen(game, cached, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    aside = Aside(game, [do_list, do_turn])
+    aside.start()
+    aside.wait_for(do_step)  # Which it never comes to.
+    assert not list(tmp_path.rglob("*.nbc"))
+    aside.wait_for(do_list)
+    aside.stop()
+    assert {file.name.partition("_gems_")[0] for file in tmp_path.rglob("*.nbc")} == cached
 
 
 def test_another_processor_has_cache_files_of_its_own():

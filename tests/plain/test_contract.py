@@ -30,6 +30,7 @@ def played(game, *moves, **settings):
     return game
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("game", EXAMPLES)
 def test_every_example_passes_the_checkers(game, recwarn):
     gemsim.testing.check_game(game, games=1)

@@ -125,7 +125,7 @@ def test_a_finished_game_names_a_winner_whom_the_scores_do_not_show():
     assert "won by Player 1, scores 1, 3" in str(game)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_report_calls_no_strategy_dominant_for_beating_random_play():
     report = gemsim.report(Golf, games=100, progress=False, n_jobs=1)
     assert "Does a seat have an edge?" in list(report.findings.question)

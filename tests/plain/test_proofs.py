@@ -64,7 +64,7 @@ def test_shut_the_box_is_won_as_often_as_is_known():
     assert found.low < at_random < found.high < found.low + 0.006
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("game", [Picnic, LiarsDice])
 def test_the_tables_do_not_depend_on_the_workers_or_the_backend(game, monkeypatch):
     monkeypatch.setattr(batch, "SECONDS_TO_START_WORKERS", 0)
@@ -75,7 +75,7 @@ def test_the_tables_do_not_depend_on_the_workers_or_the_backend(game, monkeypatc
         assert_same_tables(alone, simulate(game, **settings, n_jobs=2))
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_tables_do_not_depend_on_the_hash_seed_and_numba_is_never_imported():
     script = """
 import hashlib, sys, gemsim

@@ -48,6 +48,7 @@ def test_names_stay_text_everywhere(tests, tmp_path):
     assert f"'{NAMES[0]}" in games.read_text(encoding="utf-8-sig")
 
 
+@pytest.mark.exhaustive
 def test_a_report_reads_a_sheet_under_its_own_rules_and_its_code_does_too(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rules = {"bonus": 30}

@@ -13,7 +13,7 @@ from pandas.testing import assert_frame_equal
 import gemsim
 from gemsim.bots import Heuristic
 from gemsim.reports.saving import TABLE_NAMES
-from tests.helpers import figure, simulate
+from tests.helpers import GAMES, figure, simulate
 
 STUDIES = {
     "gems": "Is the figurine bonus too strong?",
@@ -45,7 +45,7 @@ def pdf_text(file):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", ["gems", pytest.param("pavilion", marks=pytest.mark.exhaustive), "spider"]
+    "name", ["gems", *(pytest.param(name, marks=pytest.mark.exhaustive) for name in GAMES[1:])]
 )
 def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, tmp_path):
     players = 2 if name == "pavilion" else None
@@ -100,7 +100,7 @@ SUBJECTS = {
 }
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("kind", SUBJECTS)
 def test_a_reports_code_makes_the_same_report(kind, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

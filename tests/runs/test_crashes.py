@@ -172,6 +172,7 @@ except KeyboardInterrupt:
 """
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("bots", ["compiled", "mixed"])
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_an_interrupt_stops_a_search_of_many_minutes_and_leaves_nothing_running(bots, jobs):

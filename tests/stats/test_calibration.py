@@ -137,7 +137,7 @@ def test_coverage_of_pigs_exact_answers_holds_when_games_share_their_dice(monkey
         assert 0.93 <= coverage(intervals, truth) <= 0.97
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_runs_that_differ_only_in_seed_rarely_differ_anywhere():
     bots = ["random", gemsim.bots.Random(name="other")]
     alarms = [
@@ -152,7 +152,7 @@ def test_runs_that_differ_only_in_seed_rarely_differ_anywhere():
     assert np.mean(alarms) <= 0.05
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_sweep_of_equal_variants_rarely_differs_anywhere():
     """Renaming a colour reorders the deck, so the games differ and their distribution does not."""
     pairs = ["red/red", "red/blue", "blue/X", "X/X", "X/red", "blue/blue"] * 3

@@ -28,6 +28,7 @@ def results(study):
     return dict(zip(table.iloc[:, 0], table.estimate, strict=True))
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("game", [Harvest, Partners])
 def test_a_well_trained_bot_draws_no_warning(game):
     study = gemsim.studies.bot_strength(game, TRAINED, **SETTINGS)
@@ -47,6 +48,7 @@ def test_it_warns_where_search_is_far_better():
     assert any("search beats greedy by far" in caution for caution in study.cautions)
 
 
+@pytest.mark.exhaustive
 def test_it_warns_where_training_was_still_improving():
     study = gemsim.studies.bot_strength(
         Harvest, Learner(games=80), quick=True, **SETTINGS | {"games": None}
@@ -112,6 +114,7 @@ def test_a_game_without_choices_is_said_to_have_none(players):
     assert (list(study.tables), study.cautions) == (["bot"], [])
 
 
+@pytest.mark.exhaustive
 def test_games_that_nobody_wins_are_told_apart_from_defeats():
     study = gemsim.studies.bot_strength(Noughts, "greedy", **SETTINGS | {"games": 60})
     assert "Nobody wins" in study.finding

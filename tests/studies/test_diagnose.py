@@ -10,6 +10,7 @@ from gemsim.stats.estimates import Interval
 from gemsim.studies.diagnosis.findings import findings_of
 from gemsim.studies.diagnosis.fixes import Fix, best_of
 from gemsim.studies.diagnosis.readings import Range, Reading, Worth
+from gemsim.studies.diagnosis.topics import topics_of
 from tests.helpers import simulate
 from tests.plain.examples import Levee, Roshambo
 from tests.studies.flawed import FLAWS, Market
@@ -32,7 +33,7 @@ def problems(result):
     return result.table[result.table.grade == "problem"]
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("check", FLAWS)
 def test_the_planted_flaw_is_the_first_problem(check):
     first = planted(check).table.iloc[0]
@@ -49,7 +50,7 @@ def test_the_sound_twin_has_no_problem():
     assert result.left_out == {"winnable": "the players are rivals"}
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_seat_is_mended_by_a_head_start_that_holds_on_new_deals():
     (fix,) = planted("seat").fixes.itertuples()
     assert (fix.check, fix.players, fix.confirmed, fix.side_effects) == ("seat", 2, True, [])
@@ -59,7 +60,7 @@ def test_a_seat_is_mended_by_a_head_start_that_holds_on_new_deals():
     assert 0.45 < run.seats.query("seat == 1").win_share.mean() < 0.55
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_strong_card_is_lowered_no_further_than_it_must_be():
     (fix,) = planted("strong").fixes.itertuples()
     assert fix.confirmed
@@ -295,6 +296,17 @@ def test_a_card_that_nobody_picks_or_scores_is_one_problem():
     ways = [reading("unreached", way) for way in ("cards.Fig", "Fig", "jackpot")]
     found = findings_of([*ways, reading("weak", "Fig")], names_players=False)
     assert [each.headline for each in found] == ["hardly anyone scores jackpot", "Fig is too weak"]
+
+
+def test_like_ways_to_score_are_named_together_and_a_lack_of_time_is_not_blamed_on_the_rules():
+    figure, allowed = Interval(0, 0, 0.001, 9_000), Range(least=0.01)
+    ways = [Reading("unreached", 2, f"number_bonus.{n}", figure, allowed) for n in (10, 4, 5)]
+    (topic,) = topics_of(findings_of(ways, names_players=False))
+    assert topic.headline == "hardly anyone scores number bonus (4, 5 and 10)"
+    for is_cut_short, ending in ((False, "may need a new rule."), (True, "no time to try more.")):
+        for finding in topic.findings:
+            finding.fix = Fix(finding.worst, tried=("the bonus",), is_cut_short=is_cut_short)
+        assert topic.remedy.endswith(ending)
 
 
 def test_a_larger_change_is_advised_only_if_it_is_free_of_the_smaller_ones_side_effect():

@@ -17,6 +17,7 @@ def built_in(spec):
     return [*bots, *spec.strategy.styles]
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("game", "bot"),
     [(spec.name, bot) for spec in (*map(spec_of, GAMES), pig.SPEC) for bot in built_in(spec)],

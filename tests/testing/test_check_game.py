@@ -8,6 +8,7 @@ from gemsim.testing import check_game
 from tests import pig
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("game", "preset"),
     [

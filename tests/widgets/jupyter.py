@@ -92,7 +92,9 @@ def jupyter_lab(folder):
                 break
             time.sleep(0.2)
         with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=BROWSER).new_page(viewport=LAPTOP)
+            page = playwright.chromium.launch(
+                executable_path=BROWSER, args=["--disable-gpu"]
+            ).new_page(viewport=LAPTOP)
             lab = Lab(page, folder, address)
             page.goto(f"{address}?token={token}")
             page.wait_for_function(IDLE, arg="notebooks/01-quick-start.ipynb")

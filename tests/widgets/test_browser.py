@@ -13,7 +13,7 @@ from tests.plain.examples import FOLDER
 from tests.widgets.jupyter import BROWSER, LAPTOP, jupyter_lab
 
 pytestmark = [
-    pytest.mark.slow,
+    pytest.mark.exhaustive,
     pytest.mark.skipif(
         BROWSER is None and "GEMSIM_REQUIRE_BROWSER" not in os.environ,
         reason="no chromium or google-chrome on the PATH",
@@ -29,6 +29,12 @@ def lab(tmp_path_factory):
         lab.open("test.ipynb", "")
         yield lab
         assert lab.outside == []
+
+
+@pytest.fixture(autouse=True)
+def _clear_page(lab):
+    """Every widget that stayed on the page would be laid out again at each later click."""
+    lab.command("notebook:clear-all-cell-outputs")
 
 
 def drag(lab, slider, share):

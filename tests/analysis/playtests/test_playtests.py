@@ -79,6 +79,7 @@ def test_scores_that_skill_does_not_move_fit_no_skill_in_particular():
     assert (tests.minutes.seconds, tests.minutes.simultaneous) == (20, True)
 
 
+@pytest.mark.exhaustive
 def test_a_prototype_with_mixed_counts_versions_and_unsigned_penalties():
     old = sheet_of(Orchard, {"all": 0.2}, 20, players=1).assign(version=1.0)
     new = sheet_of(Orchard, {"all": 0.2}, 20, players=2, rules={"bonus": 20}).assign(version=2.0)
