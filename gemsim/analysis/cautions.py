@@ -17,6 +17,7 @@ from gemsim.runs.batch import play
 from gemsim.runs.job import Job
 from gemsim.runs.run import Run, bots_of, store_of
 from gemsim.runs.schedule import Schedule
+from gemsim.runs.store.weights import stored_model
 from gemsim.stats.estimates import Interval, Sums, Unit, bonferroni, difference
 from gemsim.support.text import listed
 
@@ -53,7 +54,24 @@ def cautions(runs: Iterable[Run]) -> list[str]:
     for run, bot in judged[:1]:
         if store_of(run).known_game is spec:
             notes = [*notes, *_of_rules(spec, run, bots_of(run)[bot])]
-    return [*notes, *_of_training(runs)]
+    return [*notes, *of_plans(runs), *_of_training(runs)]
+
+
+def of_plans(runs: Iterable[Run]) -> list[str]:
+    """The learner of a built-in game's subclass is advised by that game's heuristic."""
+    learners = {
+        digest: (name, store.folder)
+        for store in map(store_of, runs)
+        for name, digest in store.manifest.get("weights", {}).items()
+    }
+    for digest, (name, folder) in learners.items():
+        if (model := stored_model(folder, digest)) and model.notes.layout.rescores:
+            return [
+                f"The bot {name} starts from the plans of the usual game, and sees your rule's "
+                "points only on the move that earns them. People who plan for the rule may make "
+                "more of it."
+            ]
+    return []
 
 
 def _of_training(runs: list[Run]) -> list[str]:

@@ -33,10 +33,6 @@ FAR, STILL_IMPROVING = 1 / 3, 1 / 10
 OFTEN_UNWON = 0.02
 LEVEL = 0.95
 MORE_TRAINING = "Give it more games to learn from, as in gemsim.bots.Learner(games={:_})."
-PLANS_AS_USUAL = (
-    "The bot {} starts from the plans of the usual game, and sees your rule's points only on the "
-    "move that earns them. People who plan for the rule may make more of it."
-)
 TOO_SLOW = (
     "The bot search was left out, because it is very slow in this game. To try it anyway, give "
     "bot_strength a number of games."
@@ -100,10 +96,6 @@ def strength_of(job: Job, execution: Execution, *, exactly: bool) -> Strength:
                 f"The bot {main.name} was still improving when its training ended, so these "
                 f"findings may change. {MORE_TRAINING.format(more)}"
             )
-    if main.training is not None:
-        layout = main.training.model(job.ruleset, job.players).notes.layout
-        if layout.rescores:
-            warnings.append(PLANS_AS_USUAL.format(main.name))
     return Strength(sections, warnings, matches.runs)
 
 

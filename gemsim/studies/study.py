@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from gemsim.analysis.cautions import of_plans
 from gemsim.analysis.metrics import Selection, cut_short, sample_metrics
 from gemsim.analysis.results import AS_TEXT, Result, html_cautions, html_table
 from gemsim.errors import GemsimError
@@ -74,6 +75,8 @@ class Study(Result):
         if limited:
             notes.append(f"In {counted(limited, 'run')}, some games reached the move limit.")
         super().__init__(table, finding, notes, plan.runs.values() if has_own else ())
+        if not has_own:
+            self.cautions += of_plans(plan.runs.values())
         self.cautions += plan.strength.warnings
 
     def plot(self, section: str | None = None, *, ax: "Axes | None" = None) -> "Axes":

@@ -115,4 +115,11 @@ def test_it_empties_a_free_cell_again():
 def test_a_study_says_that_the_bot_does_not_plan_for_the_rule(monkeypatch):
     monkeypatch.setattr(gemsim.studies.matches, "MOST_SEARCH_SECONDS", 0)
     study = gemsim.studies.bot_strength(yardsticks.Costly, bot=BOT, quick=True, progress=False)
-    assert any("plans of the usual game" in caution for caution in study.cautions)
+    assert sum("plans of the usual game" in caution for caution in study.cautions) == 1
+
+
+@pytest.mark.parametrize("game", [yardsticks.Subclass, yardsticks.Costly])
+def test_any_result_says_so_where_the_rule_changes_the_points(game):
+    cautions = gemsim.measure(simulate(game, BOT, games=20)).cautions
+    is_said = any("plans of the usual game" in caution for caution in cautions)
+    assert is_said == (game is yardsticks.Costly)

@@ -1,10 +1,9 @@
 """What a run's bots had learnt, in a file for each model beside `run.json`."""
 
 import re
-from contextlib import suppress
 from pathlib import Path
 
-from gemsim.bots.learning.model import as_bytes, read_models
+from gemsim.bots.learning.model import Model, as_bytes, read_models
 from gemsim.errors import GemsimError
 from gemsim.runs.job import Job
 from gemsim.runs.store.manifest import Manifest
@@ -28,13 +27,20 @@ def write_weights(folder: Path, job: Job) -> None:
         write_file(_file(folder, model.digest), as_bytes([model]))
 
 
+def stored_model(folder: Path, digest: str) -> Model | None:
+    """One of a run's models, unless its file is lost or damaged."""
+    try:
+        model = read_models(_file(folder, digest))[-1]
+    except GemsimError:
+        return None
+    return model if model.digest == digest else None
+
+
 def adopt_weights(folder: Path, stored: Manifest, job: Job) -> None:
     """Have a job's bots play with a run's models. One that cannot be read is trained again."""
     described = {bot["name"]: bot for bot in job.lineup.describe()}
     alike = [bot["name"] for bot in stored["bots"] if described.get(bot["name"]) == bot]
     for name, training in job.lineup.trainings().items():
-        if name in alike and (digest := stored.get("weights", {}).get(name)):
-            with suppress(GemsimError):
-                model = read_models(_file(folder, digest))[-1]
-                if model.digest == digest:
-                    training.hold(job.ruleset, job.players, model)
+        digest = stored.get("weights", {}).get(name) if name in alike else None
+        if digest and (model := stored_model(folder, digest)):
+            training.hold(job.ruleset, job.players, model)
