@@ -80,7 +80,7 @@ def name_in_words(model: type[Options], name: str) -> str:
         return name
     card, _, column = entry.rpartition(".")
     if card and option in marked(model, "is_sheet"):
-        return f"the {column} of {card}"
+        return f"the {column.replace('_', ' ')} of {card}"
     return f"“{label.text}”" + (f" for {label.entry.format(entry)}" if entry else "")
 
 

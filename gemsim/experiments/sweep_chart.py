@@ -11,12 +11,12 @@ from gemsim.analysis.charts import axis_of, chosen_rows
 from gemsim.analysis.compare import OTHER_PLAYER_COUNT
 from gemsim.analysis.own_metrics import MetricFunction
 from gemsim.analysis.results import MOST_ROWS, rows_of
-from gemsim.core.labels import name_in_words
 from gemsim.errors import GemsimError
 from gemsim.experiments.sweep_result import (
     Sweep,
     baseline_labels,
     is_listed,
+    option_words,
     selection_of,
     variant_names,
 )
@@ -28,7 +28,7 @@ from gemsim.plots.style import Axis, Labels
 from gemsim.runs.run import store_of
 from gemsim.support.checks import flag, is_whole
 from gemsim.support.numbers import PERCENT_CHANGE
-from gemsim.support.text import as_percent
+from gemsim.support.text import as_percent, capital, listed
 
 NAME_WIDTH = 30
 _AS_ESTIMATE = {"difference": "estimate", "difference_low": "low", "difference_high": "high"}
@@ -77,6 +77,10 @@ def _has_fair_shares(result: Sweep) -> bool:
     return all(store_of(run).has_even_shares for run in result.runs.values())
 
 
+def _axis_of_option(named: str) -> Axis:
+    return Axis(capital(named.removeprefix("the ").replace("“", "").replace("”", "")))
+
+
 def _one_option(
     result: Sweep, table: pd.DataFrame, difference: bool, detail: str, ax: Axes | None
 ) -> Axes:
@@ -85,11 +89,7 @@ def _one_option(
     values = _in_order(result.table[option])
     names = [words.subject(row.by, row.of) for row in rows]
     what = words.label(metric) if len(set(names)) > 1 else words.figure_name(rows[0])
-    spec = store_of(result.baseline).known_game
-    named = option if spec is None else name_in_words(spec.options, option)
-    title = (
-        f"What does changing {'the player count' if option == 'players' else named} do to {what}"
-    )
+    title = f"What does changing {option_words(result, option)} do to {what}"
     detail += f"; {as_percent(result.level)} intervals"
     reference: float | dict[int, float] | None = None
     if difference:
@@ -100,7 +100,12 @@ def _one_option(
         reference = 1 / players
     return lines(
         table.assign(x=table[option], name=names, line=table.by + "." + table.of),
-        Labels(f"{title}?", detail, Axis(option), axis_of(metric, change=difference)),
+        Labels(
+            f"{title}?",
+            detail,
+            _axis_of_option(option_words(result, option)),
+            axis_of(metric, change=difference),
+        ),
         categories=None if all(map(is_whole, values)) else values,
         reference=reference,
         reference_name="no change" if difference else "fair",
@@ -166,13 +171,14 @@ def _two_options(
     is_against_fair = not difference and first.metric == "win_share" and _has_fair_shares(result)
     if is_against_fair:
         values, key = values - 1 / players, Axis("Percentage points above fair", PERCENT_CHANGE)
-    title = f"How do {across} and {down} change {words.figure_name(first)}?"
+    named = [option_words(result, option) for option in (across, down)]
+    title = f"How do {listed(named)} change {words.figure_name(first)}?"
     detail += "; * differs from the framed baseline"
     if table.verdict.isna().any():
         detail += ", which other player counts are not set against"
     return heat_map(
         table.assign(x=table[across], y=table[down], value=values, text=texts),
-        Labels(title, detail, Axis(across), Axis(down)),
+        Labels(title, detail, *map(_axis_of_option, named)),
         columns=columns,
         rows=_in_order(table[down])[::-1],
         height=4.6,

@@ -10,9 +10,10 @@ from gemsim.analysis.compare import changes_said, headline_order, readable_verdi
 from gemsim.analysis.metrics import Selection
 from gemsim.analysis.own_metrics import MetricFunction
 from gemsim.analysis.results import Result, readable_estimates, rows_of
+from gemsim.core.labels import name_in_words
 from gemsim.errors import GemsimError
 from gemsim.experiments.variants import VARIANT, Variant
-from gemsim.runs.run import Run
+from gemsim.runs.run import Run, store_of
 from gemsim.support.text import listed, shown
 
 if TYPE_CHECKING:
@@ -185,6 +186,14 @@ def _labelled(values: Mapping[str, object]) -> dict[str, Any]:
 def labels_in(table: pd.DataFrame, options: list[str]) -> list[tuple[Any, ...]]:
     """Each row's value of each swept option."""
     return list(table[options].itertuples(index=False, name=None))
+
+
+def option_words(result: Sweep, option: str) -> str:
+    """One of its options, as a designer would call it."""
+    if option == "players":
+        return "the player count"
+    spec = store_of(result.baseline).known_game
+    return option if spec is None else name_in_words(spec.options, option)
 
 
 def variant_words(result: Sweep, row: "pd.Series[Any]") -> str:

@@ -1,23 +1,27 @@
 """Card sheets: from a file, a DataFrame or a list of dicts to checked rows."""
 
+import hashlib
 import math
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from gemsim.core.options import plain
-from gemsim.errors import GemsimError
+from gemsim.errors import GemsimError, warn
 from gemsim.plain.values import Card, FixedList, attribute_name
 from gemsim.support.checks import is_whole, whole
 from gemsim.support.files import as_path
 from gemsim.support.sheets.cards import MINUS_SIGN, read_cards
+from gemsim.support.sheets.decoding import read_bytes
 from gemsim.support.text import shown
 
 MAX_CARDS = 10_000
 MAX_NAME = 100
+DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}", MINUS_SIGN)
 
 Rows = tuple[dict[str, Any], ...]  # Each has a `name`, a `count` and the other columns.
 
@@ -41,13 +45,11 @@ def rows_of(source: Any) -> Rows:
         rows = _from_file(as_path("A card sheet", source))
     else:
         rows = _from_records(source.to_dict("records") if hasattr(source, "columns") else source)
-    columns = dict.fromkeys(column for _, cells in rows for column in cells)
-    blanks = {column: _blank([cells.get(column) for _, cells in rows]) for column in columns}
+    headings = dict.fromkeys(heading for _, cells in rows for heading in cells)
+    columns = {key: _filled([cells.get(key) for _, cells in rows]) for key in headings}
     merged: dict[str, dict[str, Any]] = {}
-    for place, given in rows:
-        cells = {
-            key: blank if given.get(key) is None else given[key] for key, blank in blanks.items()
-        }
+    for at, (place, given) in enumerate(rows):
+        cells = {key: column[at] for key, column in columns.items()}
         name = cells["name"] = _checked_name(place, given.get("name"))
         count = whole(f"{place}: the count", given.get("count"), 0, MAX_CARDS)
         earlier = merged.get(name.casefold(), cells | {"count": 0})
@@ -62,6 +64,19 @@ def rows_of(source: Any) -> Rows:
     return tuple(merged.values())
 
 
+def declared_rows(sheet: Sheet) -> Rows:
+    """Every call asks for them. A file is parsed, and warned of, only when it has been edited."""
+    if not isinstance(sheet.source, str | os.PathLike):
+        return rows_of(sheet.source)
+    path = as_path("A card sheet", sheet.source)
+    return _remembered(path, hashlib.sha256(read_bytes(path)).digest())
+
+
+@lru_cache(maxsize=32)
+def _remembered(path: Path, _digest: bytes) -> Rows:
+    return rows_of(path)
+
+
 def cards_of(rows: Rows) -> FixedList:
     """Each card, `count` times."""
     return FixedList(card for row in rows for card in [Card(row)] * row["count"])
@@ -74,12 +89,28 @@ def _checked_name(place: str, name: object) -> str:
     return text
 
 
-def _blank(cells: list[Any]) -> Any:
-    """What an empty cell stands for: 0 among numbers, False among flags, and otherwise no text."""
-    kinds = {type(cell) for cell in cells if cell is not None}
-    if kinds == {bool}:
-        return False
-    return 0 if kinds and str not in kinds else ""
+def _filled(cells: list[Any]) -> list[Any]:
+    """An empty cell or a dash is 0 among numbers and False among flags. Among texts, it is text."""
+    is_empty = [cell is None or cell in DASHES for cell in cells]
+    kinds = {type(cell) for cell, empty in zip(cells, is_empty, strict=True) if not empty}
+    if not kinds or str in kinds:
+        return [cell if cell is not None else "" for cell in cells]
+    blank = False if kinds == {bool} else 0
+    return [blank if empty else cell for cell, empty in zip(cells, is_empty, strict=True)]
+
+
+def _doubt_capitals(rows: list[tuple[str, dict[str, Any]]]) -> None:
+    """Rules that ask for "China" would pass over a card with "china"."""
+    first: dict[tuple[str, str], str] = {}
+    for place, cells in rows:
+        for heading, cell in cells.items():
+            is_word = heading != "name" and isinstance(cell, str) and len(cell) > 1
+            if is_word and (usual := first.setdefault((heading, cell.casefold()), cell)) != cell:
+                warn(
+                    f"{place}: {shown(cell)} under {shown(heading)} is written {shown(usual)} "
+                    "above. The game tells them apart, so write them alike if they are one thing."
+                )
+                return
 
 
 def _from_file(path: Path) -> list[tuple[str, dict[str, Any]]]:
@@ -89,6 +120,7 @@ def _from_file(path: Path) -> list[tuple[str, dict[str, Any]]]:
         rows.append(
             (row.place, _by_attribute(row.place, cells | {"name": row["name"], "count": copies}))
         )
+    _doubt_capitals(rows)
     return rows
 
 

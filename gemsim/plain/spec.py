@@ -16,7 +16,7 @@ from gemsim.plain.encoding import canonical
 from gemsim.plain.options import declarations, general_fields, options_model
 from gemsim.plain.prototype import Prototype, built_in_of, name_of
 from gemsim.plain.ruleset import PlainRuleset
-from gemsim.plain.sheets import Rows, Sheet, rows_of
+from gemsim.plain.sheets import Rows, Sheet, declared_rows
 from gemsim.plain.source import Source
 from gemsim.plain.trials import trial_of
 from gemsim.support.checks import whole
@@ -53,7 +53,7 @@ def spec_of_class(kind: type[Prototype]) -> PlainSpec:
     """The spec of a class as it stands now. It is made again only after an edit."""
     _check_members(kind)
     source, (declared, overrides) = Source(kind), declarations(kind)
-    sheets = {n: rows_of(given.source) for n, given in declared.items() if isinstance(given, Sheet)}
+    sheets = {n: declared_rows(given) for n, given in declared.items() if isinstance(given, Sheet)}
     mark = repr((source.version, sheets, overrides, declared.keys() - sheets.keys() and declared))
     if kind not in _specs or _specs[kind][0] != mark:
         _specs[kind] = mark, _tried(_built(kind, source, sheets))

@@ -31,7 +31,7 @@ def distributions(
     style.legend(ax, entries)
     if lift:
         ax.set_yticks(floors, [style.literal(name) for name in shares.columns], va="bottom")
-        detail = f"{labels.detail}; a row is {lift:.0%} high"
+        detail = f"{labels.detail}; a bar that filled its row would be {lift:.0%}"
         labels = labels._replace(detail=detail, y=style.Axis(labels.y.label))
     style.name(ax, labels)
     return ax

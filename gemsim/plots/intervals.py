@@ -40,7 +40,8 @@ def intervals(
     table = table.assign(**{name: value for name, value in usual.items() if name not in table})
     rows = table.groupby("row", sort=False)
     sharing = rows.row.transform("size")
-    y = rows.ngroup() + 0.72 / sharing * (rows.cumcount() - (sharing - 1) / 2)
+    offset = (rows.cumcount() - (sharing - 1) / 2) / sharing
+    y = rows.ngroup() + 0.72 * offset
     height = 1.55 + 0.3 * max(len(rows), 3) + 0.2 * (len(table) - len(rows))
     ax = style.axes(ax, height=height, grid="x")
     for at, figure in zip(y, table.to_dict("records"), strict=True):
@@ -55,7 +56,7 @@ def intervals(
     if bars:
         ax.barh(y, table.estimate, 0.55, color=table.colour, alpha=0.3)
     if "shade_low" in table:
-        _shade(ax, table, y)
+        _shade(ax, table, rows.ngroup() + offset, 1 / sharing)
     if reference is not None:
         style.reference(ax, reference, vertical=True)
     ax.set_yticks(range(len(rows)), [style.literal(name) for name in rows["name"].first()])
@@ -65,12 +66,12 @@ def intervals(
     return ax
 
 
-def _shade(ax: Axes, table: pd.DataFrame, y: pd.Series) -> None:
+def _shade(ax: Axes, table: pd.DataFrame, y: pd.Series, heights: pd.Series) -> None:
     """A stretch without an end runs to the edge of the chart."""
     values = table[ENDS + SHADE].to_numpy(float)
     values = values[np.isfinite(values)]
     margin = MARGIN * (np.ptp(values) or 1)
     left, right = values.min() - margin, values.max() + margin
     low, high = table.shade_low.clip(left), table.shade_high.clip(upper=right)
-    ax.barh(y, high - low, 1, low, color=style.GREEN, alpha=0.13, linewidth=0)
+    ax.barh(y, high - low, heights, low, color=style.GREEN, alpha=0.13, linewidth=0)
     ax.set_xlim(left, right)

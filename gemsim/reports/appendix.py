@@ -4,7 +4,7 @@ import inspect
 import json
 import platform
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any
@@ -27,18 +27,21 @@ from gemsim.version import __version__
 
 
 def _card(row: dict[str, Any]) -> str:
-    cells = [f"{name} {cell}" for name, cell in row.items() if name not in ("name", "count")]
-    details = f" ({', '.join(cells)})" if cells else ""
-    return f"{row['name']} ×{row['count']}{details}"
+    cells = {name: cell for name, cell in row.items() if name != "name" and cell != ""}
+    return ", ".join(f"{name.replace('_', ' ')} {cell}" for name, cell in cells.items())
 
 
-def _value(value: Any) -> Any:
-    """A deck reads best as counts, and a sheet card by card."""
-    if isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
-        return "; ".join(map(_card, value))
-    if isinstance(value, list) and len(value) > 12:
-        return ", ".join(f"{item} ×{count}" for item, count in Counter(value).items())
-    return label_of(value)
+def _cells(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Each option's value. A deck reads best as counts, and a sheet with a row for each card."""
+    cells = {}
+    for name, value in values.items():
+        if isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
+            cells |= {f"{name}.{row['name']}": _card(row) for row in value}
+        elif isinstance(value, list) and len(value) > 12:
+            cells[name] = ", ".join(f"{item} ×{count}" for item, count in Counter(value).items())
+        else:
+            cells[name] = label_of(value)
+    return cells
 
 
 def _changed(spec: GameSpec, rules: dict[str, dict[str, Any]]) -> set[str]:
@@ -70,19 +73,17 @@ def _named_anywhere(family: str, rules: dict[str, dict[str, Any]]) -> dict[str, 
 
 
 def _rules(spec: GameSpec | None, rules: dict[str, dict[str, Any]]) -> Table:
-    cells = {
-        title: {name: _value(v) for name, v in values.items()} for title, values in rules.items()
-    }
+    cells = {title: _cells(values) for title, values in rules.items()}
     table = pd.DataFrame(cells, dtype=object).rename_axis("option")
     if spec is not None:
-        declared, changed = spec.options.declared(), _changed(spec, rules)
+        declared = spec.options.declared()
+        defaults = _cells({name: option.default for name, option in declared.items()})
+        is_default = table.eq(pd.Series(defaults, dtype=object).reindex(table.index), axis=0)
         for title, values in rules.items():
             with suppress(GemsimError):  # A designer's game may have other options by now.
                 table.loc[list(spec.options.resolve({}, values).unused()), title] = "not used"
-        defaults = {
-            n: _value(o.default) if n in changed else "the same" for n, o in declared.items()
-        }
         table["default"] = pd.Series(defaults, dtype=object)
+        table.loc[is_default.all(axis=1), "default"] = "the same"
         table["meaning"] = pd.Series(
             {n: o.description.replace("`", "") for n, o in declared.items()}
         )

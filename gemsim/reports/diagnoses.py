@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from gemsim.analysis.results import call_of, readable
+from gemsim.core.labels import changes_in_words
+from gemsim.core.options import all_values
 from gemsim.reports import verdict
 from gemsim.reports.chapters import chart
 from gemsim.reports.document import Block, Card, Chapter, Document, Table
 from gemsim.reports.subjects import IN_FORCE, assembled
 from gemsim.stats.verdicts import Judgement
-from gemsim.studies.diagnosis.result import Diagnosis
+from gemsim.studies.diagnosis.result import Diagnosis, examinations_of
 from gemsim.studies.diagnosis.versions import BETTER, WORSE, Versions
 from gemsim.support.text import counted
 
@@ -30,6 +32,15 @@ def of_diagnosis(result: Diagnosis, title: str | None) -> Document:
     return replace(document, front=verdict.front(result), cautions=result.cautions)
 
 
+def _edits(old: Diagnosis, new: Diagnosis) -> str:
+    """The options that both versions have, and that differ."""
+    first, second = (examinations_of(each)[0].job.ruleset.options for each in (old, new))
+    before, after = all_values(first), all_values(second)
+    shared = {name: value for name, value in before.items() if name in after}
+    changes = changes_in_words(shared, after, type(second))
+    return f" It changes {changes}." if changes else ""
+
+
 def of_versions(result: Versions, title: str | None) -> Document:
     """What got better and what got worse, and then what is still wrong with the new version."""
     old, new = result.diagnoses
@@ -46,7 +57,7 @@ def of_versions(result: Versions, title: str | None) -> Document:
     ]
     document = assembled(
         f"Two versions of {first.settings['game']}",
-        f"As the bot {first.settings['bots'][0]} plays the new one.",
+        f"As the bot {first.settings['bots'][0]} plays the new one.{_edits(old, new)}",
         findings,
         [Chapter("What changes", blocks), *verdict.evidence(new)],
         notes=result.notes,

@@ -67,7 +67,7 @@ def _for_typst(block: Block, folder: Path) -> dict[str, Any]:
         return {"kind": block.kind, "file": file.name, "caption": block.caption, "width": share}
     if isinstance(block, Table):
         columns = zip(block.head, *block.rows, strict=True)
-        widths = [4 + min(45, max(map(len, column))) for column in columns]
+        widths = [8 + min(45, max(map(len, column))) for column in columns]
         rows = block.rows[:MOST_ROWS]
         if len(block.text) > MOST_ROWS:
             rows.append(["…", "The XLSX has the rest.", *[""] * len(block.head)][: len(block.head)])

@@ -17,6 +17,7 @@ from gemsim.analysis.words import about, what_settles
 from gemsim.experiments.sweep_result import (
     Sweep,
     is_listed,
+    option_words,
     scope_of,
     tested_rows,
     variant_words,
@@ -175,7 +176,7 @@ def of_sweep(result: Sweep, title: str | None) -> Document:
                 blocks.append(chart(partial(result.plot, rows, difference=True)))
     blocks += [Table("sweep", table, readable(result))]
     return assembled(
-        f"A sweep of {listed(names)}",
+        f"A sweep of {listed([option_words(result, name) for name in names])}",
         f"{about(result.baseline, seats='players' not in names)} for each of "
         f"{counted(len(result.runs), 'variant')}",
         findings,

@@ -286,8 +286,8 @@ def _curve(matches: _Matches, main: Bot, stages: dict[int, Bot], *, is_improving
         else "It is not shown to play much better than it did halfway through."
     )
     finding = (
-        f"Over {max(stages):,} games of training, its {measure} went from {said(first, LEVEL)} to "
-        f"{said(last, LEVEL)}."
+        f"Its {measure} was {said(first, LEVEL)} at first, and {said(last, LEVEL)} after "
+        f"{max(stages):,} games of training."
     )
     has_even = not (matches.is_alone or _often_unwon(matches, main, [Greedy()]))
     return Section.of_levels(

@@ -135,3 +135,17 @@ def test_a_cards_points_are_rescored_and_its_count_is_not():
     assert "the points of Truffle from 7 to 20" in result.summary
     with pytest.raises(gemsim.GemsimError, match="cards changes how the game is played"):
         gemsim.rescore(run, {"cards.Truffle.count": 3}, progress=False)
+
+
+@pytest.mark.parametrize("dash", "-–—")
+def test_a_dash_among_numbers_is_nothing(tmp_path, dash):
+    assert rows_in(written(tmp_path, CLEAN.replace(",,", f",{dash},"))) == ROWS
+
+
+def test_a_doubt_is_told_once_for_each_edit_of_the_file(tmp_path):
+    game = game_of(written(tmp_path, CLEAN))
+    for kind in ("Drink", "DRINK"):
+        written(tmp_path, CLEAN.replace("bread", kind))
+        with pytest.warns(UserWarning, match=f"row 3: '{kind}' .* written 'drink' above") as told:
+            simulate(game, "random", games=4), gemsim.new_game(game)
+        assert len(told) == 1

@@ -7,10 +7,12 @@ from IPython.core.formatters import DisplayFormatter
 import gemsim
 from gemsim.reports import close_ups
 from gemsim.reports.bonus import bonus_answer
+from gemsim.reports.diagnoses import of_versions
 from gemsim.runs.job import Job
 from gemsim.widgets import fix_buttons
 from tests.helpers import simulate
 from tests.reports.test_reports import Page
+from tests.studies.flawed import Market
 
 SETTINGS = {"bots": "random", "games": 1200, "n_jobs": 1, "progress": False}
 
@@ -114,8 +116,20 @@ def test_components_and_a_review_are_played_out_only_if_there_is_time():
         found += close_ups.of_first_game(job, run, seconds, settings)
         return [block for chapter in found for block in chapter.blocks]
 
-    assert ["too little time" in block.text for block in blocks(0)] == [True, True]
+    assert ["takes too long" in block.text for block in blocks(0)] == [True, True]
     played = blocks(6000 * job.seconds_per_game())
     assert [block.name for block in played if block.kind == "table"] == ["components", "review"]
     charts = [block for block in played if block.kind == "figure" and block.is_chart]
     assert ['viewBox="0 0 295.2 ' in chart.narrow_svg for chart in charts] == [True, True]
+
+
+def test_a_report_on_two_versions_names_the_edit_and_gives_each_card_a_row():
+    settings = SETTINGS | {"games": 100, "fix": False, "check_bot": False}
+    old = gemsim.diagnose(Market, **settings)
+    new = gemsim.diagnose(Market, rules={"cards.Yam.points": 2}, **settings)
+    document = of_versions(old.compare(new), None)
+    assert document.subtitle.endswith("It changes the points of Yam from 5 to 2.")
+    rules = document.chapters[-1].blocks[1].text.set_index("option")
+    five, two = "count 3, points 5", "count 3, points 2"
+    assert rules.loc["cards.Yam", ["old", "new", "default"]].tolist() == [five, two, five]
+    assert rules.default["cards.Fig"] == "the same"

@@ -1,5 +1,6 @@
 """A diagnosis finds a planted flaw first, finds none in a sound game, and gives fixes that hold."""
 
+import re
 from functools import cache
 
 import pytest
@@ -195,7 +196,7 @@ def test_two_versions_show_what_got_better_and_what_got_worse():
         ("seat", "better"),
         ("strong", "worse"),
     }
-    assert versions.finding.startswith("Better: Player")
+    assert versions.finding.startswith("Better: Wins of Player")
     assert versions.plot().get_title("left") == "What has the new version changed?"
 
 
@@ -347,3 +348,43 @@ def test_a_search_that_runs_out_of_time_does_not_call_for_a_new_rule(monkeypatch
     monkeypatch.setattr("gemsim.studies.diagnosis.fixes.MOST_TRIALS", 1)
     result = diagnose(Standoff, games=10, fix=True)
     assert "and there was no time to try more" in " ".join(repr(result).split())
+
+
+class Stall(gemsim.Prototype):
+    """Buy one of three things with four coins, and add a tip that a die decides."""
+
+    player_counts = 2
+    cards = gemsim.kit.sheet(
+        [
+            {"name": name, "count": 1, "cost": 1, "Victory Points": points}
+            for name, points in (("Boot", -4), ("Jug", 3), ("Rug", 3), ("Vase", 4))
+        ]
+    )
+
+    def setup(self):
+        self.tips = {card: self.rng.randint(1, 6) for card in self.rng.sample(self.cards, 3)}
+
+    def moves(self, seat):
+        return [("buy", card) for card in self.tips if card.cost <= 4]
+
+    def play(self, seat, move):
+        self.award(seat, move[1].victory_points + self.tips[move[1]], "cards")
+        self.setup()
+        self.finish() if seat == 1 and self.round == 3 else self.end_turn()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("card", "points"), [("Boot", -4), ("Vase", 12)])
+def test_a_card_is_mended_by_its_points_and_not_priced_out_of_reach(card, points):
+    rules = {"cards.Boot.victory_points": 3, f"cards.{card}.victory_points": points}
+    fixes = diagnose(Stall, rules=rules, fix=True).fixes.set_index("of")
+    assert list(fixes.rules[card]) == [f"cards.{card}.victory_points"]
+    assert f"the victory points of {card}" in fixes.advice[card]
+
+
+def test_two_versions_give_both_figures_and_draw_each_once():
+    versions = planted("strong").compare(diagnose())
+    assert re.match(r"Better: .*Picks of Yam fell from 100% to \d+%\.", versions.finding)
+    names = [label.get_text() for label in versions.plot().get_yticklabels()]
+    assert "Picks of Yam" in names
+    assert len(set(names)) == len(names)

@@ -30,7 +30,7 @@ def figures(table: pd.DataFrame, about: str, ax: Axes | None) -> Axes:
             "row": f"{row.metric}.{row.of}",
             "name": f"{_cut(capital(name_of(row)))}\n"
             + style.with_minus_signs(f"testers: {amount(row, row.people)}"),
-            "note": f"{bot_of(row)}: {amount(row, row.estimate)}",
+            "note": f"{bot_of(row).removesuffix(' bot')}: {amount(row, row.estimate)}",
             **{end: getattr(row, end) - row.people for end in ("estimate", "low", "high")},
             "colour": style.RED if row.verdict == "differs" else style.BLUE,
             "marker": "o" if row.bot == FITTED else "s",

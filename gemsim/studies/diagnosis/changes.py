@@ -10,6 +10,7 @@ from gemsim.core.labels import labels_of, name_in_words
 from gemsim.core.options import Options, all_values, is_seat_rule
 from gemsim.core.seat_rules import top_scorers
 from gemsim.studies.diagnosis.readings import Reading
+from gemsim.support.sheets.cells import words_of
 from gemsim.support.text import listed, number_word, plural
 
 # Sizes, where halving a number is 0.5. To make a number 0 takes a rule out of the game.
@@ -17,15 +18,23 @@ ANOTHER_CHOICE, TIE_BREAK, TO_NOTHING = 0.5, 0.02, 2
 ROOM = 0.25  # Scores foresee that a change works if it leaves this much room to the limit.
 MOST_POINTS_GIVEN = 200  # Steps in the search for a head start.
 OF_ONE_THING = ("strong", "weak", "unreached")
+# Words in the headings of a card's columns. They only set the order in which changes are tried.
+OF_POINTS, OF_COST = {"points", "point", "vp", "vps", "score", "value"}, {"cost", "price"}
 
 
 class Change(NamedTuple):
-    """Some `rules`, how large a change they are, what it is of, and how to say it."""
+    """Some `rules`, how large a change they are, what it is of, and how to say it.
+
+    Attributes:
+        may_remove: Whether a component that is then never offered counts as mended. One that a
+            higher number has put out of reach is still in the box, and of no use.
+    """
 
     rules: dict[str, Any]
     size: float
     subject: str
     advice: str
+    may_remove: bool = True
 
 
 class Dial(NamedTuple):
@@ -107,8 +116,10 @@ def _own_numbers(options: Options, problem: Reading) -> Iterator[Dial]:
                 subject = name_in_words(type(options), f"{name}.{entry}")
                 low = 0 if column == "count" else info.low
                 both = list(_both_ways(f"{name}.{entry}", value, low, info.high, subject))
-                order = column == "count", column != "points", name != source
-                found.append((order, both if problem.check == "strong" else both[::-1]))
+                heading = words_of(column or name)
+                order = column == "count", name != source, OF_POINTS.isdisjoint(heading)
+                is_lowered = (problem.check == "strong") == OF_COST.isdisjoint(heading)
+                found.append((order, both if is_lowered else both[::-1]))
     for _, both in sorted(found, key=lambda item: item[0]):
         yield from both
 
@@ -126,7 +137,7 @@ def _both_ways(
             new = value + sign * step
             advice = f"{'Raise' if sign > 0 else 'Lower'} {subject} from {value} to {new}"
             size = step / max(1, abs(value)) if new else TO_NOTHING
-            return Change({name: new}, size, subject, advice)
+            return Change({name: new}, size, subject, advice, may_remove=sign < 0)
 
         if last > 0:
             yield Dial(change, last, min(last, max(1, abs(value) // 2)))

@@ -10,24 +10,14 @@ from gemsim.plots.intervals import intervals
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, UNCLEAR, Reading, figure_of
 from gemsim.support.numbers import PERCENT
+from gemsim.support.text import capital
 
 MOST_ROWS = 12
 COLOURS = {PROBLEM: style.RED, UNCLEAR: style.MUTED, FINE: style.GREEN}
-MEASURES = {
-    "seat": "{} wins",
-    "ties": "Shared wins",
-    "endless": "Games that do not end",
-    "winnable": "Games won",
-    "skill": "Wins against random play",
-    "runaway": "Comebacks from last",
-    "unreached": "Games with {}",
-    "strong": "Picks of {}",
-    "weak": "Picks of {}",
-}
 
 
 def _row(reading: Reading, *, names_players: bool) -> dict[str, object]:
-    name = MEASURES[reading.check].format(sentences.subject(reading))
+    name = capital(sentences.measure(reading))
     return {
         "name": f"{name}, {reading.players} players" if names_players else name,
         "note": f"{figure_of(reading)}  {reading.grade}",
@@ -62,11 +52,14 @@ def worst_readings(readings: Sequence[Reading], title: str, ax: Axes | None) -> 
 
 
 def before_and_after(pairs: Sequence[tuple[Reading, Reading]], ax: Axes | None) -> Axes:
-    """Two marks to a row."""
+    """Two marks to a row. A component's picks are read for two checks, and the first is shown."""
+    shown: dict[tuple[str, int], tuple[Reading, Reading]] = {}
+    for old, new in pairs:
+        shown.setdefault((sentences.measure(old), old.players), (old, new))
     names_players = len({old.players for old, _ in pairs}) > 1
     rows = [
         _row(reading, names_players=names_players) | {"row": at, "marker": marker}
-        for at, pair in enumerate(pairs[:MOST_ROWS])
+        for at, pair in enumerate([*shown.values()][:MOST_ROWS])
         for reading, marker in zip(pair, "sD", strict=True)
     ]
     detail = "the old version is a square, with the new one below it; green bands are fine"

@@ -24,6 +24,7 @@ EITHER_WAY = ("seat", "ties")  # A higher number may mend these, even where a lo
 
 # A trial only proposes. Its change works if it is fine at this level, or so far within the limit.
 TRIAL_LEVEL, MARGIN = 0.7, 0.4
+LEAST_GAIN = 0.1  # In excess. A change that gains less has not helped.
 TRIALS, CONFIRMATION = 100, 101  # Their deals.
 
 
@@ -102,7 +103,7 @@ class Workshop:
             trials = sorted(self._trials, key=lambda trial: trial.order)
             working = [t.change for t in trials if t.works and t.change not in foreseen]
             fixes += self._confirm(working, until=lambda fix: not any(_shortcomings(fix)))
-            if not fixes and trials and trials[0].excess < self._worst.excess:
+            if not fixes and trials and trials[0].excess < self._worst.excess - LEAST_GAIN:
                 fixes.append(Fix(self._worst, trials[0].change, trials[0].after))
         changes = [*foreseen, *(trial.change for trial in self._trials)]
         tried = tuple(dict.fromkeys(change.subject for change in changes))
@@ -128,7 +129,7 @@ class Workshop:
             step -= 1
         while (trial := self._try(dial.change(step))) and not trial.works:
             is_worse = trial.excess > excess + 0.25
-            is_idle = failed and trial.excess > excess - 0.1 and not dial.is_sure
+            is_idle = failed and trial.excess > excess - LEAST_GAIN and not dial.is_sure
             if is_worse or is_idle or step == dial.last:
                 return
             failed, step, excess = step, min(dial.last, 2 * step), trial.excess
@@ -159,7 +160,7 @@ class Workshop:
         played = len(found.self_play.run) if found.is_stalled else games
         self._seconds -= played * found.job.seconds_per_game()
         own = self._own(found)
-        if not own and (check not in OF_COMPONENTS or not found.readings):
+        if not own and not (self._may_remove(change) and found.readings):
             return None
         excess = max((reading.excess for reading in own), default=-1)
         works = all(r.excess < -MARGIN or r.allowed.grade(r.figure) == FINE for r in own)
@@ -177,6 +178,9 @@ class Workshop:
                 training.hold(job.ruleset, job.players, model)
         return job
 
+    def _may_remove(self, change: Change) -> bool:
+        return self._worst.check in OF_COMPONENTS and change.may_remove
+
     def _own(self, found: Examination) -> list[Reading]:
         """The problem's readings. A component that is no longer offered has none."""
         readings = {reading.key: reading for reading in found.readings}
@@ -189,15 +193,14 @@ class Workshop:
             job, looks=2, ways=self._ways, with_worth=False, insist=[self._worst]
         )
         own, earlier = self._own(found), {r.key: r for r in self._found.readings}
-        if found.is_stalled and not own:
+        if not own and (found.is_stalled or not self._may_remove(change)):
             return Fix(self._worst)
-        is_there = bool(own) or self._worst.check in OF_COMPONENTS
         left = tuple(reading for reading in own[1:] if reading.excess > 0)
         is_mended = all(r.grade == FINE for r in own[:1]) and all(r.grade != PROBLEM for r in left)
         worse = (r for r in found.readings if r not in own and _is_worse(r, earlier.get(r.key)))
         side_effects = tuple(sorted(worse, key=lambda reading: reading.rank))
         after = own[0] if own else None
-        return Fix(self._worst, change, after, is_there and is_mended, side_effects, left=left)
+        return Fix(self._worst, change, after, is_mended, side_effects, left=left)
 
 
 def _shortcomings(fix: Fix) -> tuple[bool, bool]:

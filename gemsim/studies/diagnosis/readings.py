@@ -85,8 +85,8 @@ class Reading:
 
     @property
     def rank(self) -> tuple[int, float]:
-        """The lowest for the worst reading."""
-        return GRADES.index(self.grade), -self.excess
+        """The lowest for the worst. An unwanted card does less harm than one that all must have."""
+        return GRADES.index(self.grade), -self.excess / (2 if self.check == "weak" else 1)
 
 
 def percent(value: float, *apart_from: float) -> str:

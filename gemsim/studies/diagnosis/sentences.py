@@ -10,6 +10,17 @@ from gemsim.support.text import capital, counted, listed, number_word, uncapital
 
 MOST_NAMED = 4
 CONFIRMED = "That is confirmed on fresh deals, and makes no other check clearly worse."
+MEASURES = {
+    "seat": "wins of {}",
+    "ties": "shared wins",
+    "endless": "games that do not end",
+    "winnable": "games won",
+    "skill": "wins against random play",
+    "runaway": "comebacks from last",
+    "unreached": "games with {}",
+    "strong": "picks of {}",
+    "weak": "picks of {}",
+}
 
 
 def subject(reading: Reading) -> str:
@@ -21,6 +32,11 @@ def subject(reading: Reading) -> str:
     if reading.check == "unreached":
         return words.subject("event", reading.of)
     return f"number {reading.of}" if reading.of.isdecimal() else reading.of
+
+
+def measure(reading: Reading) -> str:
+    """What its figure is a rate of."""
+    return MEASURES[reading.check].format(subject(reading))
 
 
 def some_of(names: Sequence[str]) -> str:
@@ -76,7 +92,8 @@ def too_few(reading: Reading) -> str:
     limit = reading.allowed.nearest(reading.figure.estimate)
     side, share = "under" if limit == reading.allowed.least else "over", f"{100 * limit:.3g}%"
     if reading.excess > 0:
-        return f"More games are needed to be sure that it is {side} the limit of {share}."
+        fault = "seldom" if side == "under" else "often"
+        return f"More games are needed to be sure that this is too {fault}, or {side} {share}."
     return f"More games are needed to rule out a rate {side} {share}."
 
 

@@ -42,11 +42,12 @@ def _clause(old: Reading | None, new: Reading | None, *, names_players: bool) ->
     either = new or old
     assert either is not None
     opening = with_players([either.players]) if names_players else ""
-    text = sentences.sentence(sentences.statement(either), opening)
     if old is None or new is None:
+        text = sentences.sentence(sentences.statement(either), opening)
         return f"{text} {'That is new.' if new else 'The new version no longer has it.'}"
-    way = "up" if new.figure.estimate > old.figure.estimate else "down"
-    return f"{text} That is {way} from {figure_of(old)}."
+    way = "rose" if new.figure.estimate > old.figure.estimate else "fell"
+    moved = f"{sentences.measure(new)} {way} from {figure_of(old)} to {figure_of(new)}"
+    return sentences.sentence(moved, opening)
 
 
 class Versions(Result):
@@ -73,7 +74,8 @@ class Versions(Result):
             key: (before.get(key), after.get(key)) for key in after | before if key[1] in counts
         }
         changes = {key: _change(*pair) for key, pair in pairs.items()}
-        keys = sorted(pairs, key=lambda key: CHANGES.index(changes[key]))
+        is_fine = {key: all(r.grade == FINE for r in pair if r) for key, pair in pairs.items()}
+        keys = sorted(pairs, key=lambda key: (CHANGES.index(changes[key]), is_fine[key]))
         self._pairs = [pairs[key] for key in keys]
         rows = [
             (
@@ -133,9 +135,8 @@ class Versions(Result):
     def _readable(self) -> pd.DataFrame:
         rows = [
             {
-                "check": either.check,
+                "figure": sentences.measure(either),
                 "players": either.players,
-                "of": sentences.subject(either),
                 "before": f"{figure_of(old)}, {old.grade}" if old else "",
                 "after": f"{figure_of(new)}, {new.grade}" if new else "",
                 "change": _change(old, new),
@@ -143,4 +144,4 @@ class Versions(Result):
             for old, new in self._pairs
             if (either := new or old) and any(r.grade != FINE for r in (old, new) if r)
         ]
-        return pd.DataFrame(rows, columns=["check", "players", "of", "before", "after", "change"])
+        return pd.DataFrame(rows, columns=["figure", "players", "before", "after", "change"])
