@@ -36,7 +36,7 @@ def _cells(values: Mapping[str, Any]) -> dict[str, Any]:
     cells = {}
     for name, value in values.items():
         if isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
-            cells |= {f"{name}.{row['name']}": _card(row) for row in value}
+            cells |= {f"{name}: {row['name']}": _card(row) for row in value}
         elif isinstance(value, list) and len(value) > 12:
             cells[name] = ", ".join(f"{item} ×{count}" for item, count in Counter(value).items())
         else:

@@ -131,5 +131,5 @@ def test_a_report_on_two_versions_names_the_edit_and_gives_each_card_a_row():
     assert document.subtitle.endswith("It changes the points of Yam from 5 to 2.")
     rules = document.chapters[-1].blocks[1].text.set_index("option")
     five, two = "count 3, points 5", "count 3, points 2"
-    assert rules.loc["cards.Yam", ["old", "new", "default"]].tolist() == [five, two, five]
-    assert rules.default["cards.Fig"] == "the same"
+    assert rules.loc["cards: Yam", ["old", "new", "default"]].tolist() == [five, two, five]
+    assert rules.default["cards: Fig"] == "the same"

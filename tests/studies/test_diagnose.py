@@ -367,19 +367,35 @@ class Stall(gemsim.Prototype):
     def moves(self, seat):
         return [("buy", card) for card in self.tips if card.cost <= 4]
 
+    def points(self, card):
+        return card.victory_points
+
     def play(self, seat, move):
-        self.award(seat, move[1].victory_points + self.tips[move[1]], "cards")
+        self.award(seat, self.points(move[1]) + self.tips[move[1]], "cards")
         self.setup()
         self.finish() if seat == 1 and self.round == 3 else self.end_turn()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("card", "points"), [("Boot", -4), ("Vase", 12)])
-def test_a_card_is_mended_by_its_points_and_not_priced_out_of_reach(card, points):
+def test_a_card_is_mended_by_its_points(card, points):
     rules = {"cards.Boot.victory_points": 3, f"cards.{card}.victory_points": points}
     fixes = diagnose(Stall, rules=rules, fix=True).fixes.set_index("of")
     assert list(fixes.rules[card]) == [f"cards.{card}.victory_points"]
     assert f"the victory points of {card}" in fixes.advice[card]
+
+
+class FixedPoints(Stall):
+    cards = gemsim.kit.sheet([{"name": name, "cost": 3} for name in ("Boot", "Jug", "Rug", "Vase")])
+
+    def points(self, card):
+        return -4 if card.name == "Boot" else 3
+
+
+@pytest.mark.slow
+def test_to_price_a_card_out_of_reach_is_no_fix():
+    fixes = diagnose(FixedPoints, fix=True).fixes.set_index("of")
+    assert fixes.rules["Boot"] == {"cards.Boot.count": 0}
 
 
 def test_two_versions_give_both_figures_and_draw_each_once():

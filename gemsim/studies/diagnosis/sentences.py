@@ -93,7 +93,7 @@ def too_few(reading: Reading) -> str:
     side, share = "under" if limit == reading.allowed.least else "over", f"{100 * limit:.3g}%"
     if reading.excess > 0:
         fault = "seldom" if side == "under" else "often"
-        return f"More games are needed to be sure that this is too {fault}, or {side} {share}."
+        return f"More games are needed to be sure that this is too {fault} ({side} {share})."
     return f"More games are needed to rule out a rate {side} {share}."
 
 
