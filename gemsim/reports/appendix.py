@@ -33,7 +33,7 @@ def _card(row: dict[str, Any]) -> str:
 
 def _cells(values: Mapping[str, Any]) -> dict[str, Any]:
     """Each option's value. A deck reads best as counts, and a sheet with a row for each card."""
-    cells = {}
+    cells: dict[str, Any] = {}
     for name, value in values.items():
         if isinstance(value, list) and value and all(isinstance(row, dict) for row in value):
             cells |= {f"{name}: {row['name']}": _card(row) for row in value}
