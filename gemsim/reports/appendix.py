@@ -78,12 +78,13 @@ def _rules(spec: GameSpec | None, rules: dict[str, dict[str, Any]]) -> Table:
     if spec is not None:
         declared = spec.options.declared()
         defaults = _cells({name: option.default for name, option in declared.items()})
-        is_default = table.eq(pd.Series(defaults, dtype=object).reindex(table.index), axis=0)
+        for name, default in defaults.items():
+            if all(column.get(name) == default for column in cells.values()):
+                defaults[name] = "the same"
         for title, values in rules.items():
             with suppress(GemsimError):  # A designer's game may have other options by now.
                 table.loc[list(spec.options.resolve({}, values).unused()), title] = "not used"
         table["default"] = pd.Series(defaults, dtype=object)
-        table.loc[is_default.all(axis=1), "default"] = "the same"
         table["meaning"] = pd.Series(
             {n: o.description.replace("`", "") for n, o in declared.items()}
         )
