@@ -147,4 +147,4 @@ def test_a_report_says_once_how_good_the_bot_is(tmp_path):
     gemsim.report(Harvest, tmp_path / "report.html", quick=True, **SETTINGS | {"games": 60})
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "How good is the bot?" in page
-    assert page.count("games of training, its") == 1
+    assert page.count("at first, and") == 1
