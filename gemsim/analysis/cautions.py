@@ -62,6 +62,7 @@ def of_plans(runs: Iterable[Run]) -> list[str]:
     learners = {
         digest: (name, store.folder)
         for store in map(store_of, runs)
+        if store.family in BUILT_IN
         for name, digest in store.manifest.get("weights", {}).items()
     }
     for digest, (name, folder) in learners.items():

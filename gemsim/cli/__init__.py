@@ -14,9 +14,8 @@ from gemsim.support.notebook import tell
 __all__ = ["app", "main"]
 
 INTERRUPTED = 130
-NEW_OBJECTS = (
-    50_000  # Between two looks for garbage. Each full look goes through all the libraries.
-)
+# Between two looks for garbage. Each full look goes through all the libraries.
+NEW_OBJECTS = 50_000
 
 
 def _show_warning(message: Any, *_where: Any, **_more: Any) -> None:

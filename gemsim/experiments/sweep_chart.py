@@ -89,7 +89,8 @@ def _one_option(
     values = _in_order(result.table[option])
     names = [words.subject(row.by, row.of) for row in rows]
     what = words.label(metric) if len(set(names)) > 1 else words.figure_name(rows[0])
-    title = f"What does changing {option_words(result, option)} do to {what}"
+    named = option_words(result, option)
+    title = f"What does changing {named} do to {what}"
     detail += f"; {as_percent(result.level)} intervals"
     reference: float | dict[int, float] | None = None
     if difference:
@@ -100,12 +101,7 @@ def _one_option(
         reference = 1 / players
     return lines(
         table.assign(x=table[option], name=names, line=table.by + "." + table.of),
-        Labels(
-            f"{title}?",
-            detail,
-            _axis_of_option(option_words(result, option)),
-            axis_of(metric, change=difference),
-        ),
+        Labels(f"{title}?", detail, _axis_of_option(named), axis_of(metric, change=difference)),
         categories=None if all(map(is_whole, values)) else values,
         reference=reference,
         reference_name="no change" if difference else "fair",

@@ -16,18 +16,19 @@ from gemsim.plain.values import Card, FixedList, attribute_name
 from gemsim.support.checks import is_whole, whole
 from gemsim.support.files import as_path
 from gemsim.support.sheets.cards import MINUS_SIGN, read_cards
+from gemsim.support.sheets.cells import DASHES
 from gemsim.support.sheets.decoding import read_bytes
 from gemsim.support.text import shown
 
 MAX_CARDS = 10_000
 MAX_NAME = 100
-DASHES = ("-", "\N{EN DASH}", "\N{EM DASH}", MINUS_SIGN)
 
 Rows = tuple[dict[str, Any], ...]  # Each has a `name`, a `count` and the other columns.
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?")
 _ACCOUNTING = re.compile(r"\([\d.,]+\)|[\d.,]+-")
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_EMPTY = (None, *DASHES, MINUS_SIGN)
 _FLAGS = {"true": True, "false": False}
 
 
@@ -91,7 +92,7 @@ def _checked_name(place: str, name: object) -> str:
 
 def _filled(cells: list[Any]) -> list[Any]:
     """An empty cell or a dash is 0 among numbers and False among flags. Among texts, it is text."""
-    is_empty = [cell is None or cell in DASHES for cell in cells]
+    is_empty = [cell in _EMPTY for cell in cells]
     kinds = {type(cell) for cell, empty in zip(cells, is_empty, strict=True) if not empty}
     if not kinds or str in kinds:
         return [cell if cell is not None else "" for cell in cells]

@@ -7,14 +7,13 @@ from itertools import zip_longest
 from typing import Any
 
 from gemsim.analysis.recipes import recorded
-from gemsim.analysis.samples import FEWEST_DEALS
 from gemsim.bots.lineup import default_bot
 from gemsim.core.options import RulesLike
 from gemsim.core.registry import GameLike
 from gemsim.play.view import BotsLike
 from gemsim.runs.execute import Execution
 from gemsim.runs.gauge import gauged
-from gemsim.runs.job import MAX_GAMES, Job
+from gemsim.runs.job import Job
 from gemsim.studies.diagnosis.examination import Examiner
 from gemsim.studies.diagnosis.findings import Finding, findings_of
 from gemsim.studies.diagnosis.fixes import Workshop
@@ -23,7 +22,7 @@ from gemsim.studies.diagnosis.readings import PROBLEM
 from gemsim.studies.diagnosis.result import Diagnosis
 from gemsim.studies.diagnosis.topics import topics_of
 from gemsim.studies.plan import QUICK, StudyPlan
-from gemsim.support.checks import flag, one_or_several, whole
+from gemsim.support.checks import flag, one_or_several
 from gemsim.support.text import as_percent, counted
 
 # Of one core and by the bots' rough costs: for a check that stays unclear, for a stronger bot's
@@ -88,7 +87,7 @@ def diagnose(
     main, *others = plan.bots.values()
     if len(named) == 1 and main.kind in (STRONGER, "search"):
         others = []  # No bot is stronger.
-    size = None if games is None else whole("games", games, FEWEST_DEALS, MAX_GAMES)
+    size = None if games is None else plan.sample_size(games, quick, MOST_GAMES)
     quick, counts = flag("quick", quick), plan.player_counts(players)
     haste, unasked = QUICK if quick else 1, set()
     with ExitStack() as stack:

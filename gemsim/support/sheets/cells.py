@@ -5,6 +5,7 @@ import unicodedata
 
 from gemsim.support.text import shown
 
+DASHES = "-–—"
 UNCALCULATED = "#UNCALCULATED!"  # Stands for a formula whose result the workbook does not hold.
 
 # Errors are known by their shape, since each language has its own names. #FF0000 and #1 are none.

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from gemsim.errors import warn
-from gemsim.support.sheets.cells import as_count, words_of
+from gemsim.support.sheets.cells import DASHES, as_count, words_of
 from gemsim.support.sheets.tables import Row, Table
 from gemsim.support.text import shown
 
@@ -23,7 +23,6 @@ _FILLERS = set(
         "karten sous général cartes general geral de cartas общий"
     )
 )
-_DASHES = "-–— "
 
 
 def without_totals(table: Table, naming: Sequence[str]) -> list[Row]:
@@ -60,7 +59,7 @@ def without_totals(table: Table, naming: Sequence[str]) -> list[Row]:
 
 
 def _names(row: Row, naming: Sequence[str]) -> list[str]:
-    return [row.cells[name] for name in naming if row.cells.get(name, "").strip(_DASHES)]
+    return [row.cells[name] for name in naming if row.cells.get(name, "").strip(f"{DASHES} ")]
 
 
 def _labels(rows: Sequence[Row], naming: Sequence[str]) -> Iterator[tuple[int, str]]:
