@@ -8,8 +8,9 @@ from tests.helpers import ROOT
 
 FILES = sorted((ROOT / "gemsim").rglob("*.py"))
 # Libraries' own, and the fields that gemsim adds to a designer's records.
-OTHERS = {"_cache", "_rebuild", "_reduce", "_getframe", "_dom_classes", "_awards", "_first"}
+OTHERS = {"_rebuild", "_reduce", "_getframe", "_dom_classes", "_awards", "_first"}
 OTHERS |= {"_fields", "_field_defaults", "_replace", "_asdict", "_pass_builder"}
+OTHERS |= {"_data_layout", "_function_pass_manager", "_tm"}
 
 
 def is_own(node):

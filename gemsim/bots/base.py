@@ -71,7 +71,7 @@ class Bot(ABC):
     def compiled(self, ruleset: CompiledRuleset, players: int) -> Any:
         """The bot's `BotSettings` in a compiled game. This compiles whatever the bot needs."""
         for function in (do_list, do_step, do_turn, do_hide, do_guess):
-            ruleset.kernels.on_workspace(function)
+            ruleset.kernels.build(function)
         return struct_of(ruleset.kernels.bot)()
 
     def code_in(self, ruleset: Ruleset) -> list[Callable[..., int]]:
@@ -114,7 +114,7 @@ class BuiltInBot(Bot):
         if self.runs_in_python:
             return super().compiled(ruleset, players)
         settings = self._settings(ruleset, players)
-        settings.address = ruleset.kernels.bot_address(self._choose_in(ruleset), self.kind)
+        settings.address = ruleset.kernels.address(self._choose_in(ruleset), f"{self.kind} bot")
         settings.blind = self.blind
         return settings
 

@@ -8,6 +8,15 @@ from gemsim.compiled.streams import StreamOwner
 
 MAX_FEATURES = 32
 MAX_BELIEFS = 24
+SLOTS = 512
+
+
+class Memory(Record):
+    """Results that features keep from move to move, each under a hash of all that decides it."""
+
+    marks: Annotated[Any, "u8", (SLOTS,)]
+    values: Annotated[Any, "f8", (SLOTS,)]
+    details: Annotated[Ints, "i4", (SLOTS,)]
 
 
 class BotSettings(StreamOwner):
@@ -31,6 +40,7 @@ class BotSettings(StreamOwner):
     horizon_moves: int
     horizon_rounds: int
     trust: float
+    memory: Memory  # It holds for these weights, and for one set of rules and number of seats.
 
 
 HASTY = 0  # Inside a search's play-outs.

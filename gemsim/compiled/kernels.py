@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, cached_property, partial
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gemsim.compiled import hooks
 from gemsim.compiled.appraisal import appraise, do_appraise, measure_points
@@ -14,12 +15,14 @@ from gemsim.compiled.aside import Aside, Function
 from gemsim.compiled.bot_settings import Appraisal, BotSettings
 from gemsim.compiled.loop import Batch, Fixture, play_games
 from gemsim.compiled.records import Record, dtype_of
+from gemsim.compiled.sources import Arguments, Sources
 from gemsim.compiled.state import BaseRules, BaseState, MoveList
 from gemsim.compiled.workspace import Workspace
 from gemsim.support.garbage import uncollected
 from gemsim.support.notebook import tell
 
 if TYPE_CHECKING:
+    from gemsim.compiled.jit.compiler import Compiler
     from gemsim.compiled.spec import CompiledSpec
 
 _HOOKS = (
@@ -36,13 +39,10 @@ _lock = threading.RLock()
 _by_game: dict[str, "Kernels"] = {}
 
 
-@cache
-def _jit() -> Any:
-    """Numba is slow to import, and reading a stored run does not need it."""
-    with uncollected():
-        from gemsim.compiled.jit import compiler
-
-    return compiler
+class _Built(Protocol):
+    @property
+    def address(self) -> int: ...
+    def bound(self, arrays: Sequence[NDArray[Any]]) -> Function: ...
 
 
 def kernels_of(spec: "CompiledSpec") -> "Kernels":
@@ -56,14 +56,14 @@ def kernels_of(spec: "CompiledSpec") -> "Kernels":
 class Kernels:
     """The record layouts and compiled functions of one game.
 
-    The functions skip Numba's type check, which costs more than a move, so callers must pass
-    contiguous arrays of exactly these layouts.
+    Checking types would cost more than a move, so callers must pass contiguous arrays of exactly
+    these layouts.
     """
 
     def __init__(self, spec: "CompiledSpec") -> None:
         self._spec = spec
         self._records: dict[type, type] = {BaseState: spec.state, BaseRules: spec.rules}
-        self._built: dict[Function, Any] = {}
+        self._built: dict[Function, _Built] = {}
         self._announced: set[str] = set()
         self._aside: Aside | None = None
         self.state = self._dtype(BaseState)
@@ -73,32 +73,15 @@ class Kernels:
         self.fixture = self._dtype(Fixture)
         self.bot = self._dtype(BotSettings)
         self.appraisal = self._dtype(Appraisal)
-        self._entries: dict[Function, Function] = {}
-        self._addresses: dict[Function, int] = {}
         self._fingerprints: dict[Function, str] = {}
 
-    def on_workspace(self, function: Function) -> Function:
-        """One of the `do_` functions of `workspace.py`, compiled."""
-        return self._entries.get(function) or self._entry(
-            function, "rules", [self._array(self.workspace), self._type(np.dtype(np.int64))]
-        )
+    def bound(self, function: Function, *arrays: NDArray[Any]) -> Function:
+        """The loop or a `do_` function, compiled, with its arrays filled in."""
+        return self.build(function).bound(arrays)
 
-    def loop(self) -> Function:
-        """`play_games`, compiled."""
-        if play_games in self._entries:
-            return self._entries[play_games]
-        rows = self._array(np.dtype(np.int32), 2)
-        arguments = [*map(self._array, (self.batch, self.fixture, self.bot)), rows, rows]
-        return self._entry(play_games, "rules", arguments)
-
-    def build(self, function: Function) -> None:
-        """Compile the loop, a function on the workspace, or a bot."""
-        if function is play_games:
-            self.loop()
-        elif function.__module__ == Workspace.__module__:
-            self.on_workspace(function)
-        else:
-            self.bot_address(function, "next")
+    def address(self, function: Function, what: str) -> int:
+        """Where `appraise`, or a bot's `choose(view, rules, moves, bot)`, lies in memory."""
+        return self.build(function, what).address
 
     @contextmanager
     def using_spare_core(self, functions: Sequence[Function]) -> Iterator[None]:
@@ -115,71 +98,72 @@ class Kernels:
                 self._aside = None
                 aside.stop()
 
-    def bot_address(self, choose: Function, name: str) -> int:
-        """Where `choose(view, rules, moves, bot)` lies in memory, compiled."""
-        return self._address(choose, f"{name} bot")
-
-    def appraiser_address(self) -> int:
-        """Where `appraise` lies in memory, compiled."""
-        return self._address(appraise, "features", self.appraisal)
-
-    def appraiser(self) -> Function:
-        """`do_appraise`, compiled."""
-        return self._entries.get(do_appraise) or self._entry(
-            do_appraise, "features", [self._array(self.workspace), self._array(self.appraisal)]
-        )
-
-    def _entry(self, function: Function, what: str, arguments: Sequence[Any]) -> Function:
-        entry, source_map = (
-            self._build(function, what, arguments).entry_point,
-            self._spec.source_map,
-        )
-        self._entries[function] = source_map.explained(entry) if source_map else entry
-        return self._entries[function]
-
     def fingerprint(self, function: Function) -> str:
         """A hash of all the code and constants that `function` reaches in this game."""
         if function not in self._fingerprints:
-            self._fingerprints[function] = self._compiler.fingerprint(function)
+            self._fingerprints[function] = self._sources.fingerprint(function)
         return self._fingerprints[function]
 
-    def _address(self, function: Function, what: str, *more: np.dtype[Any]) -> int:
-        if function not in self._addresses:
-            layouts = (self.state, self.rules, self._dtype(MoveList), self.bot, *more)
-            built = self._build(function, what, [*map(self._type, layouts)], from_python=False)
-            name = built.fndesc.llvm_func_name
-            self._addresses[function] = int(built.library.get_pointer_to_function(name))
-        return self._addresses[function]
+    def build(self, function: Function, what: str = "rules") -> _Built:
+        """Load a function or compile it. `what` it is a part of is for the user."""
+        if function not in self._built:
+            if aside := self._aside:
+                aside.wait_for(function)
+            with _lock, uncollected():
+                if function not in self._built:
+                    make = self._hosted if self._spec.source_map else self._native
+                    self._built[function] = make(function, self._arguments(function), what)
+        return self._built[function]
+
+    def _arguments(self, function: Function) -> Arguments:
+        if function is play_games:
+            rows = np.dtype(np.int32), 2
+            return [(self.batch, 1), (self.fixture, 1), (self.bot, 1), rows, rows]
+        if function is do_appraise:
+            return [(self.workspace, 1), (self.appraisal, 1)]
+        if function.__module__ == Workspace.__module__:
+            return [(self.workspace, 1), (np.dtype(np.int64), 0)]
+        records = [self.state, self.rules, self._dtype(MoveList), self.bot]
+        return [(record, 0) for record in records + [self.appraisal] * (function is appraise)]
+
+    def _native(self, function: Function, arguments: Arguments, what: str) -> _Built:
+        from gemsim.compiled.jit import cache, native
+
+        name = self._sources.name(function, repr(arguments))
+        if (code := cache.read(name)) is None:
+            self._on_cache_miss(what)
+            code = self._compiler.object_code(function, arguments)
+            cache.write(name, code)
+        return native.Native(code)
+
+    def _hosted(self, function: Function, arguments: Arguments, what: str) -> _Built:
+        from gemsim.compiled.jit import cache
+
+        name, source_map = self._sources.name(function, repr(arguments)), self._spec.source_map
+        if (stored := cache.read(name)) and (built := self._compiler.restored(stored)):
+            return built
+        self._on_cache_miss(what)
+        built = self._compiler.hosted(function, arguments)
+        # Numba links some recursive calls late, and loading those from a cache aborts Python.
+        if source_map and not source_map.has_recursion and (stored := built.stored()):
+            cache.write(name, stored)
+        return built
 
     def _dtype(self, record: type[Record]) -> np.dtype[Any]:
         return dtype_of(record, self._records)
 
-    @staticmethod
-    def _type(dtype: np.dtype[Any]) -> Any:
-        return _jit().numba_type(dtype)
-
-    def _array(self, dtype: np.dtype[Any], dimensions: int = 1) -> Any:
-        return self._type(dtype)[(*[slice(None)] * (dimensions - 1), slice(None, None, 1))]
-
     @cached_property
-    def _compiler(self) -> Any:
+    def _sources(self) -> Sources:
         own: dict[Any, Any] = {hook: getattr(self._spec, hook.__name__) or hook for hook in _HOOKS}
         own[hooks.measure] = self._spec.measure or measure_points
-        return _jit().Compiler(self._spec.name, own, self._records, self._spec.source_map)
+        return Sources(self._spec.name, own, self._records, self._spec.source_map)
 
-    def _build(
-        self, function: Function, what: str, arguments: Sequence[Any], *, from_python: bool = True
-    ) -> Any:
-        with _lock:
-            if function not in self._built:
-                if self._aside:
-                    self._aside.wait_for(function)
-                on_miss = partial(self._on_cache_miss, what)
-                with uncollected():
-                    self._built[function] = self._compiler.build(
-                        function, arguments, on_miss, from_python=from_python
-                    )
-            return self._built[function]
+    @cached_property
+    def _compiler(self) -> "Compiler":
+        """Numba is slow to import, and a built-in game that is in the cache does not need it."""
+        from gemsim.compiled.jit.compiler import Compiler
+
+        return Compiler(self._sources)
 
     def _on_cache_miss(self, what: str) -> None:
         if what not in self._announced:

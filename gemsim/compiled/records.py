@@ -78,7 +78,7 @@ def struct_of(dtype: np.dtype[Any]) -> Any:
 
 
 def shared_record(dtype: np.dtype[Any]) -> tuple[NDArray[Any], Any]:
-    """One zeroed record, as a one-element array for Numba and as a struct for Python."""
+    """One zeroed record, as a one-element array for compiled code and as a struct for Python."""
     array = np.zeros(1, dtype)
     return array, struct_of(dtype).from_buffer(array.view(np.uint8))
 

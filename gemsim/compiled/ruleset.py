@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gemsim.compiled.appraisal import appraise, do_appraise
 from gemsim.compiled.aside import Function
 from gemsim.compiled.bot_settings import NORMAL
 from gemsim.compiled.default_board import in_words
@@ -45,12 +46,13 @@ if TYPE_CHECKING:
 
 
 class _ThreadWorkspace(threading.local):
-    """Each thread's own `Workspace`, as an array for Numba and as a struct."""
+    """Each thread's own `Workspace`, as an array and as a struct, and the calls on it."""
 
     def __init__(self, dtype: np.dtype[Any], rules: bytes) -> None:
         self.array, self.workspace = shared_record(dtype)
         self.state = bytes_of(self.workspace.state)
         bytes_of(self.workspace.rules)[:] = rules
+        self.calls: dict[Function, Function] = {}
 
 
 class CompiledRuleset(Ruleset):
@@ -173,7 +175,7 @@ class CompiledRuleset(Ruleset):
         bot = struct_of(self.kernels.bot)(effort=NORMAL, feature_count=len(features))
         bot.weights[: len(features)] = [weights[feature.name] for feature in features]
         bot.beliefs[: len(beliefs)] = [weights.get(belief.name, belief.usual) for belief in beliefs]
-        bot.appraiser = self.kernels.appraiser_address()
+        bot.appraiser = self.kernels.address(appraise, "features")
         return bot
 
     def appraise(self, state: bytes, bot: Any) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
@@ -181,7 +183,7 @@ class CompiledRuleset(Ruleset):
         local, appraisals = self._local, np.empty(1, self.kernels.appraisal)
         local.state[:] = state
         bytes_of(local.workspace.bot)[:] = bytes(bot)
-        count = self.kernels.appraiser()(local.array, appraisals)
+        count = self.kernels.bound(do_appraise, local.array, appraisals)()
         features = appraisals["features"][0, :count, : bot.feature_count]
         return features.astype(np.float64), appraisals["allowed"][0, :count].astype(bool)
 
@@ -221,7 +223,7 @@ class CompiledRuleset(Ruleset):
         return bytes(s)
 
     def prepare(self) -> None:
-        self.kernels.loop()
+        self.kernels.build(play_games)
 
     def using_spare_core(self, later: Sequence[Function]) -> AbstractContextManager[None]:
         """Another process knows only the built-in games. They come in the order of need."""
@@ -263,7 +265,9 @@ class CompiledRuleset(Ruleset):
     def _call(self, function: Function, state: bytes, argument: int = 0) -> tuple[bytes, int]:
         local = self._local
         local.state[:] = state
-        result = self.kernels.on_workspace(function)(local.array, argument)
+        if (call := local.calls.get(function)) is None:
+            call = local.calls[function] = self.kernels.bound(function, local.array)
+        result = call(argument)
         if self.spec.source_map:
             self.check_untouched(local.workspace.rules)
         return local.state.tobytes(), result

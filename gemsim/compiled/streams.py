@@ -23,6 +23,11 @@ def draw(owner: StreamOwner) -> Any:
     return mix(owner.stream)
 
 
+def marked(mark: Any, number: int) -> Any:
+    """A 64-bit hash that takes in one more number."""
+    return mix(mark + np.uint64(number) + GAMMA)
+
+
 def below(owner: StreamOwner, bound: int) -> int:
     """A uniform whole number from 0 to `bound` - 1, by Lemire's unbiased method."""
     size = np.uint64(bound)

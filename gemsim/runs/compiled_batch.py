@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gemsim.bots.lineup import describe_illegal
 from gemsim.bots.python import describe_failure
 from gemsim.bots.search import Search
-from gemsim.compiled.loop import Pause
+from gemsim.compiled.loop import Pause, play_games
 from gemsim.compiled.records import bytes_of, shared_record
 from gemsim.compiled.ruleset import CompiledRuleset
 from gemsim.compiled.state import MAX_EVENTS
@@ -112,7 +112,7 @@ class _Loop:
     def _bind(self, move_rows: NDArray[np.int32], event_rows: NDArray[np.int32]) -> None:
         self.move_rows, self._event_rows = move_rows, event_rows
         arguments = self._batches, self._fixtures, self._bots, move_rows, event_rows
-        self.resume = partial(self.ruleset.kernels.loop(), *arguments)
+        self.resume = self.ruleset.kernels.bound(play_games, *arguments)
 
     def make_room(self) -> None:
         """Double each buffer that is nearly full."""

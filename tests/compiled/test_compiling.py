@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import time
-from types import SimpleNamespace
+from dataclasses import replace
 
 import pytest
 
@@ -13,7 +13,9 @@ import gemsim
 from gemsim.compiled.aside import Aside
 from gemsim.compiled.jit import cache, tracing
 from gemsim.compiled.workspace import do_list, do_step, do_turn
+from gemsim.core import registry
 from gemsim.support import files
+from tests import pig
 from tests.cells import BARE_PIG, PIG, run_cell
 from tests.helpers import ROOT, python
 
@@ -68,12 +70,36 @@ def test_a_spare_core_fills_the_cache_or_fails_unseen(game, cached, tmp_path, mo
     assert {file.name.partition("_gems_")[0] for file in tmp_path.rglob("*.nbc")} == cached
 
 
-def test_another_processor_has_cache_files_of_its_own():
-    def name_on(processor):
-        codegen = SimpleNamespace(magic_tuple=lambda: ("x86_64", processor, ""))
-        return cache.DiskCache("rules")._file_name(SimpleNamespace(codegen=lambda: codegen))
+def test_another_processor_or_setting_has_cache_files_of_its_own(monkeypatch):
+    machine = cache.machine.__wrapped__
+    usual = machine()
+    monkeypatch.setenv("NUMBA_CACHE_DIR", "elsewhere")
+    assert machine() == usual
+    monkeypatch.setenv("NUMBA_OPT", "1")
+    with_setting = machine()
+    monkeypatch.setattr(cache.llvm, "get_host_cpu_name", lambda: "another")
+    assert len({usual, with_setting, machine()}) == 3
 
-    assert name_on("zen4") == name_on("zen4") != name_on("haswell")
+
+@pytest.mark.slow
+def test_a_built_in_game_that_is_in_the_cache_is_played_without_numba():
+    play = "import gemsim; game = gemsim.new_game('gems', seed=1)\n"
+    play += "run = gemsim.simulate('gems', 'heuristic', games=5, progress=False)\n"
+    play += "said = f'{game.legal_moves()} {run.seats.score.tolist()}'\n"
+    here = {}
+    exec(play, here)
+    there = python("-c", f"{play}import sys; print(said, 'numba' in sys.modules)")
+    assert there.stdout == f"{here['said']} False\n"
+
+
+def stuck(s, r, moves):
+    """No move is legal."""
+
+
+def test_an_error_in_machine_code_arrives_with_its_kind_and_its_words(monkeypatch):
+    monkeypatch.setitem(registry._registered, "pig", replace(pig.SPEC, legal=stuck))
+    with pytest.raises(RuntimeError, match="the game is not over, yet no move is legal"):
+        gemsim.new_game("pig").legal_moves()
 
 
 def test_idle_files_and_the_least_recent_past_the_size_limit_are_pruned(tmp_path, monkeypatch):

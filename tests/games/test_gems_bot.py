@@ -10,6 +10,7 @@ from gemsim.bots import Heuristic, Search
 from gemsim.core.registry import ruleset_of
 from gemsim.games.gems.bot.prospects import Term
 from gemsim.games.gems.bot.strategy import FEATURES, FIGURINE_FEATURES, STRATEGY, STYLES, weight_set
+from gemsim.play.base import state_in
 from tests.games.strategies import SETTINGS
 from tests.helpers import advanced, simulate
 
@@ -122,6 +123,23 @@ def test_ignoring_figurines_is_playing_as_if_they_were_worth_nothing(players):
 def test_worthless_figurines_have_no_part_in_any_move():
     game = advanced("gems", 12, bot="heuristic", rules={"figurine_points": 0})
     assert not Heuristic().explain(game)[list(FIGURINE_FEATURES)].to_numpy().any()
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{}, {"colours": 3, "copies": 8}, {"joker": "red"}, {"figurine_goes_to": "latest"}],
+    ids=str,
+)
+def test_what_it_remembers_of_its_rivals_is_what_it_would_work_out_afresh(rules):
+    run = simulate("gems", "heuristic", players=6, games=6, rules=rules)
+    ruleset = ruleset_of("gems", rules=rules)
+    bot = Heuristic().compiled(ruleset, 6)
+    for game_id, texts in run.moves.groupby("game_id").move:
+        game = gemsim.new_game("gems", players=6, seed=run.games.deal_seed[game_id], rules=rules)
+        for text in texts:
+            totals = ruleset.appraise(state_in(game), bot)[0] @ bot.weights[: len(FEATURES)]
+            assert totals[[*map(str, game.legal_moves())].index(text)] > totals.max() - 1e-6
+            game.play(text)
 
 
 def test_the_order_of_the_deck_has_no_part_in_any_feature():

@@ -2,64 +2,62 @@
 
 import hashlib
 import os
-import pickle
 import sys
 from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
-import llvmlite
-import numba
+import llvmlite.binding as llvm
 import numpy as np
-from numba.core import caching, compiler, serialize
-from numba.misc.appdirs import user_cache_dir
+from platformdirs import user_cache_path
 
 from gemsim import errors
 from gemsim.support.files import prune, write_file
 
+_FOLDER = "NUMBA_CACHE_DIR"
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 def _folders() -> list[Path]:
     """Where files are looked for. A new one goes to the first folder that takes it."""
-    if chosen := numba.config.CACHE_DIR:
+    if chosen := os.environ.get(_FOLDER):
         return [Path(chosen, "gemsim")]
     package = Path(errors.__file__).parent
-    return [package / "__pycache__" / "compiled", Path(user_cache_dir("gemsim", "gemsim"))]
+    return [package / "__pycache__" / "compiled", user_cache_path("gemsim", False)]
 
 
-class DiskCache(caching.NullCache):  # type: ignore[misc]
-    """The cache of one function, whose name holds a fingerprint of all its code."""
+@cache
+def machine() -> str:
+    """Machines that share a folder may differ in their processors, libraries and settings."""
+    processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    versions = version("numba"), llvm.llvm_version_info, np.__version__, sys.version
+    settings = {k: v for k, v in os.environ.items() if k.startswith("NUMBA_") and k != _FOLDER}
+    found = repr((llvm.get_process_triple(), processor, versions, sorted(settings.items())))
+    return hashlib.sha256(found.encode()).hexdigest()[:12]
 
-    def __init__(self, name: str) -> None:
-        self._name = name
 
-    def _file_name(self, context: Any) -> str:
-        """Machines that share a folder may differ in their processors and their libraries."""
-        versions = (numba.__version__, llvmlite.__version__, np.__version__, sys.version)
-        machine = repr((context.codegen().magic_tuple(), versions))
-        return f"{self._name}-{hashlib.sha256(machine.encode()).hexdigest()[:12]}.nbc"
+def _files(name: str) -> list[Path]:
+    return [folder / f"{name}-{machine()}.nbc" for folder in _folders()]
 
-    def load_overload(self, _signature: Any, context: Any) -> Any:
-        """Numba's result, or None if no sound file has it."""
-        for file in (folder / self._file_name(context) for folder in _folders()):
-            with suppress(Exception):  # Whatever is wrong with a file, compiling mends it.
-                content = file.read_bytes()
-                digest, payload = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]
-                if hashlib.sha256(payload).digest() == digest:
-                    with suppress(OSError):
-                        os.utime(file)
-                    return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
-        return None
 
-    def save_overload(self, _signature: Any, result: Any) -> None:
-        """Keep a result, unless it holds an address of this process."""
-        if result.library.has_dynamic_globals:
+def read(name: str) -> bytes | None:
+    """What was kept under a name, or None if no sound file has it."""
+    for file in _files(name):
+        with suppress(OSError):
+            content = file.read_bytes()
+            digest, payload = content[:_DIGEST_BYTES], content[_DIGEST_BYTES:]
+            if hashlib.sha256(payload).digest() == digest:
+                with suppress(OSError):
+                    os.utime(file)
+                return payload
+    return None
+
+
+def write(name: str, payload: bytes) -> None:
+    """Keep some code under a name that holds a fingerprint of all its source."""
+    for file in _files(name):
+        with suppress(errors.GemsimError):
+            write_file(file, hashlib.sha256(payload).digest() + payload)
+            prune(file.parent, "*.nbc")
             return
-        payload = serialize.dumps(result._reduce())
-        content = hashlib.sha256(payload).digest() + payload
-        for folder in _folders():
-            with suppress(errors.GemsimError):
-                write_file(folder / self._file_name(result.target_context), content)
-                prune(folder, "*.nbc")
-                return

@@ -1,32 +1,26 @@
 """Compiling plain Python functions with Numba, for one game at a time.
 
 Rules and engine carry no decorators. The compiler copies a function and all that it calls, points
-the copies at one game's hooks, and compiles those. The cache key is a fingerprint of every function
-and constant reached, so an edit to any of them, in any file, is never hidden by the cache.
+the copies at one game's hooks, and compiles those.
 """
 
-import hashlib
-import inspect
-import re
-import sys
+import pickle
 import types
 from collections.abc import Callable, Mapping, Sequence
-from enum import IntEnum
-from typing import Any
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
 
 import numba
-from numba.core import event
-from numba.core.registry import CPUDispatcher
+import numpy as np
+from numba.core import compiler, serialize
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import CPUDispatcher, cpu_target
+from numpy.typing import NDArray
 
 from gemsim.compiled.jit import intrinsics, lean, tracing
-from gemsim.compiled.jit.cache import DiskCache
-from gemsim.compiled.records import Record, dtype_of
-from gemsim.compiled.source_map import SourceMap
-from gemsim.support.bytecode import codes_in, describe, instructions, outside_names
+from gemsim.compiled.sources import Arguments, Function, Sources, is_source
 
-Function = Callable[..., Any]
-
-_LEFT_TO_NUMBA = sys.stdlib_module_names | {"numpy", "numba"}
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
@@ -43,143 +37,88 @@ def _widened(kind: Any) -> Any:
     return numba.types.unliteral(kind)
 
 
-class _OnCacheMiss(event.Listener):  # type: ignore[misc]
-    def __init__(self, dispatcher: Any, action: Callable[[], None]) -> None:
-        self.dispatcher, self.action = dispatcher, action
+class Hosted(NamedTuple):
+    """A function of a designer's game, which calls on Numba to allocate and to raise errors."""
 
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] is self.dispatcher:
-            self.action()
+    result: Any
+    entry: Callable[..., int]
 
-    def on_end(self, _event: Any) -> None:
-        """Only the start is news."""
+    @property
+    def address(self) -> int:
+        """Where other compiled code calls it."""
+        return int(self.result.library.get_pointer_to_function(self.result.fndesc.llvm_func_name))
+
+    def bound(self, arrays: Sequence[NDArray[Any]]) -> Callable[..., int]:
+        """The function with these first arguments."""
+        return partial(self.entry, *arrays)
+
+    def stored(self) -> bytes | None:
+        """What `Compiler.restored` takes, unless the code holds an address of this process."""
+        if self.result.library.has_dynamic_globals:
+            return None
+        return serialize.dumps(self.result._reduce())  # type: ignore[no-any-return]
 
 
-def numba_type(dtype: Any) -> Any:
-    """Numba's type for a record's layout."""
-    return numba.from_dtype(dtype)
-
-
-def _is_ours(module: str) -> bool:
-    return module.partition(".")[0] not in _LEFT_TO_NUMBA
+def _numba_type(dtype: np.dtype[Any], dimensions: int) -> Any:
+    item = numba.from_dtype(dtype)
+    return numba.types.Array(item, dimensions, "C") if dimensions else item
 
 
 class Compiler:
-    """Compiles functions for one game.
+    """Compiles functions for one game. Each returns an integer."""
 
-    Args:
-        label: The game's name, for cache files.
-        hooks: For each placeholder in `hooks.py`, the game's function.
-        records: For each base record, the game's own.
-        source_map: A designer's own functions. Their game may allocate, and has indexes checked.
-    """
-
-    def __init__(
-        self,
-        label: str,
-        hooks: Mapping[Function, Function],
-        records: Mapping[type, type],
-        source_map: SourceMap | None = None,
-    ) -> None:
-        self._label = re.sub("[^A-Za-z0-9]", "", label)
-        self._hooks, self._records, self._source_map = hooks, records, source_map
-        self._options = _OPTIONS | ({"_nrt": True, "boundscheck": True} if source_map else {})
-        # Numba links some recursive calls late, and loading those from its cache aborts Python.
-        self._is_cached = not (source_map and source_map.has_recursion)
+    def __init__(self, sources: Sources) -> None:
+        self._sources, self._source_map = sources, sources.source_map
+        self._options = _OPTIONS | ({"_nrt": True, "boundscheck": True} if self._source_map else {})
         self._helpers: dict[Function, Any] = {}
-        self._salt = repr(
-            [
-                [inspect.getsource(m) for m in (intrinsics, lean, tracing, sys.modules[__name__])],
-                numba.config.BOUNDSCHECK,
-                [dtype_of(record).descr for record in records.values()],
-                source_map and source_map.layout(),
-            ]
-        )
 
-    def build(
-        self,
-        function: Function,
-        arguments: Sequence[Any],
-        on_cache_miss: Callable[[], None],
-        *,
-        from_python: bool = True,
-    ) -> Any:
-        """Numba's result for `function`, which returns an integer, cached on disk."""
-        options = {**self._options, "nogil": True, "no_cpython_wrapper": not from_python}
+    def object_code(self, function: Function, arguments: Arguments) -> bytes:
+        """A function of a built-in game, for `Native`."""
+        return bytes(self._compiled(function, arguments, False).library.object_code())
+
+    def hosted(self, function: Function, arguments: Arguments) -> Hosted:
+        """A function of a designer's game. Python calls those that take arrays."""
+        return self._hosting(self._compiled(function, arguments, arguments[0][1] > 0))
+
+    def restored(self, stored: bytes) -> Hosted | None:
+        """A function of a designer's game from the cache, if that can be loaded."""
+        with global_compiler_lock, suppress(Exception):  # Whatever is wrong, compiling mends it.
+            context = cpu_target.target_context
+            context.refresh()
+            return self._hosting(compiler.CompileResult._rebuild(context, *pickle.loads(stored)))
+        return None
+
+    def _hosting(self, result: Any) -> Hosted:
+        assert self._source_map is not None
+        return Hosted(result, self._source_map.explained(result.entry_point))
+
+    def _compiled(self, function: Function, arguments: Arguments, has_wrapper: bool) -> Any:
+        options = {**self._options, "nogil": True, "no_cpython_wrapper": not has_wrapper}
         copy = self._unlinked(function, repr(arguments))
+        self._link(function, copy)
         dispatcher = CPUDispatcher(copy, targetoptions=options, pipeline_class=lean.Outermost)
-        if self._is_cached:
-            dispatcher._cache = DiskCache(copy.__qualname__)
-        if self._source_map:  # Cached code that allocates needs the rest of Numba, which is slow.
-            dispatcher.targetctx.refresh()
-
-        def link() -> None:
-            on_cache_miss()
-            self._link(function, copy)
-
-        with event.install_listener("numba:compile", _OnCacheMiss(dispatcher, link)):
-            dispatcher.compile(numba.int64(*arguments))
-        return dispatcher.overloads[tuple(arguments)]
-
-    def _reach(self, function: Function) -> dict[tuple[str, ...], Any]:
-        """What `function` reads from outside itself, by its dotted path."""
-        names = sorted({name for code in codes_in(function.__code__) for name in code.co_names})
-        found: dict[tuple[str, ...], Any] = {}
-        queue: list[tuple[tuple[str, ...], Any]] = [
-            ((k,), v) for k, v in outside_names(function).items()
-        ]
-        for path, value in queue:
-            if (isinstance(value, types.ModuleType) and _is_ours(value.__name__)) or (
-                isinstance(value, type) and issubclass(value, IntEnum)
-            ):
-                members = getattr(value, "__members__", None) or vars(value)
-                queue += [((*path, n), members[n]) for n in names if n in members and n not in path]
-            else:
-                found[path] = self._resolve(value)
-        return found
-
-    def _resolve(self, value: Any) -> Any:
-        if isinstance(value, types.FunctionType):
-            return self._hooks.get(value, value)
-        if isinstance(value, IntEnum):
-            return int(value)
-        if isinstance(value, type) and issubclass(value, Record):
-            return dtype_of(value, self._records)
-        return value
-
-    def fingerprint(self, function: Function, salt: str = "") -> str:
-        """A hash of `function`, and of every function and constant that it reaches."""
-        digest = hashlib.sha256(salt.encode())
-        queue = [function]
-        for current in queue:
-            digest.update(instructions(current).encode())
-            for path, value in self._reach(current).items():
-                if _is_source(value):
-                    if value not in queue:
-                        queue.append(value)
-                    value = queue.index(value)  # noqa: PLW2901
-                digest.update(describe((path, value)).encode())
-        return digest.hexdigest()[:16]
+        kinds = tuple(_numba_type(*argument) for argument in arguments)
+        dispatcher.compile(numba.int64(*kinds))
+        return dispatcher.overloads[kinds]
 
     def _unlinked(self, function: Function, extra: str = "") -> Any:
-        """A copy of `function` that reads nothing yet, under a name that no other code has."""
+        """A copy of `function` that reads nothing yet."""
         code, namespace = function.__code__, {"__name__": function.__module__}
         cells = tuple(types.CellType() for _ in code.co_freevars)
         copy: Any = types.FunctionType(code, namespace, None, function.__defaults__, cells)
-        mark = self.fingerprint(function, self._salt + extra)
-        copy.__qualname__ = f"{function.__name__}_{self._label}_{mark}"
+        copy.__qualname__ = self._sources.name(function, extra)
         return copy
 
     def _link(self, function: Function, copy: Any) -> None:
         """Give the copy constants and compiled helpers in place of what `function` reads."""
         values: dict[str, Any] = {}
-        for (*owners, name), value in self._reach(function).items():
+        for (*owners, name), value in self._sources.reach(function).items():
             namespace = values
             for owner in owners:
                 namespace = vars(namespace.setdefault(owner, types.ModuleType(owner)))
             namespace[name] = value
             if isinstance(value, types.FunctionType):
-                linked = self._helper(value) if _is_source(value) else value
+                linked = self._helper(value) if is_source(value) else value
                 namespace[name] = intrinsics.INTRINSICS.get(value, linked)
         for name, cell in zip(copy.__code__.co_freevars, copy.__closure__ or (), strict=True):
             cell.cell_contents = values.pop(name, None)
@@ -204,12 +143,7 @@ class Compiler:
         if hasattr(function, "expects"):
             copy.source_map, copy.original = self._source_map, function
             return _Helper(copy, targetoptions=options, pipeline_class=tracing.Adapting)
+        # One that calls itself cannot vanish, so each inlined copy would only be more to compile.
+        reached = self._sources.reach(function).values()
+        options["forceinline"] = all(value is not function for value in reached)
         return _Helper(copy, targetoptions=options, pipeline_class=lean.Inlined)
-
-
-def _is_source(value: object) -> bool:
-    return (
-        isinstance(value, types.FunctionType)
-        and _is_ours(value.__module__)
-        and value not in intrinsics.INTRINSICS
-    )

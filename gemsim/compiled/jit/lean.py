@@ -7,15 +7,38 @@ helper is only ever inlined, so here it stays LLVM's text until the outermost fu
 from types import SimpleNamespace
 from typing import Any
 
-from numba.core import cgutils, codegen, compiler, lowering, typed_passes, types
+from llvmlite import ir
+from numba.core import cgutils, codegen, compiler, lowering, typed_passes, types, untyped_passes
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import register_pass
 from numba.np import arrayobj
+
+from gemsim.compiled.jit.native import ADDRESS, ENTRY
+
+_WORD = ir.IntType(64)
+# These serve closures, `with` blocks and expressions on whole arrays, which a built-in game lacks.
+_NEEDLESS = (
+    untyped_passes.WithLifting,
+    untyped_passes.InlineClosureLikes,
+    untyped_passes.MakeFunctionToJitFunction,
+    untyped_passes.InlineInlinables,
+    typed_passes.InlineOverloads,
+    typed_passes.NopythonRewrites,
+    typed_passes.NoPythonSupportedFeatureValidation,
+)
 
 
 class _Unbuilt(codegen.JITCodeLibrary):  # type: ignore[misc]
     """Code that can be linked into other code, but cannot be run by itself."""
 
     codegen = SimpleNamespace(set_env=lambda _name, _environment: None)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                manager, builder = self._codegen._function_pass_manager()
+                manager.run(function, builder)
 
     def _optimize_final_module(self) -> None:
         """Each function has been simplified, and inlining can wait."""
@@ -27,13 +50,19 @@ class _Unbuilt(codegen.JITCodeLibrary):  # type: ignore[misc]
         return 0
 
 
-class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
+class _Whole(_Unbuilt):
     """A function with all its helpers. It counts no references, so one round of passes will do."""
 
     def _optimize_final_module(self) -> None:
         # A game's loops are too short to gain from being vectorised.
         passes = self._codegen._pass_builder(opt=2, loop_vectorize=False, slp_vectorize=True)
         passes.getModulePassManager().run(self._final_module, passes)
+
+    @global_compiler_lock  # type: ignore[untyped-decorator]
+    def object_code(self) -> bytes:
+        self._ensure_finalized()
+        self._verify_declare_only_symbols()
+        return bytes(self._codegen._tm.emit_object(self._final_module))
 
 
 class _Lower(lowering.Lower):  # type: ignore[misc]
@@ -74,10 +103,41 @@ class _Lower(lowering.Lower):  # type: ignore[misc]
         )
 
 
+class _LowerWhole(_Lower):
+    """A function that `Native` loads."""
+
+    def lower_normal_function(self, description: Any) -> None:
+        super().lower_normal_function(description)
+        self.function.attributes.add("noinline")
+        self._add_entry()
+        getter = ir.Function(self.module, ir.FunctionType(_WORD, []), ADDRESS)
+        builder = ir.IRBuilder(getter.append_basic_block())
+        builder.ret(builder.ptrtoint(self.function, _WORD))
+
+    def _add_entry(self) -> None:
+        """A caller in Python lays out words: one for the result, one for an error, the rest."""
+        kind = ir.FunctionType(self.function.ftype.return_type, [_WORD.as_pointer()])
+        entry = ir.Function(self.module, kind, ENTRY)
+        builder, values = ir.IRBuilder(entry.append_basic_block()), []
+        for at, argument in enumerate(self.function.args):
+            word = builder.gep(entry.args[0], [_WORD(at)])
+            if at < len(("result", "error")):
+                values.append(builder.bitcast(word, argument.type))
+            else:
+                values.append(builder.load(builder.bitcast(word, argument.type.as_pointer())))
+        builder.ret(builder.call(self.function, values))
+
+
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
     _name = "gemsim_lean_lowering"
     lowering_class = _Lower
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _LoweringWhole(typed_passes.NativeLowering):  # type: ignore[misc]
+    _name = "gemsim_whole_lowering"
+    lowering_class = _LowerWhole
 
 
 def passes_with(lowering_pass: type, state: Any) -> list[Any]:
@@ -86,6 +146,7 @@ def passes_with(lowering_pass: type, state: Any) -> list[Any]:
     manager.passes = [
         (lowering_pass if step is typed_passes.NativeLowering else step, about)
         for step, about in manager.passes
+        if state.flags.nrt or step not in _NEEDLESS
     ]
     manager.finalize()
     return [manager]
@@ -94,10 +155,12 @@ def passes_with(lowering_pass: type, state: Any) -> list[Any]:
 class Outermost(compiler.CompilerBase):  # type: ignore[misc]
     """For a function that is called from Python, or by its address."""
 
+    lowering: type = _LoweringWhole
+
     def define_pipelines(self) -> list[Any]:
         """A designer's game, which may allocate, keeps its negative indexes."""
-        is_designed = self.state.flags.nrt
-        return passes_with(typed_passes.NativeLowering if is_designed else _Lowering, self.state)
+        chosen = typed_passes.NativeLowering if self.state.flags.nrt else self.lowering
+        return passes_with(chosen, self.state)
 
     def compile_extra(self, func: Any) -> Any:
         """Compile into a library of the kind that suits."""
@@ -113,6 +176,8 @@ class Outermost(compiler.CompilerBase):  # type: ignore[misc]
 
 class Inlined(Outermost):
     """For a function that only compiled code calls."""
+
+    lowering = _Lowering
 
     def _library_class(self) -> Any:
         return _Unbuilt

@@ -3,13 +3,24 @@
 import math
 from typing import Annotated, Any
 
-from gemsim.compiled.bot_settings import NORMAL, Appraisal, BotSettings
+import numpy as np
+
+from gemsim.compiled.bot_settings import NORMAL, SLOTS, Appraisal, BotSettings
 from gemsim.compiled.primitives import blank, copy_of, overwrite
 from gemsim.compiled.records import Grid, Ints, Record
 from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
 from gemsim.compiled.state import MoveList, next_seat
+from gemsim.compiled.streams import marked
 from gemsim.core.status import NOTHING
-from gemsim.games.gems.bot.prospects import ROW_TERMS, Odds, Term, Worth, appraise_row, reckon_odds
+from gemsim.games.gems.bot.prospects import (
+    BYTE,
+    ROW_TERMS,
+    Odds,
+    Term,
+    Worth,
+    appraise_row,
+    reckon_odds,
+)
 from gemsim.games.gems.bot.sketch import (
     Sketch,
     collect,
@@ -42,11 +53,14 @@ CLOSE_IN_FIGURINES = 0.15
 # beyond the points of a card, and then only by this share.
 NEXT_ROUND = 0.5
 
+CARDS_IN_WORD = 8
+
 
 class Replies(Record):
     """What each rival would make of each market card, by seat and place, worked out on demand."""
 
     unclaimed: Annotated[Ints, "i4", (MAX_PLAYERS,)]  # By each seat, as things stand.
+    marks: Annotated[Any, "u8", (MAX_PLAYERS,)]  # As `mark_of_row` gives them.
     values: Annotated[Any, "f8", (MAX_PLAYERS, MAX_MARKET)]
     # The gems whose figurine others have won first in this round, or NOTHING until known,
     won_before: Annotated[Grid, "i4", (MAX_PLAYERS, MAX_MARKET)]
@@ -65,11 +79,14 @@ def measure(view: State, r: Rules, moves: MoveList, bot: BotSettings, out: Appra
     odds, row, best = blank(Odds), blank(Sketch), blank(Turn)
     reckon_odds(view, r, False, odds)
     replies = blank(Replies)
-    for seat in range(view.players):
+    seat = view.to_move
+    for _ in range(rivals_to_come(view)):
+        seat = next_seat(view, seat)
         replies.unclaimed[seat] = unclaimed_gems(view, r, seat)
-        for place in range(view.market_size):
+        replies.marks[seat] = mark_of_row(view, seat, odds)
+        for place in range(MAX_MARKET):
             replies.won_before[seat, place] = NOTHING
-    sketch_row(view, r, view.to_move, replies.unclaimed[view.to_move], row)
+    sketch_row(view, r, view.to_move, unclaimed_gems(view, r, view.to_move), row)
     row.matches = view.chain
 
     least_denied = math.inf
@@ -170,13 +187,17 @@ def try_both_ends(
     try_card(row, card, Side.RIGHT, r, odds, bot, best)
 
 
+def rivals_to_come(s: State) -> int:
+    """How many players have their turn in this round after the mover."""
+    return s.players - (s.taken if s.collecting else s.taken + 1)
+
+
 def rest_of_round(
     s: State, market: int, own: Turn, r: Rules, odds: Odds, bot: BotSettings, replies: Replies
 ) -> float:
     """The total worth of the rivals' turns, if each takes the best of the `market` places left."""
     total, seat, won = 0.0, s.to_move, own.worth.won
-    taken_so_far = s.taken if s.collecting else s.taken + 1
-    for _ in range(s.players - taken_so_far):
+    for _ in range(rivals_to_come(s)):
         if market == EMPTY:
             break
         seat = next_seat(s, seat)
@@ -207,12 +228,29 @@ def work_out_reply(
     replies: Replies,
 ) -> None:
     """Note a rival's best turn with one market card, supposing that they think as this bot does."""
-    row, best, unclaimed = blank(Sketch), blank(Turn), replies.unclaimed[seat]
-    sketch_row(s, r, seat, unclaimed | won if r.figurines_move else unclaimed & ~won, row)
-    try_both_ends(row, s.market[place], r, odds, bot, best)
-    replies.values[seat, place] = best.worth.value
+    card, memory, unclaimed = s.market[place], bot.memory, replies.unclaimed[seat]
+    unclaimed = unclaimed | won if r.figurines_move else unclaimed & ~won
+    mark = marked(replies.marks[seat], unclaimed << BYTE | card)
+    slot = int(mark % np.uint64(SLOTS))
+    if memory.marks[slot] != mark:  # An earlier player of this round has mostly asked the same.
+        row, best = blank(Sketch), blank(Turn)
+        sketch_row(s, r, seat, unclaimed, row)
+        try_both_ends(row, card, r, odds, bot, best)
+        memory.marks[slot], memory.values[slot] = mark, best.worth.value
+        memory.details[slot] = best.worth.won
+    replies.values[seat, place] = memory.values[slot]
     replies.won_before[seat, place] = won
-    replies.won[seat, place] = best.worth.won
+    replies.won[seat, place] = memory.details[slot]
+
+
+def mark_of_row(s: State, seat: int, odds: Odds) -> Any:
+    """A hash of a seat's row and of the odds."""
+    mark, cards = marked(odds.mark, s.pile_at[seat] << 2 * BYTE | s.row_size[seat]), 0
+    for at in range(s.row_size[seat]):
+        cards = cards << BYTE | s.rows[seat, at]
+        if at % CARDS_IN_WORD == CARDS_IN_WORD - 1:
+            mark, cards = marked(mark, cards), 0
+    return marked(mark, cards)
 
 
 def next_round(

@@ -9,6 +9,8 @@ import numpy as np
 from gemsim.compiled.bot_settings import BotSettings
 from gemsim.compiled.records import Record
 from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
+from gemsim.compiled.streams import marked
+from gemsim.core.chance import GAMMA
 from gemsim.core.status import NOTHING
 from gemsim.games.gems.bot.sketch import Sketch
 from gemsim.games.gems.deck import MAX_COLOURS
@@ -82,6 +84,7 @@ class Odds(Record):
     pair_time: float  # From 1 down to 0, as the time for each kind of plan runs out.
     gem_time: float
     deep_time: float
+    mark: Annotated[Any, "u8"]  # A hash of the counts that `reckon_odds` went by.
 
 
 class Worth(Record):
@@ -107,7 +110,9 @@ def reckon_odds(s: State, r: Rules, with_market: bool, odds: Odds) -> None:
     if r.jokers != EMPTY:
         joker = first_of(r.jokers)
         top_jokers, bottom_jokers = count_of(tops, joker), count_of(bottoms, joker)
+    unowned = EMPTY
     for colour in range(MAX_COLOURS):
+        unowned |= (s.figurine_owner[colour] == NOTHING) << colour
         on_top, below = count_of(tops, colour), count_of(bottoms, colour)
         odds.chance[colour] = chance_in_time(on_top + top_jokers, cards)
         odds.chance[MAX_COLOURS + colour] = chance_in_time(below + bottom_jokers, cards)
@@ -124,6 +129,7 @@ def reckon_odds(s: State, r: Rules, with_market: bool, odds: Odds) -> None:
     odds.card_points = r.card_points
     odds.chain_card_points = r.card_points + r.chain_points / CARDS_IN_MATCH
     set_times(cards / s.players, odds)
+    odds.mark = marked(marked(marked(GAMMA, tops), bottoms), unowned)
 
 
 def set_times(turns: float, odds: Odds) -> None:
