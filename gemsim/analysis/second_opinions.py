@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import numpy as np
+
 from gemsim.runs.run import Run
 
 NO_OPINION = "no second opinion"
@@ -17,7 +19,8 @@ def _readable_games(run: Run) -> int:
 
 def _histories(run: Run, games: int) -> list[tuple[str, ...]]:
     moves = run.read("moves", columns=["game_id", "move"], games=range(games))
-    return list(moves.move.astype(object).groupby(moves.game_id).agg(tuple))
+    starts = np.flatnonzero(np.diff(moves.game_id)) + 1
+    return [*map(tuple, np.split(moves.move.to_numpy(object), starts))]
 
 
 def repetition(bot: str, run: Run, earlier: Mapping[str, Run]) -> str:

@@ -1,5 +1,6 @@
 """The `gemsim` command."""
 
+import atexit
 import gc
 import io
 import sys
@@ -25,6 +26,7 @@ def _show_warning(message: Any, *_where: Any, **_more: Any) -> None:
 def main() -> None:
     """Run the command, and report a user's mistake in one line."""
     gc.set_threshold(NEW_OBJECTS)
+    atexit.register(gc.freeze)  # Or Python would go through them several times more as it exits.
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name may have letters that a pipe lacks.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -9,10 +9,12 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 
 from gemsim.plots import style
 from gemsim.support.svg import FONTS, escaped
 
+POINTS_PER_INCH = 72
 _THEME = {
     style.INK: "--jp-ui-font-color1",
     style.MUTED: "--jp-ui-font-color2",
@@ -49,12 +51,21 @@ def as_svg(ax: Axes) -> str:
         before, mpl.rcParams["svg.fonttype"] = mpl.rcParams["svg.fonttype"], "none"
         try:
             blank = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+            _lay_out(figure)
             figure.savefig(file, format="svg", metadata=blank, bbox_inches=figure.bbox_inches)
         finally:
             mpl.rcParams["svg.fonttype"] = before
     svg = file.getvalue()
     svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])  # They repeat in every chart.
     return _in_tags(svg, r"font-family: [^;\"]*", f"font-family: {FONTS}")
+
+
+def _lay_out(figure: Any) -> None:
+    """Left to `savefig`, this would cost a whole drawing more."""
+    FigureCanvasSVG(figure)
+    figure.set_dpi(POINTS_PER_INCH)
+    figure.get_layout_engine().execute(figure)
+    figure.set_layout_engine(None)
 
 
 def as_image(svg: str) -> str:

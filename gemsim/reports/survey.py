@@ -1,15 +1,16 @@
 """The full report on a game: what is played for it, and how it is laid out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from gemsim.analysis import recipes
 from gemsim.analysis.measure import measure
 from gemsim.bots.lineup import as_bot, default_bot
 from gemsim.core.options import RulesLike
-from gemsim.core.registry import ruleset_of
+from gemsim.core.registry import BUILT_IN, ruleset_of
 from gemsim.errors import GemsimError
 from gemsim.experiments.tournament import tournament
 from gemsim.reports import chapters, close_ups, verdict
@@ -33,7 +34,11 @@ from gemsim.studies.seating import turns_section
 from gemsim.studies.sections import with_players
 from gemsim.studies.study import Study, gist_of
 from gemsim.support.checks import one_or_several, whole
+from gemsim.support.meanwhile import meanwhile
 from gemsim.support.text import counted
+from gemsim.support.workers import worker_count
+
+T = TypeVar("T")
 
 SECONDS = 6  # Of one core, for the main run, and for the most games that one check gets.
 QUICK_SECONDS = 0.5  # What a check may have even in a quick report.
@@ -115,6 +120,16 @@ def _turns(job: Job, runs: Mapping[int, Run]) -> list[Block]:
     ]
 
 
+def _begun(
+    work: Callable[[dict[str, Any]], T], settings: dict[str, Any], job: Job, bots: list[Any]
+) -> AbstractContextManager[Callable[[], T]]:
+    """Work that is done when asked for, or meanwhile where no code of a designer's would mind."""
+    workers = worker_count(settings["n_jobs"])
+    if workers == 1 or job.ruleset.spec.name not in BUILT_IN or any(b.runs_in_python for b in bots):
+        return nullcontext(partial(work, settings))
+    return meanwhile(partial(work, settings | {"n_jobs": workers, "progress": False}))
+
+
 def of_game(
     game: str,
     survey: Survey,
@@ -144,25 +159,27 @@ def of_game(
     cheap = min(SMALL, int(QUICK_SECONDS / job.seconds_per_game()))
     most = games or max(FEWEST_QUICK if quick else FEWEST_CHECKED, size, cheap)
     later = entrants[1:] or [as_bot(name, job.ruleset) for name in BOTS[1:]]
-    with job.using_spare_core(n_jobs, later):
+    seconds = min(EVIDENCE_SECONDS / (QUICK if quick else 1), 3 * size * job.seconds_per_game())
+    checked = {} if bots is None else {"bots": entrants}
+
+    def apart(settings: dict[str, Any]) -> tuple[list[Chapter], Study | None]:
+        components = close_ups.of_components(job, entrants, seconds, settings)
+        return components, own_study(game, players=count, quick=quick, **checked, **settings)
+
+    with job.using_spare_core(n_jobs, later), _begun(apart, shared, job, entrants) as finished:
         diagnosis = diagnose(
             game, players, limits, bots=entrants, games=most, quick=quick, check_bot=False, **shared
         )
-    run = diagnosis.runs[count]
-    if len(run) < size or games not in (None, len(run)):  # A check stops as soon as it is clear.
-        run = simulate(game, main, players=count, games=size, **shared)
-    seconds = min(EVIDENCE_SECONDS / (QUICK if quick else 1), 3 * size * job.seconds_per_game())
-    body = [
-        *verdict.evidence(diagnosis),
-        *close_ups.of_components(job, entrants, seconds, shared),
-        *close_ups.of_first_game(job, run, seconds, shared),
-    ]
+        run = diagnosis.runs[count]
+        if len(run) < size or games not in (None, len(run)):  # A check stops once it is clear.
+            run = simulate(game, main, players=count, games=size, **shared)
+        review = close_ups.of_first_game(job, run, seconds, shared)
+        components, study = finished()
+    body = [*verdict.evidence(diagnosis), *components, *review]
     measured, behind = measure(run), _Background(job, run, entrants, shared)
     folded = [chapters.winners(measured), chapters.sources(measured), chapters.closeness(measured)]
     folded[0].blocks.extend(_turns(job, diagnosis.runs | {count: run}))
     what_happens, *asked_for = happenings(run, metrics)
-    checked = {} if bots is None else {"bots": entrants}
-    study = own_study(game, players=count, quick=quick, **checked, **shared)
     folded += [what_happens, *behind.of_study(study, "study")]
     folded += behind.contest(max(FEWEST_GAMES, size // MATCH_SHARE))
     if not store_of(run).is_cooperative and store_of(run).teams is None:  # One against the rest.

@@ -136,6 +136,9 @@ class Job:
         moves, seconds = self.ruleset.spec.typical_moves, self.seconds_per_game()
         shared_out = max((self.games - start) / FEWEST_PARTS, self.shortest_part / seconds)
         size = max(1, int(min(MOVES_PER_PART / moves, SECONDS_PER_PART / seconds, shared_out)))
+        count = math.ceil((self.games - start) / size)
+        if count < FEWEST_PARTS and (self.games - start) * seconds > SHORTEST_PART:
+            size = math.ceil((self.games - start) / (count + count % 2))  # Two cores end together.
         if size > self.schedule.games_per_deal:
             size += -size % self.schedule.games_per_deal
         return [range(at, min(at + size, self.games)) for at in range(start, self.games, size)]

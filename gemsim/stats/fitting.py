@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.interpolate import PchipInterpolator
 from scipy.special import stdtrit
 
 from gemsim.stats.estimates import Floats
@@ -53,6 +52,8 @@ def scan(residuals: Floats, covariances: Floats, held: Sequence[float], games: f
         held: Where each of the other settings stood.
         games: The simulated games behind each setting.
     """
+    from scipy.interpolate import PchipInterpolator  # Slow to import, and every report would.
+
     counts = np.isfinite(residuals).sum(axis=1)
     spread = np.nanvar(residuals, axis=1) * counts**2 / np.maximum(counts - 1, 1)
     # People who are less even than a bot tell less about their skill.

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 
@@ -65,3 +66,6 @@ class Halt:
             raise
         if errors:
             raise errors.pop()
+
+
+abandoned: ContextVar[Halt] = ContextVar("abandoned")  # Set once nobody waits for this thread.

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from gemsim.errors import GemsimError, warn
 from gemsim.support.checks import is_whole
-from gemsim.support.halt import Halt, Halted
+from gemsim.support.halt import Halt, Halted, abandoned
 from gemsim.support.shipping import Shipment, ShippingError
 from gemsim.support.text import shown
 
@@ -108,10 +108,11 @@ def _until_backlog(
 
     results: Any = ()
     try:
-        results = parallel(calls())
-        for at, result in results:
-            del left[at]
-            yield result
+        with abandoned.get(Halt()).watching(halt.set):
+            results = parallel(calls())
+            for at, result in results:
+                del left[at]
+                yield result
     except Exception as error:
         if type(error).__name__ in ("TerminatedWorkerError", "KilledWorker"):  # loky's and Dask's.
             raise WorkerError(

@@ -7,6 +7,7 @@ import pytest
 
 import gemsim
 from gemsim.runs import job
+from gemsim.runs.job import Job
 from tests.helpers import GAMES, TABLES, assert_same_tables, mixed, python, simulate
 
 
@@ -174,3 +175,11 @@ def test_pandas_polars_and_duckdb_read_the_same_rows(name, small_parts):
 
 def rows(frame):
     return list(frame.astype(object).where(frame.notna(), None).itertuples(index=False, name=None))
+
+
+@pytest.mark.parametrize("games", [1_000, 3_000, 6_001])
+def test_a_few_parts_are_even_in_number_and_in_size(games):
+    sizes = [*map(len, Job.of("gems", bots="heuristic", games=games).parts())]
+    assert sum(sizes) == games
+    assert len(sizes) % 2 == 0
+    assert max(sizes) - min(sizes) < len(sizes)
