@@ -25,7 +25,8 @@ MAX_REPEATS = 10**6
 MOVES_PER_PART = 250_000
 SECONDS_PER_PART = 0.5
 FEWEST_PARTS = 16  # Unless they would be too quick to be worth a file each.
-SHORTEST_PART = 0.05
+SHORTEST_PART = 0.25
+WORTH_SHARING = 0.05  # The seconds from which a run is split between two cores.
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,7 @@ class Job:
         shared_out = max((self.games - start) / FEWEST_PARTS, self.shortest_part / seconds)
         size = max(1, int(min(MOVES_PER_PART / moves, SECONDS_PER_PART / seconds, shared_out)))
         count = math.ceil((self.games - start) / size)
-        if count < FEWEST_PARTS and (self.games - start) * seconds > SHORTEST_PART:
+        if count < FEWEST_PARTS and (self.games - start) * seconds > WORTH_SHARING:
             size = math.ceil((self.games - start) / (count + count % 2))  # Two cores end together.
         if size > self.schedule.games_per_deal:
             size += -size % self.schedule.games_per_deal

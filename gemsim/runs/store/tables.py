@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from gemsim.core.events import EventColumn, MoveColumn
+from gemsim.core.moves import text_in
 from gemsim.core.status import NOTHING, OUTCOMES
 from gemsim.runs.job import Job
 from gemsim.runs.played import Played
@@ -43,7 +44,7 @@ def _numbers(values: NDArray[Any], dtype: Any = np.int32, valid: Any = None) -> 
 
 
 def _texts(texts: Sequence[str]) -> Any:
-    encoded = [text.encode() for text in texts]
+    encoded = [*map(str.encode, texts)]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
     return pa.StringArray.from_buffers(
         len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))
@@ -90,7 +91,8 @@ def _moves(played: Played) -> Columns:
     rows = played.moves
     coded = _numbers(rows[MoveColumn.CODE]).dictionary_encode()
     which = np.frombuffer(coded.indices.buffers()[1], np.int32, len(coded))
-    distinct = [played.move_of(code) for code in coded.dictionary.to_pylist()]
+    codes = np.frombuffer(coded.dictionary.buffers()[1], np.int32, len(coded.dictionary))
+    distinct = [*map(played.move_of, codes.tolist())]
     kinds = sorted({move.kind for move in distinct})
     kind_of = np.array([kinds.index(move.kind) for move in distinct], np.int32)
     columns = {
@@ -99,7 +101,7 @@ def _moves(played: Played) -> Columns:
         "round": _numbers(rows[MoveColumn.ROUND]),
         "seat": _numbers(rows[MoveColumn.SEAT]),
         "kind": _names(kind_of.take(which), kinds),
-        "move": _names(which, [str(move) for move in distinct]),
+        "move": _names(which, [*map(text_in, distinct)]),
         "choices": _numbers(rows[MoveColumn.CHOICES]),
         "points": _numbers(rows[MoveColumn.POINTS]),
         "score": _numbers(rows[MoveColumn.SCORE]),

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
@@ -30,7 +29,6 @@ from gemsim.support.text import as_percent, counted
 SECONDS, OPINION_SECONDS, FIX_SECONDS = 12, 10, 75
 MOST_GAMES, FEWEST_CHECKED, FEWEST_QUICK = 24_000, 1_200, 200  # What one check may have.
 MOST_FIXED = 6
-PART_SECONDS = 0.15  # Every look reads every part, and small ones take longer to read than to play.
 STRONGER = "expert"
 
 
@@ -136,6 +134,6 @@ def _beyond_fixing(problems: list[Finding]) -> list[Finding]:
 def _sized(job: Job, games: int | None, quick: bool, execution: Execution) -> Job:
     """A job that is ready to play, with the most games that one of its checks gets."""
     job.prepare(execution.n_jobs, execution.progress)
-    job = replace(gauged(job, execution), shortest_part=PART_SECONDS)
+    job = gauged(job, execution)
     usual = max(FEWEST_CHECKED, min(MOST_GAMES, int(SECONDS / job.seconds_per_game())))
     return job.with_games(games or (max(FEWEST_QUICK, usual // QUICK) if quick else usual))
