@@ -15,13 +15,13 @@ from platformdirs import user_cache_path
 from gemsim import errors
 from gemsim.support.files import prune, write_file
 
-_FOLDER = "NUMBA_CACHE_DIR"
+_SHAPING = ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")  # Numba's, that change code.
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
 def _folders() -> list[Path]:
     """Where files are looked for. A new one goes to the first folder that takes it."""
-    if chosen := os.environ.get(_FOLDER):
+    if chosen := os.environ.get("NUMBA_CACHE_DIR"):
         return [Path(chosen, "gemsim")]
     package = Path(errors.__file__).parent
     return [package / "__pycache__" / "compiled", user_cache_path("gemsim", False)]
@@ -32,8 +32,8 @@ def machine() -> str:
     """Machines that share a folder may differ in their processors, libraries and settings."""
     processor = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
     versions = version("numba"), llvm.llvm_version_info, np.__version__, sys.version
-    settings = {k: v for k, v in os.environ.items() if k.startswith("NUMBA_") and k != _FOLDER}
-    found = repr((llvm.get_process_triple(), processor, versions, sorted(settings.items())))
+    settings = [os.environ.get(f"NUMBA_{name}") for name in _SHAPING]
+    found = repr((llvm.get_process_triple(), processor, versions, settings))
     return hashlib.sha256(found.encode()).hexdigest()[:12]
 
 
