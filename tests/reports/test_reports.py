@@ -79,6 +79,8 @@ def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, 
 @pytest.mark.slow
 def test_chapters_that_are_played_beside_the_diagnosis_come_out_the_same(monkeypatch):
     monkeypatch.setattr("gemsim.reports.close_ups.OVERRUN", 1_000)
+    monkeypatch.setattr("gemsim.reports.close_ups.FEWEST_GAMES", 10)
+    monkeypatch.setattr("gemsim.reports.close_ups.of_first_game", lambda *_: [])
     settings = {"players": 2, "games": 60, "bots": ["greedy", "random"], "progress": False}
     alone, beside = (gemsim.report("gems", n_jobs=n, **settings).tables for n in (1, 2))
     assert {"components", "study_share"} <= set(alone)

@@ -25,9 +25,14 @@ def diagnose(game=Market, **settings):
 
 
 @cache
-def planted(check):
+def planted(check, fix=False):
     games = 2_400 if check == "unreached" else 400
-    return diagnose(rules=FLAWS[check][0], games=games, fix=check in ("seat", "strong"))
+    return diagnose(rules=FLAWS[check][0], games=games, fix=fix)
+
+
+@cache
+def sound():
+    return diagnose()
 
 
 def problems(result):
@@ -37,14 +42,15 @@ def problems(result):
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("check", FLAWS)
 def test_the_planted_flaw_is_the_first_problem(check):
-    first = planted(check).table.iloc[0]
+    result = planted(check, fix=check in ("seat", "strong"))
+    first = result.table.iloc[0]
     assert (first.check, first.grade) == (check, "problem")
     assert first.of in FLAWS[check][1]
-    assert planted(check).finding.startswith("Market has one problem")
+    assert result.finding.startswith("Market has one problem")
 
 
 def test_the_sound_twin_has_no_problem():
-    result = diagnose()
+    result = sound()
     assert list(result.table)[:7] == ["check", "players", "of", "grade", "estimate", "low", "high"]
     assert problems(result).empty
     assert result.fixes.empty
@@ -53,7 +59,7 @@ def test_the_sound_twin_has_no_problem():
 
 @pytest.mark.exhaustive
 def test_a_seat_is_mended_by_a_head_start_that_holds_on_new_deals():
-    (fix,) = planted("seat").fixes.itertuples()
+    (fix,) = planted("seat", fix=True).fixes.itertuples()
     assert (fix.check, fix.players, fix.confirmed, fix.side_effects) == ("seat", 2, True, [])
     assert fix.rules == {"head_start": [0, 3]}
     assert fix.advice.startswith("Give three extra points to Player 2 at the start. That brings")
@@ -63,7 +69,7 @@ def test_a_seat_is_mended_by_a_head_start_that_holds_on_new_deals():
 
 @pytest.mark.exhaustive
 def test_a_strong_card_is_lowered_no_further_than_it_must_be():
-    (fix,) = planted("strong").fixes.itertuples()
+    (fix,) = planted("strong", fix=True).fixes.itertuples()
     assert fix.confirmed
     assert fix.rules == {"cards.Yam.points": 6}
     assert fix.after < 0.9 < fix.before
@@ -399,7 +405,7 @@ def test_to_price_a_card_out_of_reach_is_no_fix():
 
 
 def test_two_versions_give_both_figures_and_draw_each_once():
-    versions = planted("strong").compare(diagnose())
+    versions = planted("strong").compare(sound())
     assert re.match(r"Better: .*Picks of Yam fell from 100% to \d+%\.", versions.finding)
     names = [label.get_text() for label in versions.plot().get_yticklabels()]
     assert "Picks of Yam" in names
