@@ -78,19 +78,28 @@ class Sources:
             return dtype_of(value, self._records)
         return value
 
+    def _called(self, function: Function) -> list[Function]:
+        """`function`, and then all that it calls, however indirectly."""
+        found = [function]
+        for current in found:
+            reached = filter(is_source, self.reach(current).values())
+            found += [value for value in dict.fromkeys(reached) if value not in found]
+        return found
+
     def fingerprint(self, function: Function, salt: str = "") -> str:
         """A hash of `function`, and of every function and constant that it reaches."""
-        digest = hashlib.sha256(salt.encode())
-        queue = [function]
-        for current in queue:
+        digest, called = hashlib.sha256(salt.encode()), self._called(function)
+        for current in called:
             digest.update(instructions(current).encode())
             for path, value in self.reach(current).items():
-                if is_source(value):
-                    if value not in queue:
-                        queue.append(value)
-                    value = queue.index(value)  # noqa: PLW2901
-                digest.update(describe((path, value)).encode())
+                known_as = called.index(value) if is_source(value) else value
+                digest.update(describe((path, known_as)).encode())
         return digest.hexdigest()[:16]
+
+    def calls_designer(self, function: Function) -> bool:
+        """Whether a designer's own function is compiled as a part of this one."""
+        own = self.source_map.functions if self.source_map else ()
+        return any(each in own for each in self._called(function))
 
     def name(self, function: Function, extra: str = "") -> str:
         """A name for the compiled `function` that no other code has."""

@@ -22,6 +22,8 @@ from gemsim.compiled.jit import intrinsics, lean, tracing
 from gemsim.compiled.sources import Arguments, Function, Sources, is_source
 
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+# Helpers without a designer's code, which an edit to a game therefore does not compile again.
+_shared: dict[tuple[str, str, bool], Any] = {}
 
 
 class _Helper(CPUDispatcher):  # type: ignore[misc]
@@ -126,9 +128,13 @@ class Compiler:
 
     def _helper(self, function: Function) -> Any:
         if function not in self._helpers:
-            copy = self._unlinked(function)
-            self._helpers[function] = self._dispatcher(function, copy)
-            self._link(function, copy)  # Last, since a function may call itself.
+            key = function.__name__, self._sources.fingerprint(function), bool(self._source_map)
+            shared = {} if self._sources.calls_designer(function) else _shared
+            if key not in shared:
+                copy = self._unlinked(function)
+                shared[key] = self._helpers[function] = self._dispatcher(function, copy)
+                self._link(function, copy)  # Last, since a function may call itself.
+            self._helpers[function] = shared[key]
         return self._helpers[function]
 
     def _dispatcher(self, function: Function, copy: Any) -> Any:
