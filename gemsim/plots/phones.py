@@ -33,7 +33,10 @@ def narrowed(ax: Axes) -> Axes:
             text.set_text(_refilled(re.sub(r" \(.*\)", "", text.get_text()), NOTE_COLUMNS))
             lines = max(lines, len(text.get_text().splitlines()))
     if ax.yaxis_inverted():  # It has a named row for each figure.
-        names = [_refilled(label.get_text(), NAME_COLUMNS) for label in ax.get_yticklabels()]
+        names = [
+            "\n".join(_refilled(line, NAME_COLUMNS) for line in label.get_text().splitlines())
+            for label in ax.get_yticklabels()
+        ]
         ax.set_yticks(ax.get_yticks(), names)
         lines = max(lines, *(len(name.splitlines()) for name in names))
         ax.locator_params(axis="x", nbins=3)

@@ -74,10 +74,13 @@ def _named_anywhere(family: str, rules: dict[str, dict[str, Any]]) -> dict[str, 
 
 def _rules(spec: GameSpec | None, rules: dict[str, dict[str, Any]]) -> Table:
     cells = {title: _cells(values) for title, values in rules.items()}
-    table = pd.DataFrame(cells, dtype=object).rename_axis("option")
+    declared = spec.options.declared() if spec else {}
+    defaults = _cells({name: option.default for name, option in declared.items()})
+    options = [*dict.fromkeys(name for values in rules.values() for name in values)]
+    rows = {row: row.partition(": ")[0] for column in [*cells.values(), defaults] for row in column}
+    rows = {row: of for option in options for row, of in rows.items() if of == option}
+    table = pd.DataFrame(cells, pd.Index(rows, name="option"), dtype=object)
     if spec is not None:
-        declared = spec.options.declared()
-        defaults = _cells({name: option.default for name, option in declared.items()})
         for name, default in defaults.items():
             if all(column.get(name) == default for column in cells.values()):
                 defaults[name] = "the same"
@@ -85,8 +88,9 @@ def _rules(spec: GameSpec | None, rules: dict[str, dict[str, Any]]) -> Table:
             with suppress(GemsimError):  # A designer's game may have other options by now.
                 table.loc[list(spec.options.resolve({}, values).unused()), title] = "not used"
         table["default"] = pd.Series(defaults, dtype=object)
+        firsts = {of: row for row, of in reversed(rows.items()) if of in declared}
         table["meaning"] = pd.Series(
-            {n: o.description.replace("`", "") for n, o in declared.items()}
+            {row: declared[of].description.replace("`", "") for of, row in firsts.items()}
         )
     return Table("rules", table.reset_index(), table.reset_index())
 

@@ -217,7 +217,7 @@ class Play(Panel):
 
     def _review(self) -> None:
         if self.viewer is None or self._reviewed != self._surface.stamp:
-            self.viewer = viewer_of(self.game, seat_names(self._seated.names))
+            self.viewer = viewer_of(self.game, seat_names(self._seated.movers))
             self._reviewed: int = self._surface.stamp
         if self.viewer.review is None:
             self.viewer.controls["review"].click()

@@ -12,6 +12,7 @@ from gemsim.core.ruleset import Ruleset
 from gemsim.play.game import Game
 from gemsim.play.saved import HUMAN as HUMAN
 from gemsim.support.checks import one_of
+from gemsim.support.text import listed
 
 
 class Roster:
@@ -52,6 +53,7 @@ class SeatedGame:
     ) -> None:
         self.game, self.roster, self.seed, self.is_dealt = game, roster, seed, is_dealt
         self.undone: list[Move] = []
+        self._movers: dict[int, tuple[int, str]] = {}  # By ply: the seat, and who had it then.
         self.seat(names)
 
     def seat(self, names: Sequence[str]) -> None:
@@ -59,6 +61,15 @@ class SeatedGame:
         self.names = list(names)
         self.bots = [self.roster.bots.get(name) for name in names]
         self._choosers = [None if bot is None else chooser_of(bot) for bot in self.bots]
+
+    @property
+    def movers(self) -> list[str]:
+        """Who has made each seat's moves so far, such as `human and greedy`."""
+        made = [mover for ply, mover in self._movers.items() if ply < self.game.ply]
+        return [
+            listed([*dict.fromkeys(name for at, name in made if at == seat)] or [seated])
+            for seat, seated in enumerate(self.names)
+        ]
 
     @property
     def waits_for_person(self) -> bool:
@@ -86,7 +97,9 @@ class SeatedGame:
 
     def play(self, move: Move | str) -> None:
         """Make a move. What was taken back stays on offer only if this is its first move."""
+        ply, seat = self.game.ply, self.game.to_move or 0
         self.game.play(move)
+        self._movers[ply] = seat, self.names[seat]
         self.undone = self.undone[:-1] if self.undone[-1:] == self.game.history[-1:] else []
 
     def undo(self) -> None:

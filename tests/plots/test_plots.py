@@ -11,6 +11,7 @@ import pytest
 import gemsim
 from gemsim import plots
 from gemsim.plots.intervals import intervals
+from gemsim.plots.phones import narrowed
 from gemsim.plots.style import Axis, Labels
 from tests.helpers import figure, simulate
 
@@ -150,3 +151,10 @@ def test_matplotlib_is_not_imported_until_a_chart_is_wanted():
         "gemsim.sweep, gemsim.ablate, gemsim.tournament; sys.exit('matplotlib' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_on_a_phone_each_line_of_a_rows_name_starts_a_line():
+    row = {"name": "Points from figurine\ntesters: 12", "note": "", "low": 0, "estimate": 1}
+    labels = Labels("Title", "Detail", Axis())
+    ax = narrowed(intervals(pd.DataFrame([row | {"high": 2}]), labels))
+    assert ax.get_yticklabels()[0].get_text() == "Points from\nfigurine\ntesters: 12"

@@ -133,3 +133,16 @@ def test_a_report_on_two_versions_names_the_edit_and_gives_each_card_a_row():
     five, two = "count 3, points 5", "count 3, points 2"
     assert rules.loc["cards: Yam", ["old", "new", "default"]].tolist() == [five, two, five]
     assert rules.default["cards: Fig"] == "the same"
+
+
+def test_the_rules_of_a_report_keep_a_sheets_meaning_and_a_card_that_was_taken_out():
+    rows = [{"name": name, "count": 9, "points": 2} for name in ("Fig", "Nut", "Yam")]
+
+    class Grocer(Market):
+        cards = gemsim.kit.sheet(rows, "What is for sale.")
+
+    run = gemsim.simulate(Grocer, "random", games=10, rules={"cards": rows[:2]}, progress=False)
+    rules = gemsim.report(run).tables["rules"].set_index("option").filter(like="cards: ", axis=0)
+    assert rules["in force"].isna().tolist() == [False, False, True]
+    assert rules.default.tolist() == ["the same", "the same", "count 9, points 2"]
+    assert rules.meaning.dropna().to_dict() == {"cards: Fig": "What is for sale."}

@@ -5,9 +5,11 @@ from functools import partial, partialmethod
 import pytest
 
 import gemsim
+from gemsim.play.base import ruleset_in
 from gemsim.play.game import rewound
 from gemsim.play.pictures import picture
 from gemsim.widgets import game_viewer, play, replay
+from gemsim.widgets.seats import Roster, SeatedGame
 from tests.analysis.planted import QUIET, Coins, Dice, Gamble, played, rolls
 from tests.helpers import advanced, simulate
 from tests.widgets.hands import click, text_of, words_on
@@ -111,3 +113,17 @@ def test_every_kind_of_better_move_is_marked_on_its_board(name):
             svg = picture(rewound(game, at), advised=move, playable=True)
             assert marked_moves(svg) == {str(move)}
     assert len(seen) > 1
+
+
+def test_a_seat_is_named_after_those_who_made_its_moves():
+    game = gemsim.new_game("gems", seed=1)
+    seated = SeatedGame(game, Roster(ruleset_in(game)), ["human", "random"], 1, is_dealt=True)
+    seated.play(game.legal_moves()[0])
+    seated.seat(["greedy", "random"])
+    assert seated.movers == ["human", "random"]
+    while game.to_move != 0:
+        seated.play(game.legal_moves()[0])
+    seated.play(game.legal_moves()[0])
+    assert seated.movers == ["human and greedy", "random"]
+    seated.undo()
+    assert seated.movers == ["human", "random"]
