@@ -19,6 +19,7 @@ from gemsim.compiled.sources import Arguments, Sources
 from gemsim.compiled.state import BaseRules, BaseState, MoveList
 from gemsim.compiled.workspace import Workspace
 from gemsim.support.garbage import uncollected
+from gemsim.support.halt import Halt, abandoned
 from gemsim.support.notebook import tell
 
 if TYPE_CHECKING:
@@ -166,6 +167,7 @@ class Kernels:
         return Compiler(self._sources)
 
     def _on_cache_miss(self, what: str) -> None:
+        abandoned.get(Halt()).check()
         if what not in self._announced:
             self._announced.add(what)
             tell(f"Compiling the {what} for {self._spec.name} (first use only)...")

@@ -127,6 +127,7 @@ def _begun(
     workers = worker_count(settings["n_jobs"])
     if workers == 1 or job.ruleset.spec.name not in BUILT_IN or any(b.runs_in_python for b in bots):
         return nullcontext(partial(work, settings))
+    job.prepare(workers)  # Here, since an interrupt stops compiling only in the main thread.
     return meanwhile(partial(work, settings | {"n_jobs": workers, "progress": False}))
 
 

@@ -121,7 +121,7 @@ def evidence(diagnosis: Diagnosis) -> list[Chapter]:
     limits = [f"{capital(CHECKS[check].topic)}: {text}" for check, text in diagnosis.limits.items()]
     how = (
         "A figure is a problem if its whole interval is past a limit, fine if none of it is, and "
-        "otherwise unclear. The limits are conventions, and the argument limits changes them."
+        "otherwise unclear. The limits are conventions. Set your own with limits= or --limit."
     )
     return [
         Chapter("The evidence", [*blocks, *_fixes(diagnosis)]),

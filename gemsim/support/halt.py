@@ -29,6 +29,11 @@ class Halt:
             for listener in self._listeners:
                 listener()
 
+    def check(self) -> None:
+        """Raise if the flag is set, before work that cannot be stopped."""
+        if self._is_set:
+            raise Halted
+
     @contextmanager
     def watching(self, listener: Callable[[], None]) -> Iterator[None]:
         """Within this, `listener` is called once the flag is set."""
