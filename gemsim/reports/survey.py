@@ -167,7 +167,15 @@ def of_game(
         components = close_ups.of_components(job, entrants, seconds, settings)
         return components, own_study(game, players=count, quick=quick, **checked, **settings)
 
-    with job.using_spare_core(n_jobs, later), _begun(apart, shared, job, entrants) as finished:
+    def of_luck(settings: dict[str, Any]) -> Study:
+        small: dict[str, Any] = {"budgets": [], "quick": True, "check_bot": False}
+        return luck_and_skill(game, players=count, **small, **settings)
+
+    with (
+        job.using_spare_core(n_jobs, later),
+        _begun(apart, shared, job, entrants) as finished,
+        _begun(of_luck, shared, job, entrants) as finished_luck,
+    ):
         diagnosis = diagnose(
             game, players, limits, bots=entrants, games=most, quick=quick, check_bot=False, **shared
         )
@@ -176,6 +184,8 @@ def of_game(
             run = simulate(game, main, players=count, games=size, **shared)
         review = close_ups.of_first_game(job, run, seconds, shared)
         components, study = finished()
+        has_allies = store_of(run).is_cooperative or store_of(run).teams is not None
+        luck = None if has_allies else finished_luck()  # It seats one against the rest.
     body = [*verdict.evidence(diagnosis), *components, *review]
     measured, behind = measure(run), _Background(job, run, entrants, shared)
     folded = [chapters.winners(measured), chapters.sources(measured), chapters.closeness(measured)]
@@ -183,11 +193,7 @@ def of_game(
     what_happens, *asked_for = happenings(run, metrics)
     folded += [what_happens, *behind.of_study(study, "study")]
     folded += behind.contest(max(FEWEST_GAMES, size // MATCH_SHARE))
-    if not store_of(run).is_cooperative and store_of(run).teams is None:  # One against the rest.
-        luck = luck_and_skill(
-            game, players=count, budgets=[], quick=True, check_bot=False, **shared
-        )
-        folded += behind.of_study(luck, "luck", "Luck against skill")
+    folded += behind.of_study(luck, "luck", "Luck against skill")
     cautions = [*diagnosis.cautions, *measured.cautions]
     if not job.ruleset.spec.strategy.is_tuned:
         strength = bot_strength(game, main, players=count, quick=quick, **shared)

@@ -9,7 +9,7 @@ from enum import IntEnum
 from typing import Annotated, Any
 
 from gemsim.compiled.bot_settings import TIE, Appraisal, BotSettings
-from gemsim.compiled.primitives import blank, call_at, copy_of
+from gemsim.compiled.primitives import blank, call_at, copy_of, overwrite
 from gemsim.compiled.records import Grid, Ints, Record
 from gemsim.compiled.sets import EMPTY, just
 from gemsim.compiled.state import MAX_CHOICES, MoveList, next_seat
@@ -147,8 +147,9 @@ def foresee(s: State, r: Rules, bot: BotSettings, future: Future) -> None:
 
     turns = s.deck_size // s.players
     future.has_second_turn = turns > 1
-    for later, odds in enumerate((future.now, future.first, future.second)):
-        reckon_odds(s, r, False, odds)
+    reckon_odds(s, r, False, future.now)
+    for later, odds in enumerate((future.first, future.second), 1):
+        overwrite(odds, future.now)
         set_times(s.deck_size / s.players - later, odds)
     ahead = copy_of(s)
     for turn in range(len(future.edges)):
