@@ -38,7 +38,7 @@ class FixButtons(Panel):
             action = partial(self._open, opening)
             button = self._controller.button(f"fix.{at}", advice, "sliders", action)
             button.layout.width, button.layout.max_width = "fit-content", "100%"
-            buttons.append(button)
+            buttons.append(button.add_class("gemsim-opens"))
         heading = ui.HTML("<b>Open a fix in the explorer:</b>")
         self.children = [heading, *buttons, self._controller.main_line, self._below]
 

@@ -3,6 +3,7 @@ const POLL = 150; // Milliseconds.
 const WATCH = 2000;
 const PATIENCE = 4000; // A question or its reply can be lost, and is then asked again.
 const ONCE = ".gemsim-once";
+const OPENS = ".gemsim-opens"; // A button that adds to its panel, perhaps below the window's edge.
 
 function render({ model, el }) {
   // The kernel answers in order, so a reply means that it has dealt with every earlier click.
@@ -29,6 +30,7 @@ function render({ model, el }) {
   const unanswered = new Map();
   const onReply = ({ button }) => {
     if (button === null) askedAt = -Infinity;
+    if (unanswered.get(button)?.matches(OPENS)) el.closest(".gemsim").scrollIntoView();
     unanswered.delete(button);
   };
   model.on("msg:custom", onReply);

@@ -305,3 +305,14 @@ def test_a_deck_is_uploaded_edited_exported_and_saved_where_a_threads_updates_ar
     saved = lab.page.evaluate("JSON.stringify(jupyterapp.shell.currentWidget.model.toJSON())")
     assert re.search(r"version 2 \(20 cards\)[^\"]*<img src='data:image/svg", saved)
     expect(lab.run(MENDED)).to_contain_text("True")
+
+
+def test_the_button_of_a_fix_brings_its_explorer_into_a_low_window(lab, window):
+    notebook = window(650)
+    shown = lab.run("import gemsim; gemsim.diagnose('gems', 4, games=4_000, progress=False)")
+    button = shown.locator(".gemsim-opens").first
+    button.evaluate("button => button.scrollIntoView({ block: 'end' })")
+    button.click()
+    status = shown.locator(".gemsim-status")
+    expect(status).to_contain_text("Head start")
+    assert is_within(status, notebook)
