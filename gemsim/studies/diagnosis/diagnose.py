@@ -107,8 +107,8 @@ def diagnose(
             finding.fix = Workshop(examiner, examination, finding.at_worst_count, seconds).fix()
 
     notes = [
-        f"From {counted(examiner.games, 'game')}, mainly of the bot {main.name}. Luck misleads a "
-        f"check at most {as_percent(1 - plan.level)} of the time."
+        f"From {counted(examiner.games, 'game')}, mainly of the bot {main.name}. The risk that "
+        f"unusual deals gave a check the wrong grade is at most {as_percent(1 - plan.level)}."
     ]
     for bot in others if problems else ():
         asked = "was too slow to check" if bot.name in unasked else "was asked about"
