@@ -22,7 +22,7 @@ MAX_GAMES = 10**9
 MAX_REPEATS = 10**6
 
 # A part is a unit of memory, of progress and of work for one core.
-MOVES_PER_PART = 250_000
+MOVES_PER_PART = 500_000
 SECONDS_PER_PART = 0.5
 FEWEST_PARTS = 16  # Unless they would be too quick to be worth a file each.
 SHORTEST_PART = 0.25

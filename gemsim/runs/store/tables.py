@@ -127,7 +127,10 @@ def _events(played: Played) -> Columns:
 
 
 def _encoding(integers: Any) -> str:
-    """A column that mostly stays or counts on is compressed fastest as it is."""
+    """A column that mostly stays or counts on is compressed fastest as it is.
+
+    BYTE_STREAM_SPLIT would be quicker and smaller for the others, but DuckDB 1 cannot read it.
+    """
     kind, rows = f"i{integers.type.byte_width}", min(len(integers), _SAMPLE)
     bends = np.diff(np.frombuffer(integers.buffers()[1], kind, rows), 2)
     return "PLAIN" if np.count_nonzero(bends) < _MOST_BENDS * len(bends) else "DELTA_BINARY_PACKED"
