@@ -110,6 +110,7 @@ def test_a_bot_that_fails_at_once_does_not_cost_the_run_it_would_replace(tmp_pat
     assert gemsim.load(tmp_path).seats.equals(seats)
 
 
+@pytest.mark.usefixtures("_small_parts")
 def test_overwriting_removes_only_the_old_run(tmp_path):
     simulate("gems", "random", out=tmp_path, games=4000)
     (tmp_path / "notes.txt").write_text("mine")
@@ -133,6 +134,7 @@ def test_somebody_elses_file_is_never_replaced(tmp_path, name, overwrite):
     assert contents(tmp_path) == {tmp_path / name: b"{}"}
 
 
+@pytest.mark.usefixtures("_small_parts")
 def test_a_failed_write_leaves_only_whole_files_and_a_partial_run(tmp_path, monkeypatch):
     write, written = Path.write_bytes, []
 
