@@ -34,6 +34,7 @@ def test_pig_agrees_with_its_exact_values(position):
     assert list(found) == sorted(exact, key=exact.get, reverse=True)
 
 
+@pytest.mark.exhaustive
 def test_the_intervals_cover_as_often_as_they_say():
     game, exact, bot = planted.pig_at(40, 50, 12), move_values(40, 50, 12), HoldAt20()
     tables = (ranked(game, bot=bot, games=200, seed=seed).table for seed in range(300))

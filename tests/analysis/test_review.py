@@ -36,6 +36,7 @@ def test_a_blunder_in_a_compiled_game_is_found():
     assert mistakes[["ply", "best"]].to_numpy().tolist() == [[0, "hold"]]
 
 
+@pytest.mark.exhaustive
 def test_a_perfect_player_is_seldom_accused_and_loses_nothing_on_average():
     run = simulate(Dice, "random", games=40)
     tables = [reviewed(run.replay(at), games=20, seed=at).table for at in range(40)]

@@ -26,6 +26,7 @@ def is_clearly_positive(values):
     return values.mean() > 2 * values.sem()
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("game", "preset", "games"),
     [("gems", "default", 1500), ("pavilion", "default", 60), ("pavilion", "published", 100)],
@@ -34,6 +35,7 @@ def test_the_expert_beats_the_heuristic(game, preset, games):
     assert is_clearly_positive(margins(game, "expert", games, preset=preset))
 
 
+@pytest.mark.exhaustive
 def test_the_expert_scores_more_than_the_heuristic_in_spider():
     ours, theirs = (
         simulate("spider", bot, games=150, preset="classic").seats.score

@@ -96,6 +96,7 @@ def test_a_subclass_that_changes_nothing_is_skimmed():
     assert found == {"skims": True, "rescores": False, "counts_ending": False}
 
 
+@pytest.mark.exhaustive
 def test_it_leaves_the_heuristics_plan_for_an_end_bonus():
     assert simulate(CentreBonus, BOT, games=2).seats.points_centre.mean() > 36  # Or about 22.
 
@@ -112,6 +113,7 @@ def test_it_empties_a_free_cell_again():
     assert run.games.moves.max() < 400
 
 
+@pytest.mark.exhaustive
 def test_a_study_says_that_the_bot_does_not_plan_for_the_rule(monkeypatch):
     monkeypatch.setattr(gemsim.studies.matches, "MOST_SEARCH_SECONDS", 0)
     study = gemsim.studies.bot_strength(yardsticks.Costly, bot=BOT, quick=True, progress=False)

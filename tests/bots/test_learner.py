@@ -253,6 +253,7 @@ def test_training_shows_a_progress_bar_if_one_is_wanted(forget, capsys):
     assert "learning harvest" in capsys.readouterr().err
 
 
+@pytest.mark.exhaustive
 def test_a_variant_goes_on_from_the_baseline_under_its_own_rules(forget, monkeypatch):
     starts, begin = [], course.Course.__init__
 
@@ -344,7 +345,7 @@ def test_a_bad_length_of_training_is_named(text, monkeypatch):
         simulate(Harvest)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_bot_of_a_subclass_avoids_figurines_that_cost_points():
     taken = [
         (simulate(game, Learner(games=8), games=8).events.source == "figurine").sum() / 8

@@ -57,6 +57,7 @@ def test_noise_picks_moves_in_proportion_to_their_exponential():
     )
 
 
+@pytest.mark.exhaustive
 def test_more_search_plays_better():
     """In Pig the heuristic holds after one roll, so every play-out has something to teach."""
     bots = [Search(iterations=300, name="more"), Search(iterations=4, name="less")]

@@ -131,7 +131,7 @@ def test_a_tournament_is_kept_and_reported(command, tmp_path):
     assert len(gemsim.load(tmp_path / "games" / "greedy-v-heuristic")) == 20
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_report_takes_a_game_or_a_stored_run(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     simulate("gems", out="mine")

@@ -69,6 +69,7 @@ def test_cycles_of_any_length_are_found_and_a_ladder_has_none():
     assert shortest_cycle({(0, 1), (1, 2), (0, 2)}) is None
 
 
+@pytest.mark.exhaustive
 def test_rating_intervals_cover_known_strengths():
     rng, truth, covered = np.random.default_rng(0), np.array([0.8, 0.0, -0.8]), []
     for _ in range(400):
@@ -87,6 +88,7 @@ def test_rating_intervals_cover_known_strengths():
     assert 0.93 <= np.mean(covered) <= 0.97
 
 
+@pytest.mark.exhaustive
 def test_rating_intervals_keep_widening_with_the_level_as_theory_says():
     wins = Sums(np.arange(60) % 2.0, np.ones(60), 60, 1, Unit.RATE)
     for level in (0.95, 0.999, 0.9999):

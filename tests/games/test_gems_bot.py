@@ -168,6 +168,7 @@ def test_it_beats_greedy(players, rules, least):
     assert lead("heuristic", "greedy", players=players, rules=rules, games=300) > least
 
 
+@pytest.mark.exhaustive
 def test_search_beats_the_heuristic():
     rules = {"colours": 4, "copies": 1}
     assert lead(Search(iterations=100), "heuristic", rules=rules, games=1000) > 0.2

@@ -117,6 +117,7 @@ def test_the_joker_is_a_colour_of_the_deck_and_has_no_figurine():
         holding(gemsim.new_game("gems", rules=ALL), 0, "red")
 
 
+@pytest.mark.exhaustive
 def test_all_together_pass_the_checker():
     gemsim.testing.check_game("gems", rules=ALL, games=2)
 
@@ -229,6 +230,7 @@ def test_the_heuristic_makes_the_match_that_steals_a_figurine(rivals):
     assert rivals not in choice(holding(position(*table), 1, rivals))
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("rules", "games"),
     [

@@ -78,6 +78,7 @@ def test_the_heuristic_beats_greedy(players, preset):
     assert own.win_share.mean() > 0.96
 
 
+@pytest.mark.exhaustive
 def test_search_beats_the_heuristic():
     _, own = against("search", preset="published", games=40)
     assert own.win_share.mean() > 0.65

@@ -85,6 +85,7 @@ def test_it_deals_or_resigns_when_cards_can_only_go_back_and_forth(stock, move):
     assert str(game.suggest(Heuristic(noise=10**6))) == move
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("rules", TEMPTATIONS)
 def test_no_bot_reaches_the_move_limit(rules):
     for bot in ["heuristic", *STYLES, *wild_bots()]:
@@ -130,6 +131,7 @@ def test_the_gap_keeper_keeps_a_gap_that_the_heuristic_fills():
     assert str(game.suggest("gap_keeper")) == "deal"
 
 
+@pytest.mark.exhaustive
 def test_search_outscores_the_heuristic():
     heuristic, search = (simulate("spider", bot, games=60) for bot in ("heuristic", "search"))
     assert search.seats.score.mean() > heuristic.seats.score.mean() + 30

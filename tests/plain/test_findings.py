@@ -78,6 +78,7 @@ def test_a_house_rule_is_compared_with_its_parent_deal_by_deal():
         gemsim.compare(parent, simulate(Picnic, "random", games=60))
 
 
+@pytest.mark.exhaustive
 def test_a_comparison_with_the_compiled_game_says_that_the_bots_differ():
     runs = (simulate(game, "greedy", games=20) for game in ("gems", Generous))
     assert "may come from the bots" in gemsim.compare(*runs).summary

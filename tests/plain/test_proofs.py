@@ -40,6 +40,7 @@ def name_of(bot):
     return getattr(bot, "name", None) or getattr(bot, "__name__", bot)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("bot", BOTS, ids=name_of)
 def test_a_symmetric_simultaneous_game_is_fair(bot):
     run = simulate(Roshambo, bot, games=1000, rules={"rounds": 1})
@@ -47,6 +48,7 @@ def test_a_symmetric_simultaneous_game_is_fair(bot):
     assert run.seats.score.mean() == pytest.approx(1 / 3, abs=0.025)
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("bot", [*BOTS, Search(iterations=6, name="guided")], ids=name_of)
 def test_neither_a_hidden_die_nor_a_face_down_card_can_be_called(bot):
     caller = simulate(CallTheDie, bot, games=600).seats.query("seat == 0")
@@ -55,6 +57,7 @@ def test_neither_a_hidden_die_nor_a_face_down_card_can_be_called(bot):
     )
 
 
+@pytest.mark.exhaustive
 def test_shut_the_box_is_won_as_often_as_is_known():
     at_random = chance_to_shut(lambda _, chances: sum(chances.values()) / len(chances))
     at_best = chance_to_shut(lambda _, chances: max(chances.values()))

@@ -106,6 +106,7 @@ def test_a_damaged_position_is_refused_or_plays_to_the_end(name, data):
     assert gemsim.from_dict(game.to_dict()).to_dict() == game.to_dict()
 
 
+@pytest.mark.exhaustive
 def test_the_longest_row_plays_within_the_limits():
     position = cases("gems")[0]["position"] | {
         "rules": {"cards": ["red/red"] * 256},

@@ -76,7 +76,7 @@ def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, 
     assert all(title in text for title in page.texts["h2"])
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_chapters_that_are_played_beside_the_diagnosis_come_out_the_same(monkeypatch):
     monkeypatch.setattr("gemsim.reports.close_ups.OVERRUN", 1_000)
     monkeypatch.setattr("gemsim.reports.close_ups.FEWEST_GAMES", 10)

@@ -121,6 +121,7 @@ def test_the_python_bot_plays_pig_as_the_compiled_one_does():
     assert python.moves.equals(compiled.moves)
 
 
+@pytest.mark.exhaustive
 def test_coverage_of_pigs_exact_answers_holds_when_games_share_their_dice(monkeypatch):
     run = simulate("pig", pig.HoldAt20(), games=TRIALS * 150 * 2, repeats=2, log_moves=False)
     monkeypatch.setitem(gemsim.analysis.samples.sample.__kwdefaults__, "most_clusters", 10**6)

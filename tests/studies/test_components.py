@@ -41,6 +41,7 @@ def test_a_planted_strong_card_is_first_whatever_its_row_in_the_sheet(card):
     assert (table.index[0], table.verdict[card]) == (card, "differs")
 
 
+@pytest.mark.exhaustive
 def test_a_card_for_leaders_that_does_nothing_has_a_high_win_share_and_no_value():
     study = study_of(Crown, games=400)
     crown = study.tables["components"].set_index("component").loc["crown"]
@@ -132,6 +133,7 @@ def test_the_study_names_the_strong_card_and_has_a_chart_and_a_report():
     assert "gemsim.studies.components(" in report.code
 
 
+@pytest.mark.exhaustive
 def test_a_solitaire_is_valued_by_its_score_and_allies_by_their_win():
     box = study_of(ShutTheBox, games=30)
     assert "final score" in box.plot().get_xlabel().lower()

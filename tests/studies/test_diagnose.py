@@ -92,6 +92,7 @@ def test_it_says_so_where_no_option_bears_on_a_problem():
     assert result.left_out["runaway"] == "the scores at half time show no lead"
 
 
+@pytest.mark.exhaustive
 def test_a_problem_that_a_stronger_bot_does_not_see_is_unclear():
     def stubborn(view, rng):
         return min(view.legal_moves(), key=str)
@@ -194,7 +195,7 @@ def test_a_component_is_too_strong_only_if_it_is_both_picked_and_worth_much(pick
     assert reading.grade == grade
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_two_versions_show_what_got_better_and_what_got_worse():
     versions = planted("seat").compare(planted("strong"))
     changed = versions.table[versions.table.change != "same"]
@@ -291,6 +292,7 @@ def test_a_six_is_not_too_strong_for_being_taken_before_a_one():
     assert "higher and lower numbers" in result.left_out["strong"]
 
 
+@pytest.mark.exhaustive
 def test_a_number_that_is_always_there_and_always_taken_is_too_strong():
     result = diagnose(Pips, rules={"is_menu": True}, games=200)
     assert "Problem: Number 3 is too strong." in repr(result)
@@ -382,7 +384,7 @@ class Stall(gemsim.Prototype):
         self.finish() if seat == 1 and self.round == 3 else self.end_turn()
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("card", "points"), [("Boot", -4), ("Vase", 12)])
 def test_a_card_is_mended_by_its_points(card, points):
     rules = {"cards.Boot.victory_points": 3, f"cards.{card}.victory_points": points}
@@ -398,7 +400,7 @@ class FixedPoints(Stall):
         return -4 if card.name == "Boot" else 3
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_to_price_a_card_out_of_reach_is_no_fix():
     fixes = diagnose(FixedPoints, fix=True).fixes.set_index("of")
     assert fixes.rules["Boot"] == {"cards.Boot.count": 0}

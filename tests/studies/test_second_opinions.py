@@ -44,6 +44,7 @@ def duel():
     return "duel"
 
 
+@pytest.mark.exhaustive
 def test_without_features_greedy_is_no_check_on_the_heuristic(duel):
     study = studies.seat_advantage(duel, bots=["heuristic", "greedy"], games=50, **QUIET)
     said = "The bot greedy played the same games as heuristic, so it is no second opinion."

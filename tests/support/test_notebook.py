@@ -21,7 +21,7 @@ class Watching(NotebookClient):
         return super().process_message(msg, cell, cell_index)
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_progress_bar_shows_and_leaves_nothing_in_the_saved_notebook():
     client = Watching(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SLOW_WORK)]))
     (cell,) = client.execute().cells

@@ -28,6 +28,7 @@ def family():
     return playtests(sheet.assign(minutes=20 + sheet.game_id % 3))
 
 
+@pytest.mark.exhaustive
 def test_the_interval_holds_the_true_skill_about_as_often_as_it_says():
     found = coverage("gems", ["aa"] * 6, rounds=4, each=50)
     assert 0.91 <= np.mean(found["covered"]) <= 0.99
