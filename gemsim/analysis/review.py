@@ -194,7 +194,10 @@ def _on_mistakes(result: Review) -> list[str]:
     if result.mistakes.empty:
         worse = int((result.table.verdict == "worse").sum())
         slips = f", but {counted(worse, 'move')} may not have been the best"
-        return [f"No move was a clear mistake{slips if worse else ''}."]
+        said = [f"No move was a clear mistake{slips if worse else ''}."]
+        if undecided := int((result.table.verdict == "undecided").sum()):
+            said.append(f"More games are needed to judge {counted(undecided, 'move')}.")
+        return said
     counts = sorted(result.mistakes.seat.value_counts().items())
     made = [
         f"{_player(result, seat)} made {count if at else counted(count, 'clear mistake')}"  # type: ignore[arg-type]

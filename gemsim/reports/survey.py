@@ -206,7 +206,7 @@ def of_game(
     arguments = {name: v for name, v in given.items() if v is not None and v is not False}
     code = recipes.script(runs, recipes.call("report", game, "report.html", **arguments, **spelled))
     folded += [chapters.notable_game(run), appendix(runs, {IN_FORCE: run.settings["rules"]}, code)]
-    scope = f"Unless it says otherwise, what follows the evidence is {with_players([count])}."
+    scope = f'Unless they say otherwise, chapters after "The evidence" are {with_players([count])}.'
     return Document(
         f"The balance of {game}",
         changed_rules(game, run.settings["rules"]) or job.ruleset.spec.summary,

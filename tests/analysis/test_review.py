@@ -27,6 +27,16 @@ def test_a_planted_blunder_is_found_with_a_better_move(blundered):
     assert (blundered.table.win_chance_0 + blundered.table.win_chance_1).tolist() == [1] * 4
 
 
+def test_too_few_games_give_no_all_clear():
+    game = gemsim.new_game("gems", seed=1)
+    while not game.is_over:
+        game.play(game.legal_moves()[0])
+    result = reviewed(game, games=10)
+    undecided = (result.table.verdict == "undecided").sum()
+    assert result.finding.startswith("No move was a clear mistake")
+    assert f"More games are needed to judge {undecided} moves." in result.finding
+
+
 def test_a_blunder_in_a_compiled_game_is_found():
     game = planted.pig_at(80, 85, 21)
     game.play("roll")  # Holding wins at once.

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from gemsim.stats.estimates import Interval
 from gemsim.studies.diagnosis.findings import findings_of
 from gemsim.studies.diagnosis.fixes import Fix, best_of
 from gemsim.studies.diagnosis.readings import Range, Reading, Worth
+from gemsim.studies.diagnosis.sentences import remedy
 from gemsim.studies.diagnosis.topics import topics_of
 from tests.helpers import simulate
 from tests.plain.examples import Levee, Roshambo
@@ -412,3 +414,24 @@ def test_two_versions_give_both_figures_and_draw_each_once():
     names = [label.get_text() for label in versions.plot().get_yticklabels()]
     assert "Picks of Yam" in names
     assert len(set(names)) == len(names)
+
+
+@pytest.mark.exhaustive
+def test_a_fix_for_one_seat_names_another_that_it_leaves_past_the_limit():
+    result = gemsim.diagnose("gems", players=6, games=8_000, progress=False)
+    assert result.fixes.query("check == 'seat'").rules.item() == {"head_start": [0, 1, 0, 0, 0, 0]}
+    said = " ".join(repr(result).split())
+    assert re.search(r"Player 3 then wins 14(\.\d)?%, which may still be unfair", said)
+
+
+def test_a_fix_says_what_its_figure_is_of_and_names_all_that_it_leaves_or_harms():
+    def reading(check, of, rate, allowed):
+        return Reading(check, 4, of, Interval(rate, rate - 0.001, rate + 0.001, 9_000), allowed)
+
+    picks = Range(most=0.9)
+    harmed = reading("ties", "", 0.16, Range(most=0.1)), reading("strong", "Pear", 0.95, picks)
+    change = SimpleNamespace(advice="Lower it")
+    before, after = (reading("strong", "Yam", rate, picks) for rate in (0.97, 0.66))
+    said = remedy(Fix(before, change, after, True, harmed, tried=("Yam",)))
+    assert "That takes its pick rate from 97% to 66%" in said
+    assert said.endswith("end in a shared win. It also has a bad effect on picks of Pear.")

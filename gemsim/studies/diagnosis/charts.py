@@ -20,7 +20,7 @@ def _row(reading: Reading, *, names_players: bool) -> dict[str, object]:
     name = capital(sentences.measure(reading))
     return {
         "name": f"{name}, {reading.players} players" if names_players else name,
-        "note": f"{figure_of(reading)}  {reading.grade}",
+        "note": f"{figure_of(reading)} ({reading.grade})",
         **dict(zip(("estimate", "low", "high"), reading.figure[:3], strict=True)),
         "colour": COLOURS[reading.grade],
         "shade_low": reading.allowed.least,

@@ -111,8 +111,8 @@ def diagnose(
         f"unusual deals gave a check the wrong grade is at most {as_percent(1 - plan.level)}."
     ]
     for bot in others if problems else ():
-        asked = "was too slow to check" if bot.name in unasked else "was asked about"
-        notes.append(f"The bot {bot.name} {asked} every problem.")
+        asked = "was too slow to check" if bot.name in unasked else "has checked"
+        notes.append(f"Another bot, {bot.name}, {asked} every problem.")
     if not job.ruleset.declares_sources:
         notes.append("A way to score that never came up is listed only if the code spells it out.")
     if fix and unfixed:

@@ -36,7 +36,7 @@ class Fix:
         before: The worst reading of the problem, and `after` the same under the change.
         side_effects: The other readings that it makes worse.
         tried: What was changed in any trial, in words.
-        left: Other seats that were a problem, and still seem to be past the limit.
+        left: Other seats that seem to be past the limit under the change, the worst first.
         is_cut_short: Whether the time ran out while there were still changes to try.
     """
 
@@ -56,8 +56,8 @@ class Fix:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is confirmed, with nothing to add."""
-        return self.is_confirmed and not self.side_effects and not self.left
+        """Whether it is confirmed, and makes nothing clearly worse."""
+        return self.is_confirmed and not self.side_effects
 
 
 @dataclass(frozen=True)
@@ -195,12 +195,14 @@ class Workshop:
         own, earlier = self._own(found), {r.key: r for r in self._found.readings}
         if not own and (found.is_stalled or not self._may_remove(change)):
             return Fix(self._worst)
-        left = tuple(reading for reading in own[1:] if reading.excess > 0)
-        is_mended = all(r.grade == FINE for r in own[:1]) and all(r.grade != PROBLEM for r in left)
+        is_mended = all(r.grade == FINE for r in own[:1]) and all(r.grade != PROBLEM for r in own)
         worse = (r for r in found.readings if r not in own and _is_worse(r, earlier.get(r.key)))
         side_effects = tuple(sorted(worse, key=lambda reading: reading.rank))
         after = own[0] if own else None
-        return Fix(self._worst, change, after, is_mended, side_effects, left=left)
+        seats = found.readings if self._worst.check == "seat" else []
+        past = (r for r in seats if r.check == "seat" and r.excess > 0)
+        left = sorted((r for r in past if r not in (after, *side_effects)), key=lambda r: r.rank)
+        return Fix(self._worst, change, after, is_mended, side_effects, left=tuple(left))
 
 
 def _shortcomings(fix: Fix) -> tuple[bool, bool]:

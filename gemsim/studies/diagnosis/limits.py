@@ -67,8 +67,8 @@ class Limits:
         points = f"{worth} percentage {'point' if worth == '1' else 'points'} of win chance"
         return {
             "endless": f"Over {as_percent(self.endless)} of games reach the move limit.",
-            "seat": f"A seat wins more than {as_percent(self.seat)} above or below its fair share, "
-            f"which for two players is outside {as_percent(0.5 - self.seat / 2)} to "
+            "seat": f"A seat's wins miss its fair share by over {as_percent(self.seat)} of that "
+            f"share, which for two players is outside {as_percent(0.5 - self.seat / 2)} to "
             f"{as_percent(0.5 + self.seat / 2)}.",
             "strong": f"A component is picked over {as_percent(self.strong)} of the times that it "
             f"is offered, and is worth more than {points}.",

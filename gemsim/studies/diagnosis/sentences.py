@@ -6,7 +6,7 @@ from gemsim.analysis import words
 from gemsim.analysis.occurrences import in_reading_order
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading, figure_of, percent
-from gemsim.support.text import capital, counted, listed, number_word, uncapitalised
+from gemsim.support.text import capital, counted, listed, uncapitalised
 
 MOST_NAMED = 4
 CONFIRMED = "That is confirmed on fresh deals, and makes no other check clearly worse."
@@ -158,9 +158,10 @@ def what_is_left(*, is_cut_short: bool) -> str:
 
 
 def brief_remedy(fix: Fix, opening: str) -> str:
-    """One sentence, for a fix among several."""
+    """A fix among several, without how it was confirmed."""
     assert fix.change is not None
-    return sentence(f"{uncapitalised(fix.change.advice)}, which {_result(fix)}", opening)
+    said = sentence(f"{uncapitalised(fix.change.advice)}, which {_result(fix)}", opening)
+    return " ".join([said, *_seat_left(fix)])
 
 
 def _result(fix: Fix) -> str:
@@ -169,6 +170,8 @@ def _result(fix: Fix) -> str:
     if fix.after.check == "runaway":  # The change moves what is expected too.
         expected = percent(fix.after.allowed.ideal)
         return f"brings those figures to {figure_of(fix.after)} and {expected}"
+    if fix.after.check in ("strong", "weak"):  # The figure last named is the component's worth.
+        return f"takes its pick rate from {figure_of(fix.before)} to {figure_of(fix.after)}"
     return f"brings it to {figure_of(fix.after)}"
 
 
@@ -178,6 +181,13 @@ def _costs(fix: Fix) -> list[str]:
         f"A side effect is that {effects[0]}." if effects else "No other check clearly gets worse."
     ]
     if effects[1:]:
-        said.append(f"The table of fixes names {number_word(len(effects) - 1)} more.")
-    said += [f"{subject(reading)} still wins {figure_of(reading)}." for reading in fix.left[:1]]
-    return said
+        others = some_of([measure(effect) for effect in fix.side_effects[1:]])
+        said.append(f"It also has a bad effect on {others}.")
+    return [*said, *_seat_left(fix)]
+
+
+def _seat_left(fix: Fix) -> list[str]:
+    return [
+        f"{subject(reading)} then wins {figure_of(reading)}, which may still be unfair."
+        for reading in fix.left[:1]
+    ]

@@ -9,7 +9,7 @@ from gemsim.studies.diagnosis.readings import PROBLEM, Reading
 from gemsim.studies.sections import with_players
 from gemsim.support.text import capital
 
-ALL_CONFIRMED = "Each is confirmed on fresh deals, and makes no other check clearly worse."
+ALL_CONFIRMED = "Each fix is confirmed on fresh deals, and makes no other check clearly worse."
 
 
 @dataclass(frozen=True)
