@@ -133,7 +133,7 @@ def unpacked(folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}")
-    parser.add_argument("--rounds", type=int, default=1, help="one takes about eight minutes")
+    parser.add_argument("--rounds", type=int, default=1, help="one takes about ten minutes")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part {unknown.pop()}")
