@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gemsim.analysis import words
 from gemsim.analysis.occurrences import in_reading_order
+from gemsim.studies.diagnosis.examination import OF_COMPONENTS
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading, figure_of, percent
 from gemsim.support.text import capital, counted, listed, uncapitalised
@@ -170,7 +171,7 @@ def _result(fix: Fix) -> str:
     if fix.after.check == "runaway":  # The change moves what is expected too.
         expected = percent(fix.after.allowed.ideal)
         return f"brings those figures to {figure_of(fix.after)} and {expected}"
-    if fix.after.check in ("strong", "weak"):  # The figure last named is the component's worth.
+    if fix.after.check in OF_COMPONENTS:  # The figure last named is the component's worth.
         return f"takes its pick rate from {figure_of(fix.before)} to {figure_of(fix.after)}"
     return f"brings it to {figure_of(fix.after)}"
 
