@@ -73,9 +73,13 @@ def test_a_spare_core_fills_the_cache_or_fails_unseen(game, cached, tmp_path, mo
 def test_another_processor_or_setting_has_cache_files_of_its_own(monkeypatch):
     machine = cache.machine.__wrapped__
     usual = machine()
+    monkeypatch.setenv("NUMBA_CACHE_DIR", "elsewhere")
     monkeypatch.setenv("NUMBA_NUM_THREADS", "1")  # As joblib does in a worker.
     assert machine() == usual
+    monkeypatch.setenv("NUMBA_OPT", "1")
+    assert (optimised_less := machine()) != usual
     monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
+    assert machine() != optimised_less
     with_setting = machine()
     monkeypatch.setattr(cache.llvm, "get_host_cpu_name", lambda: "another")
     assert len({usual, with_setting, machine()}) == 3

@@ -15,7 +15,8 @@ from platformdirs import user_cache_path
 from gemsim import errors
 from gemsim.support.files import prune, write_file
 
-_SHAPING = ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX")  # Numba's, that change code.
+# Numba's settings that change the code.
+_SHAPING = ("BOUNDSCHECK", "CPU_NAME", "CPU_FEATURES", "ENABLE_AVX", "OPT")
 _DIGEST_BYTES = hashlib.sha256().digest_size
 
 
