@@ -12,7 +12,7 @@ SLOTS = 512
 
 
 class Memory(Record):
-    """Results that features keep from move to move, each under a hash of all that decides it."""
+    """Results that features keep from move to move, each with a mark of all that decides it."""
 
     marks: Annotated[Any, "u8", (SLOTS,)]
     values: Annotated[Any, "f8", (SLOTS,)]

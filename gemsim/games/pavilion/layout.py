@@ -12,6 +12,8 @@ COLOUR_COUNT = len(COLOURS)
 STAR_COUNT = len(STARS)
 CENTRE = STARS.index("centre")
 SPACES = 6  # In a star. Space 0 here is the board's number 1.
+PATTERNS = 2**SPACES  # A pattern is a set of a star's spaces, as in `compiled.sets`.
+FULL = PATTERNS - 1
 
 
 class Feature(IntEnum):
@@ -48,4 +50,17 @@ def _beside(star: int, space: int) -> list[int]:
 FEATURE_SIZE = np.array([len(group) for group in _GROUPS], np.int8)
 FEATURES_BESIDE = np.array(
     [[_beside(star, space) for space in range(SPACES)] for star in range(STAR_COUNT)], np.int8
+)
+
+
+def _run_length(pattern: int, space: int) -> int:
+    ring = f"{pattern:0{SPACES}b}"[::-1]
+    ahead, *behind = (ring[space + 1 :] + ring[:space]).split("0")
+    return 1 + len(ahead) + (len(behind[-1]) if behind else 0)
+
+
+# By pattern and space: the length of the unbroken run through that space, once it is covered.
+RUN_LENGTH = np.array(
+    [[_run_length(pattern, space) for space in range(SPACES)] for pattern in range(PATTERNS)],
+    np.int8,
 )

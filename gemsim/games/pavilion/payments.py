@@ -3,7 +3,8 @@
 import numpy as np
 
 from gemsim.compiled.sets import just
-from gemsim.games.pavilion.layout import SPACES
+from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, FULL, PATTERNS, SPACES
+from gemsim.games.pavilion.state import Kind, encode
 
 # Each is a space, the wilds that help to pay for it, and 1 for the centre or 0 for the own star.
 _WAYS = [
@@ -12,7 +13,15 @@ _WAYS = [
     for wilds in range(space + 1)
     for in_centre in range(2)
 ]
-WAYS = np.array(_WAYS, np.int8)
+LAST_WAY = just(len(_WAYS) - 1)
+# By colour and way: the move.
+CODES = np.array(
+    [
+        [encode(Kind.PLACE, colour, CENTRE if where else colour, *paid) for *paid, where in _WAYS]
+        for colour in range(COLOUR_COUNT)
+    ],
+    np.int32,
+)
 
 
 def _affordable(tiles: int, spare: int) -> int:
@@ -27,6 +36,6 @@ def _onto(spaces: int, star: int) -> int:
 
 # By the tiles of the colour and the wilds in hand, each counted up to SPACES.
 AFFORDABLE = np.array([[_affordable(t, w) for w in range(SPACES + 1)] for t in range(SPACES + 1)])
-# By the set of free spaces on the colour's own star, and on the centre.
-ONTO_STAR = np.array([_onto(spaces, 0) for spaces in range(just(SPACES))])
-ONTO_CENTRE = np.array([_onto(spaces, 1) for spaces in range(just(SPACES))])
+# By the covered spaces of the colour's own star, and of the centre.
+ONTO_STAR = np.array([_onto(FULL ^ covered, 0) for covered in range(PATTERNS)])
+ONTO_CENTRE = np.array([_onto(FULL ^ covered, 1) for covered in range(PATTERNS)])

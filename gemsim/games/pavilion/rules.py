@@ -13,10 +13,12 @@ from gemsim.games.pavilion.layout import (
     FEATURE_KINDS,
     FEATURE_SIZE,
     FEATURES_BESIDE,
+    FULL,
+    RUN_LENGTH,
     SPACES,
     STAR_COUNT,
 )
-from gemsim.games.pavilion.payments import AFFORDABLE, ONTO_CENTRE, ONTO_STAR, WAYS
+from gemsim.games.pavilion.payments import AFFORDABLE, CODES, LAST_WAY, ONTO_CENTRE, ONTO_STAR
 from gemsim.games.pavilion.state import (
     MIDDLE,
     Kind,
@@ -31,6 +33,8 @@ from gemsim.games.pavilion.state import (
     total,
     wild_colour,
 )
+
+AT_ONCE = 4  # Placements listed in one pass, so that the processor can foresee the loop's end.
 
 
 def setup(s: State, r: Rules, log: Log) -> None:
@@ -118,26 +122,18 @@ def colours_in(group: Ints) -> int:
 def offer_placements(s: State, wild: int, moves: MoveList) -> None:
     """Each free space of a colour's star, and of the centre, with each way to pay for it."""
     seat = s.to_move
-    hand, onto_centre = s.hands[seat], ONTO_CENTRE[free_spaces(s, seat, CENTRE)]
+    hand, covered = s.hands[seat], s.covered[seat]
     colours = colours_in(hand)
     while colours != EMPTY:
         colour, colours = first_of(colours), rest_of(colours)
         spare = 0 if colour == wild else hand[wild]
-        ways = ONTO_STAR[free_spaces(s, seat, colour)]
-        ways |= EMPTY if s.in_centre[seat, colour] else onto_centre
+        ways = ONTO_STAR[covered[colour]]
+        ways |= ONTO_CENTRE[FULL if s.in_centre[seat, colour] else covered[CENTRE]]
         ways &= AFFORDABLE[min(SPACES, hand[colour]), min(SPACES, spare)]
         while ways != EMPTY:
-            way, ways = first_of(ways), rest_of(ways)
-            star = CENTRE if WAYS[way, 2] else colour
-            offer(moves, encode(Kind.PLACE, colour, star, WAYS[way, 0], WAYS[way, 1]))
-
-
-def free_spaces(s: State, seat: int, star: int) -> int:
-    """The set of a star's spaces that have no tile."""
-    spaces = EMPTY
-    for space in range(SPACES):
-        spaces |= (s.boards[seat, star, space] == NOTHING) << space
-    return spaces
+            for _ in range(AT_ONCE):
+                offer_if(moves, CODES[colour, first_of(ways | LAST_WAY)], ways != EMPTY)
+                ways = rest_of(ways)
 
 
 def offer_each_colour(kind: int, group: Ints, moves: MoveList) -> None:
@@ -228,7 +224,7 @@ def place_tile(
     s.hands[seat, colour] -= 1
     cover(s, seat, star, space, colour)
     note_tiles(log, colour, tiles, wilds)
-    award(s, log, seat, run_length(s.boards[seat, star], space), Source.PLACEMENT, star)
+    award(s, log, seat, RUN_LENGTH[s.covered[seat, star], space], Source.PLACEMENT, star)
     for feature in FEATURES_BESIDE[star, space]:
         if feature != NOTHING and s.surrounded[seat, feature] == FEATURE_SIZE[feature]:
             pay_reward(s, r, feature, log)
@@ -237,22 +233,12 @@ def place_tile(
 def cover(s: State, seat: int, star: int, space: int, colour: int) -> None:
     """Put a tile on a space."""
     s.boards[seat][star][space] = colour
+    s.covered[seat][star] |= just(space)
     if star == CENTRE:
         s.in_centre[seat][colour] = True
     for feature in FEATURES_BESIDE[star, space]:
         if feature != NOTHING:
             s.surrounded[seat][feature] += 1
-
-
-def run_length(star: Ints, space: int) -> int:
-    """The length of the unbroken run through `space`, counting that space as filled."""
-    ahead = 1
-    while ahead < SPACES and star[(space + ahead) % SPACES] != NOTHING:
-        ahead += 1
-    length = ahead
-    while length < SPACES and star[(space + SPACES - 1 - length + ahead) % SPACES] != NOTHING:
-        length += 1
-    return length
 
 
 def pay_reward(s: State, r: Rules, feature: int, log: Log) -> None:
@@ -298,23 +284,17 @@ def end_placing_turn(s: State, r: Rules, log: Log) -> None:
 
 def score_board(s: State, r: Rules, seat: int, log: Log) -> None:
     """At the end: full stars, then full sets of a number, then the tiles still held."""
+    numbers = FULL
     for star in range(STAR_COUNT):
-        if free_spaces(s, seat, star) == EMPTY:
+        numbers &= s.covered[seat, star]
+        if s.covered[seat, star] == FULL:
             bonus = floored(s, r, seat, r.star_bonus[star])
             award_always(s, log, seat, bonus, Source.STAR_BONUS, star)
     for space in range(SPACES):
-        if filled_with_number(s, seat, space) == STAR_COUNT:
+        if numbers & just(space):
             bonus = floored(s, r, seat, r.number_bonus[space])
             award(s, log, seat, bonus, Source.NUMBER_BONUS, STAR_COUNT + space)
     lose(s, r, log, seat, total(s.hands[seat]) * r.discard_penalty, Source.LEFTOVER, NOTHING)
-
-
-def filled_with_number(s: State, seat: int, space: int) -> int:
-    """The stars on which one number is covered."""
-    filled = 0
-    for star in range(STAR_COUNT):
-        filled += s.boards[seat, star, space] != NOTHING
-    return filled
 
 
 def hidden(s: State, seat: int, pool: Pool) -> None:

@@ -102,6 +102,7 @@ class State(BaseState):
     hands: Annotated[Grid, "i2", (MAX_PLAYERS, COUNTS)]
     passed: Annotated[Ints, "i1", (MAX_PLAYERS,)]
     boards: Annotated[Cube, "i1", (MAX_PLAYERS, STAR_COUNT, SPACES)]  # A colour, or NOTHING.
+    covered: Annotated[Grid, "u1", (MAX_PLAYERS, STAR_COUNT)]  # The set of spaces with a tile.
     in_centre: Annotated[Grid, "i1", (MAX_PLAYERS, COLOUR_COUNT)]
     surrounded: Annotated[Grid, "i1", (MAX_PLAYERS, FEATURE_COUNT)]  # Filled spaces round each.
     bag: Annotated[Ints, "i1", (MAX_TILES,)]

@@ -7,13 +7,12 @@ from gemsim.games.pavilion.bot.patterns import (
     COST,
     COST_TO_COME,
     COVERS,
-    FULL,
     POINTS,
     POINTS_TO_COME,
 )
-from gemsim.games.pavilion.bot.prospects import Prospects, chance_of_star
+from gemsim.games.pavilion.bot.prospects import Prospects
 from gemsim.games.pavilion.bot.terms import Gain, Term
-from gemsim.games.pavilion.layout import CENTRE, SPACES, Feature
+from gemsim.games.pavilion.layout import CENTRE, FULL, SPACES, Feature
 
 
 def rise(p: Prospects, before: int, after: int, space: int) -> float:
@@ -67,7 +66,7 @@ def gain_on_centre(p: Prospects, space: int) -> Gain:
 
 def star_rise(p: Prospects, star: int, needed: int, spent: int) -> float:
     """How much likelier a star is to be filled, when some of the tiles that it needs are spent."""
-    return chance_of_star(p, star, max(0, needed - spent)) - chance_of_star(p, star, needed)
+    return float(p.filling[star, max(0, needed - spent)] - p.filling[star, needed])
 
 
 def next_in_ring(at: int) -> int:

@@ -12,10 +12,10 @@ from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
 from gemsim.core.status import NOTHING
 from gemsim.games.pavilion.bot.gains import gain_on_centre, gain_on_star, unspent_worth, worth_of
 from gemsim.games.pavilion.bot.menus import IMPOSSIBLE, MAX_COST
-from gemsim.games.pavilion.bot.patterns import ADDITIONS, AFFORDABLE, COST, FULL, SIZE, STAR_COST
+from gemsim.games.pavilion.bot.patterns import ADDITIONS, AFFORDABLE, COST, SIZE, STAR_COST
 from gemsim.games.pavilion.bot.prospects import Prospects, larger, survey
 from gemsim.games.pavilion.bot.terms import Held, Term
-from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, SPACES, STAR_COUNT
+from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, FULL, SPACES, STAR_COUNT
 from gemsim.games.pavilion.state import COUNTS, MIDDLE, Rules, State
 
 MAX_WILDS = 7  # Any more in one hand count as kept.

@@ -8,9 +8,9 @@ from gemsim.compiled.records import Cube, Ints, Record
 from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
 from gemsim.core.status import NOTHING
 from gemsim.games.pavilion.bot.gains import gain_on_centre, gain_on_star, worth_of
-from gemsim.games.pavilion.bot.patterns import ADDITIONS, AFFORDABLE, COST, FULL, SIZE, STAR_COST
+from gemsim.games.pavilion.bot.patterns import ADDITIONS, AFFORDABLE, COST, SIZE, STAR_COST
 from gemsim.games.pavilion.bot.prospects import Prospects, larger
-from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, SPACES
+from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, FULL, SPACES
 
 MAX_COST = STAR_COST + SPACES  # A whole star, and the dearest space of the centre.
 IMPOSSIBLE = -math.inf
@@ -31,7 +31,6 @@ class Menus(Record):
 class Additions(Record):
     """Additions to one star that leave a real tile for the centre."""
 
-    count: int
     added: Annotated[Ints, "u1", (FULL + 2,)]
     worth: Annotated[Any, "f8", (FULL + 2,)]
 
@@ -49,7 +48,7 @@ def write_menu(p: Prospects, colour: int, tiles: int, wilds: int, menus: Menus) 
     for cost in range(MAX_COST + 1):
         menus.worth[colour, LONE, cost] = menus.worth[colour, SEVERAL, cost] = IMPOSSIBLE
     pattern, partial = p.patterns[colour], blank(Additions)
-    partial.count, partial.added[0], partial.worth[0] = 1, EMPTY, 0.0
+    count, partial.added[0], partial.worth[0] = 1, EMPTY, 0.0
     for at in range(1, AFFORDABLE[pattern, min(STAR_COST, budget)]):
         added = ADDITIONS[pattern, at]
         worth = worth_of(p, gain_on_star(p, colour, added))
@@ -57,14 +56,14 @@ def write_menu(p: Prospects, colour: int, tiles: int, wilds: int, menus: Menus) 
         lone = cost if size == 1 else 0  # Each cost has one single space, and 0 is never asked for.
         menus.worth[colour, LONE, lone], menus.added[colour, LONE, lone] = worth, added
         propose(menus, colour, SEVERAL, cost, added, worth if size <= tiles else IMPOSSIBLE)
-        partial.added[partial.count], partial.worth[partial.count] = added, worth
-        partial.count += size < tiles
+        partial.added[count], partial.worth[count] = added, worth
+        count += size < tiles
 
     spaces = ~p.patterns[CENTRE] & (just(min(SPACES, budget)) - 1)
     while spaces != EMPTY and p.centre_takes[colour]:
         space, spaces = first_of(spaces), rest_of(spaces)
         propose(menus, colour, LONE, space + 1, EMPTY, menus.centre[space])
-        for at in range(partial.count):
+        for at in range(count):
             cost = COST[partial.added[at]] + space + 1
             if cost > budget:
                 break

@@ -5,10 +5,9 @@ import numpy as np
 from gemsim.compiled.bot_settings import BotSettings
 from gemsim.compiled.primitives import blank
 from gemsim.games.pavilion.bot.gains import unspent_worth
-from gemsim.games.pavilion.bot.patterns import COST, COST_TO_COME, FULL, POINTS_TO_COME
+from gemsim.games.pavilion.bot.patterns import COST, COST_TO_COME, POINTS_TO_COME
 from gemsim.games.pavilion.bot.prospects import (
     Prospects,
-    chance_of_star,
     doubted,
     estimate_star,
     read_player,
@@ -20,6 +19,7 @@ from gemsim.games.pavilion.layout import (
     FEATURE_COUNT,
     FEATURE_KINDS,
     FEATURE_SIZE,
+    FULL,
     SPACES,
     STAR_COUNT,
     surrounding,
@@ -55,7 +55,7 @@ def outlook(s: State, r: Rules, seat: int, bot: BotSettings) -> float:
 def star_outlook(p: Prospects, star: int, pattern: int) -> float:
     """A star's bonus and the runs still to be scored on it, less the tiles that they will cost."""
     w = p.weights
-    worth = w[Term.STARS] * p.star_bonus[star] * chance_of_star(p, star, COST[FULL ^ pattern])
+    worth = w[Term.STARS] * p.star_bonus[star] * p.filling[star, COST[FULL ^ pattern]]
     worth += w[Term.RUNS] * POINTS_TO_COME[p.horizon, pattern]
     return float(worth - w[Term.GROUNDWORK] * COST_TO_COME[p.horizon, pattern])
 

@@ -1,4 +1,4 @@
-"""Tables about one star, for the bots. A *pattern* is a set of its spaces, as in `compiled.sets`.
+"""Tables about one star, for the bots. A *pattern* is a set of its spaces.
 
 The *horizon* is the number of rounds still to come, counted in rounds of the usual size.
 """
@@ -8,11 +8,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from gemsim.games.pavilion.layout import SPACES
+from gemsim.games.pavilion.layout import FULL, PATTERNS, RUN_LENGTH, SPACES
 from gemsim.games.pavilion.options import MAX_ROUNDS
 
-PATTERNS = 2**SPACES
-FULL = PATTERNS - 1
 MAX_HORIZON = MAX_ROUNDS
 
 # Row `pattern` holds 1 for each of its spaces, and 0 for the others.
@@ -33,20 +31,14 @@ ADDITIONS = np.array(
 _FITS = np.arange(PATTERNS)[:, None] & np.arange(PATTERNS) == 0
 # How many additions to a pattern cost no more than a number of tiles.
 AFFORDABLE = (_FITS.astype(int) @ (COST[:, None] <= np.arange(STAR_COST + 1))).astype(np.uint8)
-
-
-def _run(pattern: int, space: int) -> int:
-    ring = f"{pattern:0{SPACES}b}"[::-1]
-    ahead, *behind = (ring[space + 1 :] + ring[:space]).split("0")
-    return 1 + len(ahead) + (len(behind[-1]) if behind else 0)
+_RUN_LENGTHS: list[list[int]] = RUN_LENGTH.tolist()
 
 
 @cache
 def _points(pattern: int, added: int) -> int:
     firsts = [space for space in range(SPACES) if (added & ~pattern) >> space & 1]
-    return max(
-        (_run(pattern, s) + _points(pattern | 1 << s, added & ~(1 << s)) for s in firsts), default=0
-    )
+    runs = _RUN_LENGTHS[pattern]
+    return max((runs[s] + _points(pattern | 1 << s, added & ~(1 << s)) for s in firsts), default=0)
 
 
 # What an addition to a pattern scores, when its tiles are placed in the best order.

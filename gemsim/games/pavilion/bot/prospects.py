@@ -3,15 +3,15 @@
 import math
 from typing import Annotated, Any
 
-from gemsim.compiled.bot_settings import BotSettings
+from gemsim.compiled.bot_settings import BotSettings, Memory
 from gemsim.compiled.records import Ints, Record
-from gemsim.games.pavilion.bot.patterns import COVERS, FULL, MAX_HORIZON
+from gemsim.games.pavilion.bot.patterns import COVERS, MAX_HORIZON, STAR_COST
 from gemsim.games.pavilion.bot.terms import BELIEFS, TERMS, Held
 from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, FEATURE_KINDS, SPACES, STAR_COUNT
-from gemsim.games.pavilion.rules import free_spaces
 from gemsim.games.pavilion.state import COUNTS, NO_WILD, Rules, State, factory_count, wild_colour
 
 USUAL_FACTORY = 4  # Tiles. Larger factories lengthen the horizon.
+NEEDS = STAR_COST + 1
 NEVER = 1e-6  # A chance that is as good as 0, but can be divided by.
 
 # These were fitted in play, together with the weights. They favour no way of scoring.
@@ -37,7 +37,8 @@ class Prospects(Record):
     centre_takes: Annotated[Ints, "i1", (COLOUR_COUNT,)]
     star_bonus: Annotated[Any, "f8", (STAR_COUNT,)]
     reward: Annotated[Any, "f8", (FEATURE_KINDS,)]  # In points.
-    scarcity: Annotated[Any, "f8", (STAR_COUNT,)]  # 1 over the tiles that a star can expect.
+    # That a star is filled, by the tiles that its free spaces cost.
+    filling: Annotated[Any, "f8", (STAR_COUNT, NEEDS)]
     later: Annotated[Any, "f8", (SPACES,)]  # That a free space is covered in a later round.
     # That a space and the next are both covered by the end, by the set of those two that are now.
     pairs: Annotated[Any, "f8", (SPACES - 1, 4)]
@@ -82,20 +83,20 @@ def read_table(s: State, r: Rules, bot: BotSettings, rounds_played: int, p: Pros
         p.beliefs[belief] = bot.beliefs[belief]
     p.wild = wild_colour(s, r)
     p.draft_left = s.on_offer / (factory_count(s.players) * r.tiles_per_factory)
-    look_ahead(r, rounds_played, p)
+    look_ahead(r, rounds_played, bot.memory, p)
 
 
 def read_player(s: State, seat: int, p: Prospects) -> None:
     """Copy the board and the hand."""
     for star in range(STAR_COUNT):
-        p.patterns[star] = FULL ^ free_spaces(s, seat, star)
+        p.patterns[star] = s.covered[seat, star]
     for colour in range(COLOUR_COUNT):
         p.hand[colour] = s.hands[seat, colour]
         p.centre_takes[colour] = s.in_centre[seat, colour] == 0
     p.hand[NO_WILD] = 0
 
 
-def look_ahead(r: Rules, rounds_played: int, p: Prospects) -> None:
+def look_ahead(r: Rules, rounds_played: int, memory: Memory, p: Prospects) -> None:
     """Set the prices and the chances that depend only on the rules and the rounds to come."""
     rounds = r.rounds - rounds_played
     p.horizon = min(MAX_HORIZON, math.ceil(rounds * r.tiles_per_factory / USUAL_FACTORY))
@@ -117,8 +118,8 @@ def look_ahead(r: Rules, rounds_played: int, p: Prospects) -> None:
         for later in range(rounds_played, r.rounds):
             wild_rounds += r.wild_order[later] == colour
         shortage = p.beliefs[Held.WILD_SHORTAGE] * wild_rounds / max(1, rounds)
-        p.scarcity[colour] = 1 / (reach * (1 - shortage))
-    p.scarcity[CENTRE] = 1 / (p.beliefs[Held.CENTRE_REACH] * reach)
+        estimate_filling(p, memory, colour, reach * (1 - shortage))
+    estimate_filling(p, memory, CENTRE, p.beliefs[Held.CENTRE_REACH] * reach)
 
 
 def set_prices(r: Rules, p: Prospects) -> None:
@@ -137,10 +138,19 @@ def set_prices(r: Rules, p: Prospects) -> None:
         p.reward[kind] = tile * min(reward, r.supply_size) if r.tile_rewards else reward
 
 
-def chance_of_star(p: Prospects, star: int, needed: int) -> float:
-    """The chance of filling a star whose free spaces cost so many tiles."""
-    strain = float(needed * p.scarcity[star])
-    return 1 / (1 + strain * strain * strain)
+def estimate_filling(p: Prospects, memory: Memory, star: int, expected: float) -> None:
+    """Set the chances of filling a star that can expect so many tiles.
+
+    They change only between rounds. `memory` holds what each star last expected, and then its row.
+    """
+    kept = STAR_COUNT + star * NEEDS
+    if memory.values[star] != expected:
+        memory.values[star], scarcity = expected, 1 / expected
+        for needed in range(NEEDS):
+            strain = needed * scarcity
+            memory.values[kept + needed] = 1 / (1 + strain * strain * strain)
+    for needed in range(NEEDS):
+        p.filling[star, needed] = memory.values[kept + needed]
 
 
 def estimate_spaces(offered: Ints, supply: Ints, p: Prospects) -> None:

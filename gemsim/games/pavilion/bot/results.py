@@ -9,13 +9,14 @@ from gemsim.games.pavilion.bot.gains import next_in_ring, previous_in_ring, unsp
 from gemsim.games.pavilion.bot.hands import MAX_WILDS, Hand, Prices, best_use, place_hand
 from gemsim.games.pavilion.bot.menus import IMPOSSIBLE
 from gemsim.games.pavilion.bot.outlook import star_outlook
-from gemsim.games.pavilion.bot.patterns import COVERS, FULL, POINTS
+from gemsim.games.pavilion.bot.patterns import COVERS, POINTS
 from gemsim.games.pavilion.bot.prospects import Prospects, doubted, larger
 from gemsim.games.pavilion.bot.terms import Held, Term
 from gemsim.games.pavilion.layout import (
     CENTRE,
     COLOUR_COUNT,
     FEATURE_KINDS,
+    FULL,
     SPACES,
     STAR_COUNT,
     Feature,
