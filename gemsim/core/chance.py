@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-GAMMA = np.uint64(0x9E3779B97F4A7C15)
-MIX_1 = np.uint64(0xBF58476D1CE4E5B9)
-MIX_2 = np.uint64(0x94D049BB133111EB)
+MASK = 2**64 - 1
+STEP = 0x9E3779B97F4A7C15
+_FIRST, _SECOND = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+GAMMA, MIX_1, MIX_2 = map(np.uint64, (STEP, _FIRST, _SECOND))
 
 
 class Purpose(IntEnum):
@@ -37,6 +38,21 @@ def derive(seed: ArrayLike, *keys: ArrayLike) -> NDArray[np.uint64]:
     return bits
 
 
+def mix_int(bits: int) -> int:
+    """`mix` for a Python int, on which NumPy is far slower."""
+    bits = (bits ^ bits >> 30) * _FIRST & MASK
+    bits = (bits ^ bits >> 27) * _SECOND & MASK
+    return bits ^ bits >> 31
+
+
+def derive_one(seed: int, *keys: int) -> int:
+    """`derive` for a single seed."""
+    bits = mix_int(int(seed) + STEP & MASK)
+    for key in keys:
+        bits = mix_int(bits + (int(key) + 1) * STEP & MASK)
+    return bits
+
+
 def chance_of(seed: int) -> int:
     """The chance stream with which the deal `seed` begins."""
-    return int(derive(seed, Purpose.CHANCE)[0])
+    return derive_one(seed, Purpose.CHANCE)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gemsim.core.chance import Purpose, derive
+from gemsim.core.chance import Purpose, derive_one
 from gemsim.support.checks import MAX_SEED
 
 Point = NDArray[np.float64]
@@ -14,7 +14,7 @@ Point = NDArray[np.float64]
 
 def side_seed(seed: int, *keys: int) -> int:
     """A seed whose deals are shared with no seed that a user would type."""
-    return int(derive(seed, Purpose.SIDE, *keys)[0]) & MAX_SEED
+    return derive_one(seed, Purpose.SIDE, *keys) & MAX_SEED
 
 
 def population(dimensions: int) -> int:

@@ -3,8 +3,8 @@
 import random
 from typing import Any
 
-MASK = 2**64 - 1
-_GAMMA = 0x9E3779B97F4A7C15
+from gemsim.core.chance import MASK, STEP, mix_int
+
 _HALF = 2**32
 
 
@@ -19,10 +19,8 @@ class Luck(random.Random):
 
     def draw(self) -> int:
         """The next 64 bits."""
-        self.stream = bits = self.stream + _GAMMA & MASK
-        bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & MASK
-        bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & MASK
-        return bits ^ bits >> 31
+        self.stream = self.stream + STEP & MASK
+        return mix_int(self.stream)
 
     def random(self) -> float:
         """A number from 0 up to 1."""

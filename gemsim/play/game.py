@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gemsim.core.chance import Purpose, derive
+from gemsim.core.chance import Purpose, derive_one
 from gemsim.core.events import Event
 from gemsim.core.moves import Move
 from gemsim.core.options import RulesLike
@@ -111,7 +111,7 @@ class Game(BasePosition):
             ['green/blue', 'yellow/purple']
         """
         seat = self.to_move or 0
-        stream = int(derive(whole("seed", seed, 0, MAX_SEED), Purpose.BOT)[0])
+        stream = derive_one(whole("seed", seed, 0, MAX_SEED), Purpose.BOT)
         state = self._ruleset.with_luck(self._ruleset.hide(self._state, seat), stream)
         return View(self._ruleset, state, seat)
 

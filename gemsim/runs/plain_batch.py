@@ -12,14 +12,14 @@ from gemsim.bots.lineup import describe_illegal
 from gemsim.bots.plain import Policy
 from gemsim.bots.python import describe_failure
 from gemsim.bots.uniform import Random
-from gemsim.core.chance import Purpose, derive
+from gemsim.core.chance import MASK, Purpose, derive
 from gemsim.core.events import EventColumn, MoveColumn
 from gemsim.core.moves import Move
 from gemsim.core.status import NOTHING, OUTCOMES
 from gemsim.errors import GemsimError, RulesError
 from gemsim.plain import turns
 from gemsim.plain.hiding import hidden_from
-from gemsim.plain.luck import MASK, Luck
+from gemsim.plain.luck import Luck
 from gemsim.plain.mistakes import rules_error, where_it_was
 from gemsim.plain.notation import Offer
 from gemsim.plain.prototype import Prototype, blank_game, referee_of

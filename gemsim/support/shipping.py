@@ -31,6 +31,7 @@ _CACHED_FUNCTION = type(functools.cache(len))
 _IMPORT_MACHINERY = ("__builtins__", "__loader__", "__spec__")
 _FOUND_BY_NAME = frozenset({"globals", "import_module", "__import__"})
 _LOCKS = {type(make()): make for make in (threading.Lock, threading.RLock)}
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _lock = threading.RLock()
 
 
@@ -49,7 +50,7 @@ def is_own_module(module: object) -> bool:
 def _is_own_file(file: str) -> bool:
     path = PurePath(file)
     is_installed = bool({"site-packages", "dist-packages"} & set(path.parts))
-    is_python = path.is_relative_to(sysconfig.get_path("stdlib"))
+    is_python = path.is_relative_to(_STANDARD_LIBRARY)
     return path.suffix == ".py" and not is_installed and not is_python
 
 

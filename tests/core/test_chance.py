@@ -22,6 +22,12 @@ def test_the_generator_is_splitmix64():
     assert [stream.draw() for _ in published] == published
 
 
+@pytest.mark.parametrize("seed", [0, 5, np.int64(7), 2**53 - 1, 2**64 - 1])
+@pytest.mark.parametrize("keys", [(), (chance.Purpose.CHANCE,), (5, np.int32(0), 2**40)])
+def test_one_seed_derives_what_an_array_of_them_does(seed, keys):
+    assert chance.derive_one(seed, *keys) == int(chance.derive(seed, *keys)[0])
+
+
 def test_bounded_draws_reject_the_uneven_remainder():
     bound, owner, model = 3 * 2**30, streams.StreamOwner(), Luck(5)
     owner.stream = np.uint64(5)

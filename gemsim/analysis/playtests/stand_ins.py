@@ -12,7 +12,7 @@ from gemsim.analysis.parts import Array
 from gemsim.analysis.playtests.records import Record
 from gemsim.analysis.playtests.score_sheets import version_of
 from gemsim.bots.casual import USUAL_SKILL, Casual
-from gemsim.core.chance import Purpose, derive
+from gemsim.core.chance import Purpose, derive_one
 from gemsim.core.registry import is_known, ruleset_of
 from gemsim.errors import GemsimError
 from gemsim.play.base import ruleset_in
@@ -174,8 +174,8 @@ class StandIns:
             Casual(skill=skills[seat], name=str(seat)) if isinstance(seat, int) else seat
             for seat in setup.seats
         ]
-        seed = derive(setup.job.schedule.seed, Purpose.DEAL, stage, at)[0] & np.uint64(MAX_SEED)
-        return setup.job.with_bots(bots).with_seed(int(seed))
+        seed = derive_one(setup.job.schedule.seed, Purpose.DEAL, stage, at) & MAX_SEED
+        return setup.job.with_bots(bots).with_seed(seed)
 
     def play(self, trials: Sequence[Sequence[float]], *, times: int = 1) -> list[list[Scores]]:
         """For each trial, which has a skill for each group, the games at each kind of table.

@@ -14,7 +14,7 @@ import pandas as pd
 from gemsim.analysis.samples import FEWEST_DEALS
 from gemsim.bots.base import Bot
 from gemsim.bots.uniform import Random
-from gemsim.core.chance import derive
+from gemsim.core.chance import derive_one
 from gemsim.runs.execute import Execution, extend, run_job
 from gemsim.runs.gauge import with_drag_of
 from gemsim.runs.job import Job
@@ -70,7 +70,7 @@ class Examination:
 
 def on_fresh_deals(job: Job, *purpose: int) -> Job:
     """A job whose deals no other has."""
-    return job.with_seed(int(derive(job.schedule.seed, *purpose).item()) % MAX_SEED)
+    return job.with_seed(derive_one(job.schedule.seed, *purpose) % MAX_SEED)
 
 
 @dataclass
