@@ -1,6 +1,7 @@
 """The picture of a compiled game that brings no board: the scores, and the position in words."""
 
 import textwrap
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from gemsim.core.board import MARGIN, WIDTH, Board, Scene, draw_scores
@@ -9,35 +10,49 @@ from gemsim.support.svg import FAINT, Canvas
 LINE = 19
 MOST_LINES = 12  # For one field.
 
+Wordings = Mapping[str, Callable[[Any], str]]
 
-def worded(value: Any) -> str:
+
+def unseen(items: list[Any]) -> str:
+    """Hidden cards or tiles, of which only the number is told."""
+    return f"{len(items)} unseen" if items else "-"
+
+
+def seat_name(seat: int | None) -> str:
+    """A seat as people number it."""
+    return "-" if seat is None else f"Player {seat + 1}"
+
+
+def worded(value: Any, wordings: Wordings, key: str = "") -> str:
     """A part of a position as text."""
+    if key in wordings:
+        return wordings[key](value)
     if isinstance(value, dict):
-        return "; ".join(f"{key}: {worded(item)}" for key, item in value.items())
+        return "; ".join(f"{key}: {worded(item, wordings, key)}" for key, item in value.items())
     if isinstance(value, list):
-        return ", ".join(map(worded, value)) or "-"
+        return ", ".join(worded(item, wordings) for item in value) or "-"
     return "-" if value is None else str(value)
 
 
 def in_words(ruleset: Any, state: bytes, seat: int) -> list[str]:
     """A position as lines of text. Columns, factories and players are numbered from 1."""
-    masked = ruleset.masked_fields(state, seat)
-    lines = ["Unseen cards and tiles are shown sorted, not as they lie."] if masked is None else []
-    for key, value in (ruleset.write(state) | (masked or {})).items():
+    lines, wordings = [], ruleset.spec.notation.wordings
+    for key, value in (ruleset.write(state) | ruleset.masked_fields(state, seat)).items():
         if isinstance(value, list) and value and isinstance(value[0], list | dict):
-            lines += [f"{key}:", *(f"{at:>4}  {worded(item)}" for at, item in enumerate(value, 1))]
+            lines.append(f"{key}:")
+            lines += [f"{at:>4}  {worded(item, wordings)}" for at, item in enumerate(value, 1)]
         else:
-            lines.append(f"{key}: {worded(value)}")
+            lines.append(f"{key}: {worded(value, wordings, key)}")
     return lines
 
 
 def _draw(canvas: Canvas, scene: Scene) -> float:
     view, y, ruleset = scene.view, draw_scores(canvas, scene) + 4, scene.ruleset
-    hidden = {} if scene.reveal else ruleset.masked_fields(scene.state, view.seat) or {}
+    hidden = {} if scene.reveal else ruleset.masked_fields(scene.state, view.seat)
     for key in ruleset.position_keys:
         value = hidden.get(key) or ruleset.field(scene.state, key)
         is_nested = isinstance(value, list) and value and isinstance(value[0], list | dict)
-        rows = map(worded, value if is_nested else [value])
+        rows = (worded(row, {}) for row in (value if is_nested else [value]))
         lines = [line for row in rows for line in textwrap.wrap(row, 76)]
         canvas.text(MARGIN + 10, y + LINE / 2, key.replace("_", " "), 13, FAINT, fit=130)
         if len(lines) > MOST_LINES:

@@ -152,10 +152,10 @@ class CompiledRuleset(Ruleset):
         places = {name: (true[name] >= 0) & (blanked[name] < 0) for name in true.dtype.names}
         return {name: where for name, where in places.items() if where.any()}
 
-    def masked_fields(self, state: bytes, seat: int) -> dict[str, Any] | None:
+    def masked_fields(self, state: bytes, seat: int) -> dict[str, Any]:
         """Only in a designer's game are the position's fields those of the record."""
         if self.spec.source_map is None:
-            return None
+            return {}
         return {
             name: np.where(places, "?", np.array(self.field(state, name), object)).tolist()
             for name, places in self.hidden_places(state, seat).items()

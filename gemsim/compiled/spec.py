@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gemsim.compiled.bot_settings import Appraisal, BotSettings
-from gemsim.compiled.default_board import DEFAULT_BOARD
+from gemsim.compiled.default_board import DEFAULT_BOARD, Wordings
 from gemsim.compiled.pool import Pool
 from gemsim.compiled.ruleset import CompiledRuleset
 from gemsim.compiled.source_map import SourceMap
@@ -49,6 +49,7 @@ class Notation:
         unused: From the options to those of `fields` that they leave without meaning. A position
             may have them, but is not written with them.
         load: `(position, state, options)` checks those keys and writes them to the state.
+        wordings: How a printed game gives the value of some keys, at any depth of a position.
     """
 
     describe: Callable[[int, Any], tuple[str, dict[str, Any]]]
@@ -58,6 +59,7 @@ class Notation:
     load: Callable[[Entry, Any, Any], None]
     derived: Mapping[str, Callable[[Any, Any], Any]] = field(default_factory=dict)
     unused: Labels = no_labels
+    wordings: Wordings = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

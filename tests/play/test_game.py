@@ -64,8 +64,14 @@ def test_a_printed_game_numbers_its_columns_and_does_not_show_how_hidden_cards_l
     game = gemsim.new_game("spider", seed=1)
     other = game.view().sample(np.random.default_rng(0))
     assert str(game) == str(other)
-    assert "shown sorted" in str(game)
-    assert str(game).splitlines()[-2].startswith("  10  down: ")
+    *_, column, stock = str(game).splitlines()
+    assert column.startswith("  10  down: 3 unseen; up: ")
+    assert stock == "stock: 60 unseen"
+
+
+@pytest.mark.parametrize(("name", "pile"), [("gems", "deck: 68"), ("pavilion", "bag: 112")])
+def test_a_printed_game_names_players_from_1_and_only_counts_what_is_hidden(name, pile):
+    assert {"starter: Player 1", f"{pile} unseen"} <= {*str(gemsim.new_game(name)).splitlines()}
 
 
 def test_no_move_follows_the_end():

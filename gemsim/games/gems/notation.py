@@ -7,6 +7,7 @@ from itertools import product
 from operator import and_
 from typing import Any
 
+from gemsim.compiled.default_board import seat_name, unseen
 from gemsim.compiled.spec import Notation
 from gemsim.core.status import NOTHING, Outcome
 from gemsim.errors import GemsimError
@@ -179,4 +180,5 @@ NOTATION = Notation(
     },
     unused=_unused,
     load=_load,
+    wordings={"deck": unseen, "starter": seat_name, "pile_at": lambda at: str(at + 1)},
 )

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from gemsim.compiled.default_board import seat_name, unseen
 from gemsim.compiled.records import Ints
 from gemsim.compiled.spec import Notation
 from gemsim.core.status import NOTHING, Outcome
@@ -168,5 +169,6 @@ NOTATION = Notation(
         "players": _players,
     },
     load=_load,
+    wordings={"bag": unseen, "starter": seat_name, "token": seat_name},
     derived={"wild": lambda s, options: options.wild_order[s.round - 1]},
 )

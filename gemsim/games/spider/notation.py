@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from gemsim.compiled.default_board import unseen
 from gemsim.compiled.spec import Notation
 from gemsim.core.status import Outcome
 from gemsim.games.spider.options import SpiderOptions
@@ -140,4 +141,5 @@ NOTATION = Notation(
         "stock": lambda s, _: _names(s.stock[: s.stock_size][::-1]),
     },
     load=_load,
+    wordings={"down": unseen, "stock": unseen},
 )
