@@ -13,7 +13,7 @@ from gemsim.analysis.samples import Deals, Key, caveats, checked_run
 from gemsim.analysis.sources import poor_shares
 from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Interval, Sums, bonferroni, checked_level, estimate
-from gemsim.stats.verdicts import RATE_TOLERANCE, Judgement, overall, verdict
+from gemsim.stats.verdicts import RATE_TOLERANCE, SEAT_LIMIT, Judgement, overall, verdict
 from gemsim.support.numbers import PERCENT, fair_share
 from gemsim.support.text import as_percent, counted, listed, sentence, uncapitalised
 
@@ -212,6 +212,14 @@ def even_share(run: Run, seats: Iterable[Sums]) -> float:
     return (sum(shares) if "lost" in store_of(run).outcomes else 1) / len(shares)
 
 
+def _if_slight(shares: Iterable[Interval], fair: float) -> str:
+    """An edge can be real and yet too small to mend."""
+    low, high = fair * (1 - SEAT_LIMIT), fair * (1 + SEAT_LIMIT)
+    if not all(low <= share.low and share.high <= high for share in shares):
+        return ""
+    return " That edge is slight, and within the usual limit of a diagnosis."
+
+
 def seat_finding(run: Run, sums: Mapping[Key, Sums], level: float) -> Judgement:
     """Whether seats are fair, allowing for a look at each."""
     if not store_of(run).has_equal_sides:
@@ -250,7 +258,7 @@ def seat_finding(run: Run, sums: Mapping[Key, Sums], level: float) -> Judgement:
     if mixed and judged == "undecided":
         return Judgement(f"{SKILL_HIDES_SEATS} Here {worst}.{wider}", judged)
     texts = {
-        "differs": f"The seats are not equal. {worst}.",
+        "differs": f"The seats are not equal. {worst}.{_if_slight(intervals.values(), fair)}",
         "negligible": f"Every seat is {near}. At the furthest, {wins(key)} of games.",
         "undecided": f"These games cannot tell whether the seats are equal. {worst}.",
     }

@@ -8,6 +8,7 @@ from gemsim.support.numbers import PERCENTAGE_POINT
 
 RATE_TOLERANCE = PERCENTAGE_POINT
 AMOUNT_TOLERANCE = 0.01  # Of the first value.
+SEAT_LIMIT = 0.1  # Of a fair share. A seat that misses it by more is a problem.
 
 
 def usual_tolerance(first: Sums) -> float:

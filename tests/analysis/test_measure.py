@@ -147,6 +147,7 @@ def test_a_planted_seat_advantage_is_found_and_fair_seats_are_called_fair():
     unfair = gemsim.measure(simulate("gems", "greedy", games=2000, rules={"next_starter": "same"}))
     assert figure(unfair, "win_share.seat.0").low > 0.6
     assert unfair.finding.startswith("The seats are not equal. Player 1 wins")
+    assert "slight" not in unfair.finding
     assert "cannot tell" in gemsim.measure(simulate("gems", "random", games=100)).finding
     fair = gemsim.measure(simulate("gems", "random", games=60_000, log_moves=False))
     assert "within one percentage point" in fair.finding

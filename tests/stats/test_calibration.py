@@ -114,6 +114,7 @@ def test_measure_finds_pigs_exact_answers():
         row = figure(measured, name)
         assert row.low < truth < row.high < row.low + 0.01 * truth
     assert "The seats are not equal. Player 1 wins 53." in measured.summary
+    assert "That edge is slight" in measured.finding
 
 
 def test_the_python_bot_plays_pig_as_the_compiled_one_does():

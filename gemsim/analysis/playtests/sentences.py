@@ -58,7 +58,7 @@ def against_usual(row: Any) -> str:
     """The mean score, beside the default bot's."""
     text = (
         f"In {counted(row.games, 'game')}, your testers score {amount(row, row.people)} on "
-        f"average, where the default bot scores {amount(row, row.estimate)}."
+        f"average, where the default bot, {row.bot}, scores {amount(row, row.estimate)}."
     )
     if row.verdict == "differs":
         return f"{text} That gap is more than chance."

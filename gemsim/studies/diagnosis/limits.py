@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from gemsim.errors import GemsimError
+from gemsim.stats.verdicts import SEAT_LIMIT
 from gemsim.support.checks import number, one_of, several
 from gemsim.support.text import as_percent, shown
 
@@ -38,7 +39,7 @@ class Limits:
         figurines: The share of all points past which the report on gems calls them too strong.
     """
 
-    seat: float = 0.1
+    seat: float = SEAT_LIMIT
     ties: float = 0.1
     runaway: float = 0.5
     skill: float = 1.2
