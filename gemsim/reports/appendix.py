@@ -4,9 +4,10 @@ import inspect
 import json
 import platform
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -72,13 +73,20 @@ def _named_anywhere(family: str, rules: dict[str, dict[str, Any]]) -> dict[str, 
     }
 
 
+def _rows(rules: Iterable[Iterable[str]], columns: Iterable[Iterable[str]]) -> dict[str, str]:
+    """Each row's option, in the order of the rules. The cards of all columns stay together."""
+    rows: dict[str, list[str]] = {option: [] for options in rules for option in options}
+    for row in chain(*columns):
+        if (option := row.partition(": ")[0]) in rows:
+            rows[option].append(row)
+    return {row: option for option, own in rows.items() for row in own}
+
+
 def _rules(spec: GameSpec | None, rules: dict[str, dict[str, Any]]) -> Table:
     cells = {title: _cells(values) for title, values in rules.items()}
     declared = spec.options.declared() if spec else {}
     defaults = _cells({name: option.default for name, option in declared.items()})
-    options = [*dict.fromkeys(name for values in rules.values() for name in values)]
-    rows = {row: row.partition(": ")[0] for column in [*cells.values(), defaults] for row in column}
-    rows = {row: of for option in options for row, of in rows.items() if of == option}
+    rows = _rows(rules.values(), [*cells.values(), defaults])
     table = pd.DataFrame(cells, pd.Index(rows, name="option"), dtype=object)
     if spec is not None:
         for name, default in defaults.items():
