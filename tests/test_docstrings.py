@@ -148,13 +148,8 @@ def test_the_docstring_is_whole(thing):
     assert faults(thing, THINGS[thing]) == []
 
 
-def with_its_cost(thing):
-    """A whole study takes seconds, and so does compiling a designer's game."""
-    is_costly = inspect.isfunction(thing) and name_of(thing).startswith(("studies.", "compiled."))
-    return pytest.param(thing, marks=[pytest.mark.exhaustive] * is_costly, id=name_of(thing))
-
-
-@pytest.mark.parametrize("thing", [with_its_cost(thing) for thing in THINGS if examples_of(thing)])
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("thing", [*filter(examples_of, THINGS)], ids=name_of)
 def test_the_example_gives_what_it_shows(thing, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if failures := failures_of(thing):

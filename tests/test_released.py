@@ -54,6 +54,7 @@ SAME_BYTECODE = pytest.mark.skipif(
 )
 
 
+@pytest.mark.exhaustive
 @pytest.mark.usefixtures("_barter")
 class TestRegisteredGame:
     @pytest.mark.parametrize("name", ["barter-logged", "barter-unlogged"])

@@ -28,3 +28,5 @@ def pytest_configure(config):
 def pytest_collection_finish():
     """All that has been imported stays, so the garbage collector need not look at it again."""
     gc.freeze()
+    frozen = gc.get_freeze_count()
+    gc.get_freeze_count = lambda: frozen  # It walks them all, each time that gemsim loads a kernel.

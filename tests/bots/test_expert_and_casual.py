@@ -54,12 +54,14 @@ def test_the_expert_scores_more_than_the_heuristic_in_spider():
         ("pavilion", 2, {"surround_reward": "tiles", "tiles_per_colour": 4, "supply_size": 1}),
     ],
 )
+@pytest.mark.exhaustive
 def test_the_expert_beats_random_play_under_odd_rules(game, players, rules):
     bots = ["expert", *["random"] * (players - 1)]
     seats = simulate(game, bots, games=100 // players * players, rules=rules).seats
     assert seats[seats.bot == "expert"].win_share.mean() > 1.5 / players
 
 
+@pytest.mark.exhaustive
 def test_the_expert_takes_the_last_tile_that_its_rival_needs_for_a_star():
     rival = ([], {"red": [2, 3, 4, 5, 6]})
     game = position([], rival=rival, factories=[["red"], ["blue", "blue"]])
@@ -120,6 +122,7 @@ def test_only_the_bots_that_look_ahead_have_the_weights_fitted_for_them():
     assert usual != others[0] == others[1]
 
 
+@pytest.mark.exhaustive
 def test_a_belief_changes_which_stars_are_finished():
     def purple_stars(bot):
         equal = dict.fromkeys(["orange", "red", "blue", "yellow", "green", "purple"], 16)

@@ -11,6 +11,7 @@ from tests.helpers import assert_same_tables, figure, simulate
 from tests.stored.released import barter
 
 LATER = {"tie_break": "later_seat"}
+REGISTERED = pytest.param("barter", marks=pytest.mark.exhaustive)
 
 
 class Coins(gemsim.Prototype):
@@ -32,7 +33,7 @@ class Coins(gemsim.Prototype):
         self.end_turn()
 
 
-@pytest.fixture(params=["gems", "pavilion", "Gems", "Pavilion", "barter", Coins])
+@pytest.fixture(params=["gems", "pavilion", "Gems", "Pavilion", REGISTERED, Coins])
 def game(request):
     if request.param == "barter":
         barter.register()

@@ -12,7 +12,6 @@ import pytest
 from nbval.plugin import IPyNbCell
 
 CHECKS = Path(__file__).parent / "checks"
-FIRST = "01-"  # The other notebooks are among the exhaustive tests.
 CHECK = re.compile(r"^# %% after (\S+)\n.*?(?=^# %%|\Z)", re.DOTALL | re.MULTILINE)
 
 
@@ -53,6 +52,6 @@ def pytest_collection_modifyitems(items):
         if isinstance(item, IPyNbCell):
             with_checks.extend(checks_after(item))
     for item in with_checks:
-        if isinstance(item, IPyNbCell) and not item.path.name.startswith(FIRST):
+        if isinstance(item, IPyNbCell):
             item.add_marker("exhaustive")
     items[:] = with_checks

@@ -43,10 +43,8 @@ def pdf_text(file):
     return " ".join(" ".join(page.extract_text() for page in pypdf.PdfReader(file).pages).split())
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    "name", ["gems", *(pytest.param(name, marks=pytest.mark.exhaustive) for name in GAMES[1:])]
-)
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("name", GAMES)
 def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, tmp_path):
     players = 2 if name == "pavilion" else None
     report = gemsim.report(name, tmp_path / "a.html", players=players, games=200, seed=3, **QUIET)
@@ -80,13 +78,22 @@ def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, 
 def test_chapters_that_are_played_beside_the_diagnosis_come_out_the_same(monkeypatch):
     monkeypatch.setattr("gemsim.reports.close_ups.OVERRUN", 1_000)
     monkeypatch.setattr("gemsim.reports.close_ups.FEWEST_GAMES", 10)
-    monkeypatch.setattr("gemsim.reports.close_ups.of_first_game", lambda *_: [])
+    monkeypatch.setattr("gemsim.analysis.review.BRANCHES_PER_MOVE", 1e-3)  # So it seems cheap.
+    monkeypatch.setattr("gemsim.analysis.review.USUAL_SAMPLES", 40)
     settings = {"players": 2, "games": 60, "bots": ["greedy", "random"], "progress": False}
-    alone, beside = (gemsim.report("gems", n_jobs=n, **settings).tables for n in (1, 2))
-    assert {"components", "study_share"} <= set(alone)
-    assert {name: table.to_csv() for name, table in beside.items()} == {
-        name: table.to_csv() for name, table in alone.items()
-    }
+
+    def made(n_jobs):
+        report = gemsim.report("gems", n_jobs=n_jobs, **settings)
+        texts = {
+            chapter.title: [block.text for block in chapter.blocks if block.kind == "text"]
+            for chapter in report._document.chapters
+        }
+        return texts, {name: table.to_csv() for name, table in report.tables.items()}
+
+    texts, tables = made(1)
+    assert {"components", "study_share"} <= set(tables)
+    assert texts["A game reviewed"][0].startswith("This is the first game")
+    assert made(2) == (texts, tables)
 
 
 def own(view, rng):

@@ -54,6 +54,7 @@ def test_without_features_greedy_is_no_check_on_the_heuristic(duel):
 
 
 @pytest.mark.parametrize(("cards", "extra"), [(12, 0), (10, 0.5)])
+@pytest.mark.exhaustive
 def test_turns_are_counted_whatever_cards_are_played_in_them(duel, cards, extra):
     study = studies.seat_advantage(duel, bots="greedy", rules={"cards": cards}, games=50, **QUIET)
     assert study.tables["turns"].query("figure == 'turns'").estimate.tolist() == [extra, -extra]

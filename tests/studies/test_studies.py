@@ -59,6 +59,7 @@ def luck():
 
 
 @pytest.mark.parametrize("name", ["worthless", "red_at_60", "spider", "same_starter", "luck"])
+@pytest.mark.exhaustive
 def test_a_study_has_findings_tables_and_a_chart_for_each_section(request, name):
     study = request.getfixturevalue(name)
     assert set(study.table.section) <= study.tables.keys() == study.findings.keys()
