@@ -132,8 +132,8 @@ def turning_points(
     curve: Sequence[Endings],
     judged: Sequence[Judged],
     yardstick: Yardstick,
-) -> list[Turn]:
-    """The largest swings of the curve that hold on fresh samples, in order of play.
+) -> tuple[list[Turn], list[Endings]]:
+    """The largest swings of the curve that hold on fresh samples, and the curve with those samples.
 
     A swing has two parts: what the move changed on average, and what the luck after it did.
     """
@@ -142,19 +142,37 @@ def turning_points(
     swings, least = np.abs(np.diff(means, axis=0)), SWING * yardstick.spread
     largest = np.argsort(-swings.max(axis=1), kind="stable")[:TURNING_POINTS]
     places = sorted(at for at in largest.tolist() if swings[at].max() >= least)
+    if not places:
+        return [], [*curve]
     samples, turns = 2 * curve[0].scores.shape[1], []
+    curve = _renewed(futures, positions, curve, [*places, *(at + 1 for at in places)], samples)
     for at in places:
         game, mover = positions[at], positions[at].to_move or 0
         seat = mover if swings[at, mover] >= 0.75 * swings[at].max() else int(swings[at].argmax())
         (chosen,) = futures.play([Branch.of(game, [history[at]], samples, onlooker=True)])
-        sides = outlooks(futures, positions[at : at + 2], samples)
-        before, after, expected = (yardstick.values(each, seat)[0] for each in (*sides, chosen))
+        sides = (*curve[at : at + 2], chosen)
+        before, after, expected = (yardstick.values(each, seat)[0] for each in sides)
         level = bonferroni(LEVEL, len(places))
         swing = yardstick.gap(after, before, level)
         if (swing.low > 0 or swing.high < 0) and abs(swing.estimate) >= least:
             cause = _cause(game, swing, float(expected.mean() - before.mean()), judged[at])
             turns.append(Turn(at, seat, float(before.mean()), float(after.mean()), cause))
-    return turns
+    return turns, curve
+
+
+def _renewed(
+    futures: Futures,
+    positions: Sequence[Game],
+    curve: Sequence[Endings],
+    places: Sequence[int],
+    samples: int,
+) -> list[Endings]:
+    """The curve with fresh samples at some places, and wherever else it shares their samples."""
+    first_with = {id(each): at for at, each in reversed([*enumerate(curve)])}
+    firsts = sorted({first_with[id(curve[at])] for at in places})
+    found = outlooks(futures, [positions[at] for at in firsts], samples)
+    fresh = dict(zip(firsts, found, strict=True))
+    return [fresh.get(first_with[id(each)], each) for each in curve]
 
 
 def _cause(game: Game, swing: Interval, by_choice: float, judged: Judged) -> str:

@@ -57,7 +57,7 @@ class Review(Result):
         outlooks = hindsight.outlooks(futures, positions, samples)
         self._yardstick = yardstick = Yardstick.of(metric, outlooks[0])
         judged = hindsight.judged_moves(futures, positions, yardstick, samples)
-        turns = hindsight.turning_points(futures, positions, outlooks, judged, yardstick)
+        turns, outlooks = hindsight.turning_points(futures, positions, outlooks, judged, yardstick)
 
         self.game, self.metric = positions[-1], yardstick.metric
         self._detail = f"{game.name}; {futures.job.lineup.names[0]} plays on; 95% intervals"

@@ -79,6 +79,15 @@ def test_a_game_that_is_thrown_away_turns_on_that_mistake():
     assert "fell from" in result.finding
 
 
+def test_the_words_the_table_and_the_curve_give_a_turning_point_the_same_chances():
+    result = reviewed(advanced("gems", 30, bot="random"), games=40)
+    curve = result.curve.set_index(["ply", "seat"]).estimate
+    assert len(result.turning_points)
+    for ply, seat, before, after, _ in result.turning_points.itertuples(index=False):
+        assert (curve[ply, seat], curve[ply + 1, seat]) == pytest.approx((before, after))
+        assert result.table[f"win_chance_{seat}"][ply] == pytest.approx(after)
+
+
 def test_without_luck_a_blunder_is_found():
     game = played(Nim, ["take 3", "take 3"], rules={"heap": 6})
     assert reviewed(game, bot="greedy").mistakes.best.tolist() == ["take 2"]
