@@ -23,7 +23,7 @@ from gemsim.play.base import ruleset_in
 from gemsim.play.game import Game
 from gemsim.reports.document import Block, Chapter, Items, Table, Text
 from gemsim.runs.run import Run, store_of
-from gemsim.support.text import counted, listed, plural
+from gemsim.support.text import listed, plural
 from gemsim.version import __version__
 
 
@@ -164,8 +164,8 @@ def appendix(runs: Sequence[Run], rules: dict[str, dict[str, Any]], code: str) -
         _bots(spec, runs),
         Text("Seeds and versions", "heading"),
         Text(
-            f"{counted(sum(map(len, runs)), 'game')} in {counted(len(runs), 'run')}, "
-            f"from {plural('seed', len(seeds))} {listed([*map(str, seeds)])}. {_versions(runs)}"
+            f"The deals come from {plural('seed', len(seeds))} {listed([*map(str, seeds)])}. "
+            f"{_versions(runs)}"
         ),
         Text("The code that reproduces it", "heading"),
         Text(code, "code"),

@@ -24,7 +24,7 @@ WORTH_IS_NO_FAULT = (
 
 def _left_out(title: str, function: str) -> list[Chapter]:
     note = f"This takes too long for a report of this size. Call gemsim.{function} to get it."
-    return [Chapter(title, [Text(note, "note")])]
+    return [Chapter(title, [Text(note, "note")], is_folded=True)]
 
 
 def of_components(

@@ -101,6 +101,7 @@ class Card:
     title: str
     text: str
     fix: str = ""
+    fix_label: str = "Fix"
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class Front:
     def paragraphs(self) -> list[tuple[str, str]]:
         """The words below the verdict, each paragraph after its opening words."""
         cards = [
-            (f"{card.title}.", f"{card.text} Fix: {card.fix}" if card.fix else card.text)
+            (f"{card.title}.", card.text + (card.fix and f" {card.fix_label}: {card.fix}"))
             for card in self.cards
         ]
         return [*cards, *self.labelled()]

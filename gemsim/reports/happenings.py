@@ -80,6 +80,9 @@ def _rarest(measured: Measurement) -> str:
     if unseen := [words.subject(row.by, row.of) for row in rows if row.estimate == 0]:
         return f"In these games, nobody scores for {listed(unseen)}."
     row = min(rows, key=lambda row: row.estimate)
+    if any(other is not row and other.low <= row.high for other in rows):
+        rate = f"about {row.estimate:.2g} times a game"
+        return f"No change of score is clearly the rarest. Several happen to a player {rate}."
     return (
         f"Of the changes of score that occur, the rarest is {words.subject(row.by, row.of)}. "
         f"It happens to a player {words.brief(row)} times a game."

@@ -44,7 +44,8 @@
   for card in front.cards {
     block(width: 100%, fill: pale, inset: 7pt, spacing: 5pt, stroke: (left: 3pt + tones.at(card.tone)), {
       [#strong(card.title + ".") #card.text]
-      if card.fix != "" { block(above: 6pt)[#text(tones.fine, weight: "bold")[Fix.] #card.fix] }
+      let tone = if card.fix_label == "Fix" { tones.fine } else { tones.problem }
+      if card.fix != "" { block(above: 6pt)[#text(tone, weight: "bold")[#card.fix_label.] #card.fix] }
     })
   }
   let rest = for (label, said) in front.rest { block(spacing: 9pt)[#strong(label) #said] }

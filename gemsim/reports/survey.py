@@ -186,7 +186,7 @@ def of_game(
         components, study = finished()
         has_allies = store_of(run).is_cooperative or store_of(run).teams is not None
         luck = None if has_allies else finished_luck()  # It seats one against the rest.
-    body = [*verdict.evidence(diagnosis), *components, *review]
+    body = [*verdict.evidence(diagnosis), *(c for c in components + review if not c.is_folded)]
     measured, behind = measure(run), _Background(job, run, entrants, shared)
     folded = [chapters.winners(measured), chapters.sources(measured), chapters.closeness(measured)]
     folded[0].blocks.extend(_turns(job, diagnosis.runs | {count: run}))
@@ -205,7 +205,8 @@ def of_game(
     given["metrics"] = metrics
     arguments = {name: v for name, v in given.items() if v is not None and v is not False}
     code = recipes.script(runs, recipes.call("report", game, "report.html", **arguments, **spelled))
-    folded += [chapters.notable_game(run), appendix(runs, {IN_FORCE: run.settings["rules"]}, code)]
+    folded += [chapters.notable_game(run), *(c for c in components + review if c.is_folded)]
+    folded += [appendix(runs, {IN_FORCE: run.settings["rules"]}, code)]
     scope = f'Unless they say otherwise, chapters after "The evidence" are {with_players([count])}.'
     return Document(
         f"The balance of {game}",

@@ -69,7 +69,10 @@ def front(diagnosis: Diagnosis) -> Front:
     return Front(
         board(next(iter(diagnosis.runs.values()))),
         diagnosis.finding,
-        [Card(PROBLEM, each.title, each.text, each.remedy) for each in problems[:MOST_CARDS]],
+        [
+            Card(PROBLEM, each.title, each.text, each.remedy, each.remedy_label)
+            for each in problems[:MOST_CARDS]
+        ],
         rest | the_rest(diagnosis),
         Table("player_counts", grid, grid) if len(diagnosis.runs) > 1 else None,
     )
@@ -96,7 +99,11 @@ def answers(diagnosis: Diagnosis) -> dict[str, Judgement]:
 
 def _fixes(diagnosis: Diagnosis) -> list[Block]:
     """Each fix as the argument that tries it."""
-    fixed = [(capital(each.headline), change.rules) for each, change in fixes_of(diagnosis)]
+    fixed = [
+        (capital(each.headline), change.rules)
+        for each, change in fixes_of(diagnosis)
+        if each.fix and each.fix.is_advised
+    ]
     table = diagnosis.fixes.assign(
         rules=diagnosis.fixes.rules.map(repr), side_effects=diagnosis.fixes.side_effects.map(listed)
     )
@@ -105,7 +112,9 @@ def _fixes(diagnosis: Diagnosis) -> list[Block]:
         columns=["problem", "to try its fix"],
     )
     note = "Each fix was tried alone, and only at the player count where its problem is worst."
-    return [Text("The fixes", "heading"), Text(note), Table("fixes", table, text)] if fixed else []
+    if not fixed:
+        return [Table("fixes", table, text, charted=True)] if len(table) else []
+    return [Text("The fixes", "heading"), Text(note), Table("fixes", table, text)]
 
 
 def evidence(diagnosis: Diagnosis) -> list[Chapter]:

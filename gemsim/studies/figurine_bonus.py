@@ -22,7 +22,6 @@ from gemsim.studies.sections import (
     agreement,
     extremes,
     from_fair,
-    moves,
     win_share,
     with_players,
 )
@@ -173,9 +172,11 @@ def _of_comebacks(section: Section) -> str:
     if not (changes := section.rows(verdict="differs")):
         return "No value clearly changes how often a player comes back from last place."
     row = max(changes, key=lambda row: abs(row.estimate))
+    size = counted(round(100 * abs(row.estimate)), "percentage point")
     return (
         f"{_with(row.players, row.figurine_points)}, the share of games with a comeback "
-        f"{moves(section, row)}. That is the largest change from the rules in force."
+        f"{'rises' if row.estimate > 0 else 'falls'} by about {size}. That is the largest change "
+        "from the rules in force."
     )
 
 

@@ -246,7 +246,7 @@ def agreement(section: Section, main: str, topic: str) -> str:
 
     ours, sentences = {subject(row): row for row in section.rows(bot=main)}, []
     others = list(dict.fromkeys(row.bot for row in section.rows() if row.bot != main))
-    agreeing = []
+    agreeing, last_opening = [], ""
     for bot in others:
         if bot == "greedy" and "casual" in others:
             continue
@@ -268,9 +268,10 @@ def agreement(section: Section, main: str, topic: str) -> str:
             if alike
             else f"{DISAGREE}, so {topic} depends on how people play."
         )
+        if opening != last_opening:
+            sentences.append(last_opening := opening)
         sentences.append(
-            f"{opening} {where} figure is {section.brief(a)} with {main} and "
-            f"{section.brief(b)} with {bot}."
+            f"{where} figure is {section.brief(a)} with {main} and {section.brief(b)} with {bot}."
         )
     if agreeing:
         bots = f"{plural('bot', len(agreeing))} {listed(agreeing)}"

@@ -12,6 +12,7 @@ from pandas.testing import assert_frame_equal
 
 import gemsim
 from gemsim.bots import Heuristic
+from gemsim.reports.happenings import happenings
 from gemsim.reports.saving import TABLE_NAMES
 from tests.helpers import GAMES, figure, simulate
 
@@ -52,8 +53,8 @@ def test_a_games_report_has_its_chapters_in_order_and_needs_no_other_file(name, 
     first = ["Seats", "Score sources", "Closeness and comebacks"]
     if name == "spider":
         first = ["How games end", "Score sources", "The course of a game"]
-    rest = ["Luck against skill", "A notable game"]
-    evidence = ["The evidence", "What counts as a problem", "Components", "A game reviewed"]
+    rest = ["Luck against skill", "A notable game", "Components", "A game reviewed"]  # No time.
+    evidence = ["The evidence", "What counts as a problem"]
     folded = [*first, "What happens in a game", study, *rest, "How this was made"]
     assert page.texts["h2"] == [*evidence, *folded]
     assert (tmp_path / "a.html").read_text(encoding="utf-8").count('"chapter"') == len(folded)
@@ -93,7 +94,18 @@ def test_chapters_that_are_played_beside_the_diagnosis_come_out_the_same(monkeyp
     texts, tables = made(1)
     assert {"components", "study_share"} <= set(tables)
     assert texts["A game reviewed"][0].startswith("This is the first game")
+    assert [*texts][2:4] == ["Components", "A game reviewed"]
     assert made(2) == (texts, tables)
+
+
+def test_a_way_to_score_is_called_the_rarest_only_if_it_clearly_is():
+    def said(**rules):
+        (chapter,) = happenings(simulate("gems", "greedy", games=400, rules=rules), None)
+        return " ".join(block.text for block in chapter.blocks if block.kind == "text")
+
+    assert "No change of score is clearly the rarest" in said()
+    cards = ["red/blue", "blue/red", "red/red", "blue/blue"] * 9 + ["green/red"] * 8
+    assert "the rarest is figurine (green)" in said(cards=cards)
 
 
 def own(view, rng):

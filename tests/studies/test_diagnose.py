@@ -1,6 +1,8 @@
 """A diagnosis finds a planted flaw first, finds none in a sound game, and gives fixes that hold."""
 
+import copy
 import re
+from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
 
@@ -12,6 +14,7 @@ from gemsim.stats.estimates import Interval
 from gemsim.studies.diagnosis.findings import findings_of
 from gemsim.studies.diagnosis.fixes import Fix, best_of
 from gemsim.studies.diagnosis.readings import Range, Reading, Worth
+from gemsim.studies.diagnosis.result import the_rest
 from gemsim.studies.diagnosis.sentences import remedy
 from gemsim.studies.diagnosis.topics import topics_of
 from tests.helpers import simulate
@@ -393,6 +396,34 @@ def test_a_card_is_mended_by_its_points(card, points):
     fixes = diagnose(Stall, rules=rules, fix=True).fixes.set_index("of")
     assert list(fixes.rules[card]) == [f"cards.{card}.victory_points"]
     assert f"the victory points of {card}" in fixes.advice[card]
+
+
+@pytest.mark.exhaustive
+def test_the_worst_problem_gets_a_few_trials_whatever_they_cost(monkeypatch):
+    monkeypatch.setattr("gemsim.studies.diagnosis.diagnose.FIX_SECONDS", 0)
+    rules = {"cards.Boot.victory_points": 3, "cards.Vase.victory_points": 12}
+    assert "\nFix: Lower the victory points of Vase" in repr(diagnose(Stall, rules=rules, fix=True))
+
+
+def test_a_search_that_stops_short_says_so_and_offers_no_fix(tmp_path):
+    result = copy.copy(planted("strong"))
+    finding = result._findings[0]
+    change = SimpleNamespace(advice="Lower it", rules={"cards.Yam.points": 5})
+    fix = Fix(finding.worst, change, finding.worst, tried=("Yam",), is_cut_short=True)
+    result._findings = [replace(finding, fix=fix)]
+    said = "There was no time to find a change to Yam that is enough. The nearest was to lower it"
+    assert f"No fix yet: {said}" in " ".join(repr(result).split())
+    assert f"<b>No fix yet.</b> {said}" in result._repr_html_()
+    page = gemsim.report(result, tmp_path / "a.html").path.read_text(encoding="utf-8")
+    assert f"<b>No fix yet.</b> {said}" in page
+    assert "to try its fix" not in page
+
+
+def test_what_is_unclear_names_its_one_player_count_once_and_all_the_checks_in_doubt():
+    result = gemsim.diagnose("gems", 3, fix=False, games=30, **SETTINGS)
+    unclear = the_rest(result)["Unclear"]
+    assert unclear.count("three players") == 1
+    assert re.search(r"There are also doubts about [a-z ,]+\.$", unclear)
 
 
 class FixedPoints(Stall):

@@ -122,6 +122,13 @@ def test_a_bot_keeps_its_say_at_a_player_count_where_its_games_are_its_own():
     )
 
 
+def test_that_the_bots_disagree_is_said_once_for_two_of_them():
+    figures = {"a": 20, "b": 5, "c": 50}
+    rows = [(bot, *Interval(at, at - 1, at + 1, 10), False, None) for bot, at in figures.items()]
+    said = agreement(Section("", "", ("bot",), _frame(("bot",), rows)), "a", "it")
+    assert (said.count("The bots disagree"), said.count("The figure is")) == (1, 2)
+
+
 @pytest.mark.parametrize("bots", ["random", TWINS], ids=["one bot", "a line-up"])
 def test_a_recommendation_is_not_confirmed_by_the_same_games(bots):
     goals, small = {"margin": (None, 99)}, {"games": 40, "max_games": 40, **QUIET}

@@ -29,6 +29,7 @@ from gemsim.support.text import as_percent, counted
 SECONDS, OPINION_SECONDS, FIX_SECONDS = 12, 10, 75
 MOST_GAMES, FEWEST_CHECKED, FEWEST_QUICK = 24_000, 1_200, 200  # What one check may have.
 MOST_FIXED = 6
+FEWEST_TRIALS = 3  # For the worst problem: a step, a longer one, and one between them.
 STRONGER = "expert"
 
 
@@ -104,7 +105,8 @@ def diagnose(
         unfixed = _beyond_fixing(problems)
         for rank, finding in enumerate(each for each in problems if fix and each not in unfixed):
             examination, seconds = found[finding.worst.players], FIX_SECONDS / haste / (1 + rank)
-            finding.fix = Workshop(examiner, examination, finding.at_worst_count, seconds).fix()
+            readings_to_mend, fewest = finding.at_worst_count, 0 if rank else FEWEST_TRIALS
+            finding.fix = Workshop(examiner, examination, readings_to_mend, seconds, fewest).fix()
 
     notes = [
         f"From {counted(examiner.games, 'game')}, mainly of the bot {main.name}. The risk that "

@@ -80,13 +80,19 @@ class Workshop:
         problems: Readings of one check, the worst first. A fix must bring that one within its
             limit, and leave none of the others clearly past it.
         seconds: What its trials may cost, roughly and on one core.
+        fewest: The trials that it may make whatever they cost.
     """
 
     def __init__(
-        self, examiner: Examiner, found: Examination, problems: list[Reading], seconds: float
+        self,
+        examiner: Examiner,
+        found: Examination,
+        problems: list[Reading],
+        seconds: float,
+        fewest: int = 0,
     ) -> None:
         self._examiner, self._found, self._problems = examiner, found, problems
-        self._worst, self._seconds = problems[0], seconds
+        self._worst, self._seconds, self._fewest = problems[0], seconds, fewest
         self._ways = [reading.of for reading in problems if reading.check == "unreached"]
         self._trials: list[_Trial] = []
         self._attempts = itertools.count()
@@ -145,7 +151,8 @@ class Workshop:
         """None where a trial is not allowed, not affordable or not needed."""
         if not self._may_be_best(change):
             return None
-        if self._seconds <= 0 or len(self._trials) >= MOST_TRIALS:
+        is_late = self._seconds <= 0 and len(self._trials) >= self._fewest
+        if is_late or len(self._trials) >= MOST_TRIALS:
             self._is_cut_short = True
             return None
         base, check = self._found.job, self._worst.check

@@ -137,7 +137,7 @@ class Diagnosis(Result):
     def __repr__(self) -> str:
         paragraphs = [self.finding, *self.cautions]
         for problem in problems_of(self):
-            fix = f"\nFix: {problem.remedy}" if problem.remedy else ""
+            fix = f"\n{problem.remedy_label}: {problem.remedy}" if problem.remedy else ""
             paragraphs.append(f"Problem: {problem.title}. {problem.text}{fix}")
         paragraphs += [f"{label}: {text}" for label, text in the_rest(self).items()]
         lines = "\n\n".join([*paragraphs, " ".join(self.notes)]).split("\n")
@@ -152,7 +152,7 @@ class Diagnosis(Result):
         text = html.escape
         parts = [f"<h3>{text(self.finding)}</h3>", html_cautions(self.cautions)]
         for problem in problems_of(self):
-            fix = f"<br><b>Fix.</b> {text(problem.remedy)}" if problem.remedy else ""
+            fix = problem.remedy and f"<br><b>{problem.remedy_label}.</b> {text(problem.remedy)}"
             parts.append(
                 "<p style='border-left:4px solid #d55e00;padding-left:10px'>"
                 f"<b>{text(problem.title)}.</b> {text(problem.text)}{fix}</p>"
@@ -219,9 +219,11 @@ def examinations_of(diagnosis: Diagnosis) -> list[Examination]:
 def the_rest(diagnosis: Diagnosis) -> dict[str, str]:
     """Briefly, what is unclear, what is fine and what was not checked, each under its label."""
     unclear = doubts_of(diagnosis)
+    if len(diagnosis.runs) == 1:
+        unclear[1:] = [topic.without_players() for topic in unclear[1:]]
     said = [topic.text for topic in unclear[:MOST_UNCLEAR]]
-    if more := len(unclear) - len(said):
-        said.append(f"The table has {number_word(more)} more.")
+    if more := [CHECKS[topic.worst.check].topic for topic in unclear[MOST_UNCLEAR:]]:
+        said.append(f"There are also doubts about {listed([*dict.fromkeys(more)])}.")
     doubted = {reading.check for reading in diagnosis._readings if reading.grade != FINE}
     fine = [CHECKS[check].if_fine for check in diagnosis.limits if check not in doubted]
     reasons: dict[str, list[str]] = {}

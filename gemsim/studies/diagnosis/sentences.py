@@ -146,6 +146,8 @@ def remedy(fix: Fix, opening: str = "") -> str:
     advice = uncapitalised(fix.change.advice)
     if not fix.is_advised:
         nearest = f"The nearest was to {advice}, which {_result(fix)}."
+        if fix.is_cut_short:
+            return f"There was no time to find a change to {tried} that is enough. {nearest}"
         return f"No change to {tried} was enough. {nearest}"
     status = "confirmed on fresh deals"
     if not fix.is_confirmed:

@@ -1,7 +1,7 @@
 """Findings that a designer would take as one matter, such as the seats at each player count."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.findings import Finding
@@ -9,6 +9,7 @@ from gemsim.studies.diagnosis.readings import PROBLEM, Reading
 from gemsim.studies.sections import with_players
 from gemsim.support.text import capital
 
+FIX = "Fix"
 ALL_CONFIRMED = "Each fix is confirmed on fresh deals, and makes no other check clearly worse."
 
 
@@ -51,9 +52,19 @@ class Topic:
             return first.text
         return " ".join(finding.statement for finding in self._by_count)
 
+    def without_players(self) -> "Topic":
+        """The same, for where the player count has just been named."""
+        return Topic([replace(finding, names_players=False) for finding in self.findings])
+
     @property
     def _by_count(self) -> list[Finding]:
         return sorted(self.findings, key=lambda finding: finding.worst.players)
+
+    @property
+    def remedy_label(self) -> str:
+        """What was tried in vain must not pass for a fix."""
+        is_fixed = any(finding.fix and finding.fix.is_advised for finding in self.findings)
+        return FIX if is_fixed else "No fix yet"
 
     @property
     def remedy(self) -> str:
