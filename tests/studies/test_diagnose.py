@@ -466,3 +466,5 @@ def test_a_fix_says_what_its_figure_is_of_and_names_all_that_it_leaves_or_harms(
     said = remedy(Fix(before, change, after, True, harmed, tried=("Yam",)))
     assert "That takes its pick rate from 97% to 66%" in said
     assert said.endswith("end in a shared win. It also has a bad effect on picks of Pear.")
+    hurried = Fix(before, change, after, True, tried=("Yam",), is_cut_short=True)
+    assert remedy(hurried).endswith("There was no time to try every smaller change.")

@@ -152,7 +152,10 @@ def remedy(fix: Fix, opening: str = "") -> str:
     status = "confirmed on fresh deals"
     if not fix.is_confirmed:
         status = "but more games are needed to confirm it"
-    return " ".join([sentence(advice, opening), f"That {_result(fix)}, {status}.", *_costs(fix)])
+    said = [sentence(advice, opening), f"That {_result(fix)}, {status}.", *_costs(fix)]
+    if fix.is_cut_short:
+        said.append("There was no time to try every smaller change.")
+    return " ".join(said)
 
 
 def what_is_left(*, is_cut_short: bool) -> str:
