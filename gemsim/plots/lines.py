@@ -64,7 +64,7 @@ def lines(
     if entries:
         style.legend(ax, entries)
     if categories is None:
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     else:
         style.name_columns(ax, categories)
         ax.set_xlim(-0.5, len(categories) - 0.5)

@@ -26,7 +26,7 @@ from gemsim.studies.diagnosis.result import (
     the_rest,
 )
 from gemsim.studies.sections import with_players
-from gemsim.support.text import capital, listed, number_word
+from gemsim.support.text import capital, listed, number_word, sentence
 
 MOST_CARDS = 6  # So many fit on a PDF's first page.
 VERDICTS = {PROBLEM: "differs", UNCLEAR: "undecided", FINE: "negligible"}
@@ -91,7 +91,7 @@ def answers(diagnosis: Diagnosis) -> dict[str, Judgement]:
             if topic.worst.check == worst.check
         ]
         opening = with_players([worst.players]) if names_players else ""
-        texts = own or [sentences.sentence(sentences.statement(worst), opening)]
+        texts = own or [sentence(sentences.statement(worst), opening)]
         text = " ".join([f"{worst.grade.capitalize()}.", *texts])
         found[question] = Judgement(text, VERDICTS[worst.grade])
     return found | bonus_answer(diagnosis)

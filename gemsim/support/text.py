@@ -49,8 +49,12 @@ def uncapitalised(text: str) -> str:
     return text[0].lower() + text[1:]
 
 
-def sentence(text: str) -> str:
-    """`text` with a full stop, and a capital unless it begins with a name that a user chose."""
+def sentence(clause: str, opening: str = "") -> str:
+    """A clause as a sentence, after any opening such as "with four players".
+
+    It gets a capital unless it begins with a name that a user chose.
+    """
+    text = f"{opening}, {clause}" if opening else clause
     first = text.partition(" ")[0]
     return (text if first.endswith("'s") else capital(text)) + "."
 

@@ -108,7 +108,9 @@ class Examiner:
         usual, further = job if own else job.with_games(FEWEST_DEALS), FURTHER if keys else ()
         level = bonferroni(self.level, looks + len(further))
         written = job.ruleset.written_sources() if "unreached" in own else ()
-        for run in self._stages(usual, looks, further, with_pilot=not begun, run=begun):
+        may_stall = job.lineup.runs_in_python or not job.ruleset.spec.strategy.is_tuned
+        with_pilot = may_stall and not begun
+        for run in self._stages(usual, looks, further, with_pilot=with_pilot, run=begun):
             self_play = SelfPlay(run, self.limits, level, ways, written)
             result = Examination(with_drag_of(job, run), self_play)
             if result.is_stalled:

@@ -8,6 +8,7 @@ from gemsim.studies.diagnosis.changes import OF_ONE_THING
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of
 from gemsim.studies.sections import with_players
+from gemsim.support.text import sentence
 
 PLANNING = "People who aim for it may do better than a bot that does not."
 
@@ -45,14 +46,14 @@ class Finding:
     def statement(self) -> str:
         """Its worst figure, in a sentence that stands by itself."""
         opening = with_players([self.worst.players]) if self.names_players else ""
-        return sentences.sentence(sentences.statement(self.worst), opening)
+        return sentence(sentences.statement(self.worst), opening)
 
     @property
     def text(self) -> str:
         """Its figures, and any doubt about them. A problem's follow its headline."""
         worst, *others = self.at_worst_count
         is_placed = worst.grade == PROBLEM and self.readings == self.at_worst_count
-        said = [sentences.sentence(sentences.statement(worst)) if is_placed else self.statement]
+        said = [sentence(sentences.statement(worst)) if is_placed else self.statement]
         if worst.grade == PROBLEM:
             telling = others[:1] if worst.allowed.ideal < 0.5 else []  # Of two, it is the rest.
             said += [f"{sentences.subject(r)} wins {figure_of(r)}." for r in telling]

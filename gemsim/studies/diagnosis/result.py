@@ -18,7 +18,7 @@ from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading
 from gemsim.studies.diagnosis.topics import Topic, topics_of
 from gemsim.studies.diagnosis.versions import Versions
 from gemsim.support.numbers import PERCENT
-from gemsim.support.text import capital, listed, number_word, plural, shown
+from gemsim.support.text import capital, listed, number_word, plural, sentence, shown
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -229,12 +229,10 @@ def the_rest(diagnosis: Diagnosis) -> dict[str, str]:
     reasons: dict[str, list[str]] = {}
     for check, why in diagnosis.left_out.items():
         reasons.setdefault(why, []).append(CHECKS[check].topic)
-    left_out = [
-        sentences.sentence(f"{listed(checks)}, because {why}") for why, checks in reasons.items()
-    ]
+    left_out = [sentence(f"{listed(checks)}, because {why}") for why, checks in reasons.items()]
     texts = {
         "Unclear": " ".join(said),
-        "Fine": sentences.sentence(listed(fine)) if fine else "",
+        "Fine": sentence(listed(fine)) if fine else "",
         "Not checked": " ".join(left_out),
     }
     return {label: text for label, text in texts.items() if text}

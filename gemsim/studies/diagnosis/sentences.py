@@ -7,7 +7,7 @@ from gemsim.analysis.occurrences import in_reading_order
 from gemsim.studies.diagnosis.examination import OF_COMPONENTS
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading, figure_of, percent
-from gemsim.support.text import capital, counted, listed, uncapitalised
+from gemsim.support.text import counted, listed, sentence, uncapitalised
 
 MOST_NAMED = 4
 CONFIRMED = "That is confirmed on fresh deals, and makes no other check clearly worse."
@@ -129,11 +129,6 @@ def _subjects(readings: Sequence[Reading]) -> list[str]:
     if readings[0].check == "unreached" and len(set(sources)) == 1 and all(details):
         return [words.subject("event", f"{sources[0]}.{some_of(in_reading_order(details))}")]
     return [subject(reading) for reading in readings]
-
-
-def sentence(clause: str, opening: str = "") -> str:
-    """A clause as a sentence, after an opening such as "with four players"."""
-    return f"{capital(f'{opening}, {clause}' if opening else clause)}."
 
 
 def remedy(fix: Fix, opening: str = "") -> str:

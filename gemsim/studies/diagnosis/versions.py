@@ -9,7 +9,7 @@ from gemsim.analysis.results import Result
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of
 from gemsim.studies.sections import with_players
-from gemsim.support.text import listed, number_word
+from gemsim.support.text import listed, number_word, sentence
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,11 +43,11 @@ def _clause(old: Reading | None, new: Reading | None, *, names_players: bool) ->
     assert either is not None
     opening = with_players([either.players]) if names_players else ""
     if old is None or new is None:
-        text = sentences.sentence(sentences.statement(either), opening)
+        text = sentence(sentences.statement(either), opening)
         return f"{text} {'That is new.' if new else 'The new version no longer has it.'}"
     way = "rose" if new.figure.estimate > old.figure.estimate else "fell"
     moved = f"{sentences.measure(new)} {way} from {figure_of(old)} to {figure_of(new)}"
-    return sentences.sentence(moved, opening)
+    return sentence(moved, opening)
 
 
 class Versions(Result):
