@@ -62,6 +62,7 @@ SPIDER_RULES = [
 
 
 @pytest.mark.parametrize("rules", SPIDER_RULES, ids=lambda rules: str(list(rules.values())))
+@pytest.mark.exhaustive
 def test_greedy_never_shuttles_in_spider(rules):
     run = simulate("spider", "greedy", games=1500, rules=rules)
     assert run.games.moves.max() < 500

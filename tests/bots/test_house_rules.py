@@ -121,6 +121,7 @@ def test_a_study_says_that_the_bot_does_not_plan_for_the_rule(monkeypatch):
 
 
 @pytest.mark.parametrize("game", [yardsticks.Subclass, yardsticks.Costly])
+@pytest.mark.exhaustive
 def test_any_result_says_so_where_the_rule_changes_the_points(game):
     cautions = gemsim.measure(simulate(game, BOT, games=20)).cautions
     is_said = any("plans of the usual game" in caution for caution in cautions)

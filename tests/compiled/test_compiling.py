@@ -57,7 +57,7 @@ def test_a_damaged_or_unwritable_cache_is_compiled_again(tmp_path):
     assert flipped.read_bytes() != content
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(("game", "cached"), [("gems", {"do_list"}), ("no such game", set())])
 def test_a_spare_core_fills_the_cache_or_fails_unseen(game, cached, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))

@@ -23,6 +23,7 @@ def test_of_the_values_that_meet_the_goal_the_nearest_is_confirmed_on_fresh_deal
     assert "data:image/png" in result._repr_html_()
 
 
+@pytest.mark.exhaustive
 def test_present_rules_that_meet_the_goals_stay():
     result = recommend(VALUES, {"points_share.figurine": (0.3, None), "margin": (None, 99)})
     assert result.rules == {"figurine_points": 5}

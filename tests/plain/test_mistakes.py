@@ -75,7 +75,7 @@ def test_the_game_itself_is_sound(recwarn):
         pytest.param(
             ("in self.colours]", "in set(self.colours)]"),
             "the order of a set",
-            marks=pytest.mark.slow,
+            marks=pytest.mark.exhaustive,
         ),
     ],
 )

@@ -21,7 +21,9 @@ def reshuffled(game, seed):
     return gemsim.from_dict(position | {"chance": f"{rng.getrandbits(64):016x}"})
 
 
-@pytest.mark.parametrize("name", [*GAMES, "pig"])
+@pytest.mark.parametrize(
+    "name", ["gems", "pig", *(pytest.param(n, marks=pytest.mark.exhaustive) for n in GAMES[1:])]
+)
 def test_hidden_order_and_future_chance_change_no_view_and_no_move(name):
     for ply in range(0, 60, 7):
         game = advanced(name, ply, seed=ply)

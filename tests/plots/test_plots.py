@@ -51,6 +51,7 @@ def assert_finished(ax):
 
 
 @pytest.mark.parametrize("name", RESULTS)
+@pytest.mark.exhaustive
 def test_every_result_has_a_table_a_summary_a_chart_and_a_display(run, name):
     result = RESULTS[name](run)
     assert len(result.table) > 0

@@ -90,6 +90,7 @@ def test_kill_9_between_any_two_writes_loses_nothing(tmp_path, unbroken):
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted([*TABLES, "run.json"])
 
 
+@pytest.mark.exhaustive
 def test_a_second_writer_is_refused_until_the_first_is_killed(tmp_path):
     with started(CALL.replace("3000", "10**7"), tmp_path):
         wait_for(lambda: any(tmp_path.glob("games/*")))
@@ -116,6 +117,7 @@ Store.write = then_full
 """
 
 
+@pytest.mark.exhaustive
 def test_a_disk_that_takes_no_more_leaves_a_run_that_resumes(tmp_path, unbroken):
     done = python("-c", f"import sys, gemsim{FILLS_UP}{CALL}", tmp_path, check=False)
     assert "GemsimError: Cannot write" in done.stderr
@@ -145,6 +147,7 @@ def mortal(folder):
     return run_cell(f"PARENT, OUT = {os.getpid()}, {str(folder)!r}\n{DIES_ONCE}")["mortal"]
 
 
+@pytest.mark.exhaustive
 def test_a_dead_worker_is_reported_and_the_run_resumes(tmp_path):
     folder = tmp_path / "run"
     bot = mortal(folder)
@@ -193,10 +196,22 @@ def test_an_interrupt_stops_a_search_of_many_minutes_and_leaves_nothing_running(
         assert not all(busy() for _ in range(10))
 
 
+ONLY_THE_FIRST_PART = """
+import time
+from gemsim.runs import execute
+
+def play(job, part, halt, play=execute.play):
+    while part.start:
+        halt.check()
+        time.sleep(0.01)
+    return play(job, part, halt)
+
+execute.play = play
+"""
+
+
 def test_an_interrupted_run_says_what_is_kept_and_resumes(tmp_path, unbroken):
-    slowly = "from gemsim.runs import execute; import time; play = execute.play\n"
-    slowly += "execute.play = lambda *task: time.sleep(0.5) or play(*task)\n"
-    with started(slowly + CALL, tmp_path) as process:
+    with started(ONLY_THE_FIRST_PART + CALL, tmp_path) as process:
         wait_for(lambda: any(tmp_path.glob("games/*")))
         process.send_signal(signal.SIGINT)
         assert "of 3,000 games are kept" in process.communicate(timeout=PATIENCE)[1]

@@ -150,6 +150,7 @@ DAMAGE = {
 @pytest.mark.filterwarnings("ignore:The run in")
 @pytest.mark.parametrize("how", DAMAGE)
 @pytest.mark.parametrize("table", TABLES)
+@pytest.mark.exhaustive
 def test_a_faulty_part_is_named_and_resuming_plays_just_that(tmp_path, played, capsys, table, how):
     whole = simulate("gems", games=300)
     simulate("gems", games=300, out=tmp_path)
@@ -242,6 +243,7 @@ def test_a_table_too_large_for_memory_says_how_to_read_it_and_those_ways_work(mo
 
 
 @pytest.mark.parametrize("table", TABLES)
+@pytest.mark.exhaustive
 def test_pandas_polars_and_duckdb_read_the_same_rows_of_a_resumed_run(tmp_path, table):
     simulate("pavilion", "random", games=700, out=tmp_path)
     part_files(tmp_path, "games")[0].unlink()

@@ -58,7 +58,7 @@ def test_the_backend_does_not_change_the_tables(backend, small_parts):
     assert_same_tables(run, simulate("gems", mixed("gems")))
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_the_hash_seed_does_not_change_the_tables():
     script = "import gemsim; print(gemsim.simulate('gems', 'greedy', games=9).moves.to_csv())"
     assert (

@@ -100,7 +100,7 @@ def moves_of(bot, n_jobs):
     return run.moves.move.tolist()
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 class TestOwnModules:
     @pytest.fixture
     def own(self, tmp_path, monkeypatch):

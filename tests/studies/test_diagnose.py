@@ -212,6 +212,7 @@ def test_two_versions_show_what_got_better_and_what_got_worse():
     assert versions.plot().get_title("left") == "What has the new version changed?"
 
 
+@pytest.mark.exhaustive
 def test_names_stay_text_in_a_notebook():
     cards = [
         {"name": "<b>Yam</b>", "count": 3, "points": 20},

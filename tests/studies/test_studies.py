@@ -224,6 +224,7 @@ def test_a_seat_that_always_starts_is_found_and_unequal_turns_are_pointed_out(sa
     ).estimate == pytest.approx(0.6)
 
 
+@pytest.mark.exhaustive
 def test_pigs_exact_advantage_is_found_and_bots_that_disagree_are_said_to():
     study = studies.seat_advantage(
         "pig", players=2, bots=[pig.HoldAt20(), "greedy"], games=20_000, **QUIET

@@ -16,6 +16,7 @@ def rows_in(html):
 
 
 @pytest.mark.parametrize("kind", [Picnic, Whist, LiarsDice])
+@pytest.mark.exhaustive
 def test_a_person_follows_the_hints_through_a_prototype(kind):
     table = play(kind, pace=0)
     while not table.wait().is_over:

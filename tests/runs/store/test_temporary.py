@@ -39,7 +39,7 @@ def abandoned(place):
     return shutil.copytree(run.path.parent, place / "gemsim-temporary-dead")
 
 
-@pytest.mark.slow
+@pytest.mark.exhaustive
 def test_a_kernels_runs_are_cleared_once_it_is_killed_and_not_before(place):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     environment = os.environ | {"TMPDIR": str(place)}
