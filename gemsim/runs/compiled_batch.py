@@ -102,11 +102,10 @@ class _Loop:
         self.batch.logging = job.log_moves or job.lineup.runs_in_python
         bots = b"".join(bytes(bot.compiled(self.ruleset, job.players)) for bot in job.lineup.bots)
         self._bots = np.frombuffer(bytearray(bots), kernels.bot)
-        expected = len(games.game_id) * spec.typical_moves * 3 // 2 if self.batch.logging else 0
-        # A power of two would put all columns in one cache set.
-        rows = (max(expected, moves) + 2 * MAX_EVENTS) | 16
+        expected = len(games.game_id) * spec.typical_moves if self.batch.logging else 0
         self._bind(
-            _buffer(MoveColumn.NOTES + len(spec.columns), rows), _buffer(len(EventColumn), rows)
+            _buffer(MoveColumn.NOTES + len(spec.columns), _rows(max(expected * 9 // 8, moves))),
+            _buffer(len(EventColumn), _rows(expected // 2)),
         )
 
     def _bind(self, move_rows: NDArray[np.int32], event_rows: NDArray[np.int32]) -> None:
@@ -170,6 +169,13 @@ class _Loop:
         except GemsimError as error:
             raise self.failure(describe_illegal(error)) from None
         return code_of(move)  # type: ignore[no-any-return]
+
+
+def _rows(expected: int) -> int:
+    """Spare room is dear, since the system clears all of it. A buffer grows if it must."""
+    return (
+        expected + 2 * MAX_EVENTS
+    ) | 16  # A power of two would put all columns in one cache set.
 
 
 def _buffer(columns: int, rows: int) -> NDArray[np.int32]:

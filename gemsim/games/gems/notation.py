@@ -21,6 +21,7 @@ from gemsim.games.gems.rules import (
     State,
     bottom_gem,
     card_of,
+    count_in_deck,
     decode,
     joker_of,
     top_gem,
@@ -97,6 +98,8 @@ def _load(position: Entry, s: State, options: GemsOptions) -> None:
     market = _cards(position["market"], options, 0, s.players + options.market_extra)
     s.deck_size, s.market_size = len(deck), len(market)
     s.deck[: len(deck)] = deck[::-1]
+    for card in deck:
+        count_in_deck(s, card, 1)
     s.market[: len(market)] = market
     s.figurine_owner[:] = [NOTHING] * MAX_COLOURS
     seen = deck + market

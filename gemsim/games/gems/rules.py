@@ -24,6 +24,7 @@ from gemsim.games.gems.deck import MAX_CARDS, MAX_COLOURS
 from gemsim.games.gems.lines import gems_of, in_both_lines, match_colours
 from gemsim.games.gems.options import MAX_EXTRA, MAX_PLAYERS, GemsOptions
 
+BYTE = 8
 MATCH = 3  # Cards in a match.
 MAX_MARKET = MAX_PLAYERS + MAX_EXTRA
 
@@ -91,6 +92,8 @@ class State(BaseState):
     chain: int  # Matches collected so far in this turn.
     taken: int  # Cards taken so far in this round.
     deck_size: int
+    tops: Annotated[int, "i8"]  # The deck's top gems, as a sum of `tally`,
+    bottoms: Annotated[int, "i8"]  # and its bottom gems.
     market_size: int
     market: Annotated[Ints, "i1", (MAX_MARKET,)]
     figurine_owner: Annotated[Ints, "i1", (MAX_COLOURS,)]
@@ -152,6 +155,7 @@ def setup(s: State, r: Rules, log: Log) -> None:
     s.deck_size = r.box_size
     for at in range(r.box_size):
         s.deck[at] = r.box[at]
+        count_in_deck(s, r.box[at], 1)
     shuffle(s, s.deck[: s.deck_size])
     s.figurine_owner[:] = NOTHING
     for seat in range(s.players):
@@ -165,7 +169,19 @@ def setup(s: State, r: Rules, log: Log) -> None:
 def draw(s: State) -> int:
     """Take the next card of the deck."""
     s.deck_size -= 1
+    count_in_deck(s, s.deck[s.deck_size], -1)
     return s.deck[s.deck_size]
+
+
+def count_in_deck(s: State, card: int, change: int) -> None:
+    """Keep up the counts of the deck's gems, which bots read at every move."""
+    s.tops += change * tally(top_gem(card))
+    s.bottoms += change * tally(bottom_gem(card))
+
+
+def tally(colour: int) -> int:
+    """One gem, in a number with a byte for each colour. Rows hold cards, so none reaches 256."""
+    return 1 << BYTE * colour
 
 
 def deal_market(s: State, r: Rules) -> None:

@@ -13,7 +13,6 @@ from gemsim.compiled.state import MoveList, next_seat
 from gemsim.compiled.streams import marked
 from gemsim.core.status import NOTHING
 from gemsim.games.gems.bot.prospects import (
-    BYTE,
     ROW_TERMS,
     Odds,
     Term,
@@ -32,6 +31,7 @@ from gemsim.games.gems.bot.sketch import (
 )
 from gemsim.games.gems.options import MAX_PLAYERS
 from gemsim.games.gems.rules import (
+    BYTE,
     MATCH,
     MAX_MARKET,
     Rules,

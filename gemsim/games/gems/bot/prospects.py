@@ -15,7 +15,7 @@ from gemsim.core.status import NOTHING
 from gemsim.games.gems.bot.sketch import Sketch
 from gemsim.games.gems.deck import MAX_COLOURS
 from gemsim.games.gems.lines import GEMS, TOP_LINE, as_printed, in_both_lines
-from gemsim.games.gems.rules import MATCH, Rules, State, bottom_gem, top_gem
+from gemsim.games.gems.rules import BYTE, MATCH, Rules, State, bottom_gem, tally, top_gem
 
 LOOKS = 2.5  # About how many cards a player sees before a pair at an end has to be covered.
 
@@ -34,7 +34,6 @@ MATCHES_PER_GEM = 0.15  # The matches to come in a colour, for each of its gems 
 LEAST_KEPT = 0.1  # The least that a figurine which moves is worth, as a share of its points.
 
 NO_GEM = GEMS
-BYTE = 8
 NO_JOKER = MAX_COLOURS
 
 
@@ -97,14 +96,10 @@ class Worth(Record):
 
 def reckon_odds(s: State, r: Rules, with_market: bool, odds: Odds) -> None:
     """Fill `odds` from which cards are in the deck, and perhaps the market, in whatever order."""
-    tops = bottoms = 0  # A byte for each colour. Some cards are in rows, so no count reaches 256.
-    on_offer = s.market_size * with_market
-    for at in range(s.deck_size):
-        tops += 1 << BYTE * top_gem(s.deck[at])
-        bottoms += 1 << BYTE * bottom_gem(s.deck[at])
+    tops, bottoms, on_offer = s.tops, s.bottoms, s.market_size * with_market
     for at in range(on_offer):
-        tops += 1 << BYTE * top_gem(s.market[at])
-        bottoms += 1 << BYTE * bottom_gem(s.market[at])
+        tops += tally(top_gem(s.market[at]))
+        bottoms += tally(bottom_gem(s.market[at]))
     cards = s.deck_size + on_offer
     top_jokers = bottom_jokers = 0
     if r.jokers != EMPTY:
