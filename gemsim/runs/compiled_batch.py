@@ -173,9 +173,8 @@ class _Loop:
 
 def _rows(expected: int) -> int:
     """Spare room is dear, since the system clears all of it. A buffer grows if it must."""
-    return (
-        expected + 2 * MAX_EVENTS
-    ) | 16  # A power of two would put all columns in one cache set.
+    rows = expected + 2 * MAX_EVENTS
+    return rows | 16  # A power of two would put all columns in one cache set.
 
 
 def _buffer(columns: int, rows: int) -> NDArray[np.int32]:
