@@ -9,7 +9,6 @@ from gemsim.studies.diagnosis.readings import PROBLEM, Reading
 from gemsim.studies.sections import with_players
 from gemsim.support.text import capital
 
-FIX = "Fix"
 ALL_CONFIRMED = "Each fix is confirmed on fresh deals, and makes no other check clearly worse."
 
 
@@ -64,7 +63,7 @@ class Topic:
     def remedy_label(self) -> str:
         """What was tried in vain must not pass for a fix."""
         is_fixed = any(finding.fix and finding.fix.is_advised for finding in self.findings)
-        return FIX if is_fixed else "No fix yet"
+        return "Fix" if is_fixed else "No fix yet"
 
     @property
     def remedy(self) -> str:
