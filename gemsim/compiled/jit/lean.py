@@ -7,6 +7,7 @@ helper is only ever inlined, so here it stays LLVM's text until the outermost fu
 from types import SimpleNamespace
 from typing import Any
 
+import llvmlite.binding as llvm
 from llvmlite import ir
 from numba.core import cgutils, codegen, compiler, lowering, typed_passes, types, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
@@ -54,9 +55,19 @@ class _Whole(_Unbuilt):
     """A function with all its helpers. It counts no references, so one round of passes will do."""
 
     def _optimize_final_module(self) -> None:
-        # A game's loops are too short to gain from being vectorised.
-        passes = self._codegen._pass_builder(opt=2, loop_vectorize=False, slp_vectorize=True)
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_vectorization = False  # A game's loops are too short to gain.
+        tuning.slp_vectorization = True
+        passes = llvm.create_pass_builder(self._machine_without_gathers(), tuning)
         passes.getModulePassManager().run(self._final_module, passes)
+
+    def _machine_without_gathers(self) -> Any:
+        """LLVM takes gathers to be cheap, but a Xeon plays spider a fifth faster without them."""
+        settings: dict[str, Any] = {}
+        self._codegen._customize_tm_options(settings)
+        if "+avx2" in settings["features"]:
+            settings["features"] += ",+prefer-no-gather"
+        return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(**settings)
 
     @global_compiler_lock  # type: ignore[untyped-decorator]
     def object_code(self) -> bytes:
