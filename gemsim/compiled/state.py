@@ -74,8 +74,9 @@ def offer(moves: MoveList, code: int) -> None:
 
 def offer_if(moves: MoveList, code: int, legal: bool) -> None:
     """List a move if it is legal. It has no branch on `legal` for the processor to mispredict."""
-    moves.codes[moves.count] = code
-    moves.count += legal
+    at = moves.count  # Read once, since LLVM fears that storing the code may change it.
+    moves.codes[at] = code
+    moves.count = at + legal
     if moves.count > MAX_CHOICES:
         raise OverflowError("a position has too many legal moves")
 

@@ -118,11 +118,12 @@ def decode(move: int) -> tuple[int, int, int, int]:
 
 def setup(s: State, r: Rules, log: Log) -> None:
     """Shuffle, and deal the layout row by row with each column's last card face up."""
+    copies = SETS // r.suits
     for suit in range(r.suits):
-        for rank in range(1, KING + 1):
-            for _ in range(SETS // r.suits):
-                s.stock[s.stock_size] = card_of(suit, rank)
-                s.stock_size += 1
+        for rank in range(KING):
+            for copy in range(copies):
+                s.stock[(suit * KING + rank) * copies + copy] = card_of(suit, rank + 1)
+    s.stock_size = CARDS
     shuffle(s, s.stock)
     for at in range(r.dealt):
         deal_card(s, at % COLUMNS)
