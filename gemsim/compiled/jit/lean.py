@@ -63,11 +63,10 @@ class _Whole(_Unbuilt):
 
     def _machine_without_gathers(self) -> Any:
         """LLVM takes gathers to be cheap, but a Xeon plays spider a fifth faster without them."""
-        settings: dict[str, Any] = {}
-        self._codegen._customize_tm_options(settings)
-        if "+avx2" in settings["features"]:
-            settings["features"] += ",+prefer-no-gather"
-        return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(**settings)
+        triple, cpu, features = self._codegen.magic_tuple()
+        if "+avx2" in features:
+            features += ",+prefer-no-gather"
+        return llvm.Target.from_triple(triple).create_target_machine(cpu, features)
 
     @global_compiler_lock  # type: ignore[untyped-decorator]
     def object_code(self) -> bytes:
