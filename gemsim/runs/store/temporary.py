@@ -74,6 +74,7 @@ def _clear_if_dead(home: Path) -> None:
     for file in claims:
         with _lock(file):
             pass
+        file.touch()  # Some releases of filelock remove it, yet it marks the folder as a home.
     if claims:
         shutil.rmtree(home, ignore_errors=True)
 

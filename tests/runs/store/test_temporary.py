@@ -7,10 +7,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 
 import pytest
 
 import gemsim
+from gemsim.runs.store import temporary
 from tests.helpers import ROOT, simulate
 
 KERNEL = """
@@ -59,6 +61,25 @@ def test_an_abandoned_run_stays_while_it_is_open(abandoned):
     play_and_forget()
     assert len(rescued.moves)
     del rescued
+    play_and_forget()
+    assert not abandoned.exists()
+
+
+def test_a_look_at_a_home_in_use_does_not_save_it_from_being_cleared(abandoned, monkeypatch):
+    @contextmanager
+    def removing_lock(file):
+        if file.name == "held.claim":
+            raise TimeoutError
+        yield
+        file.unlink()
+
+    gc.collect()
+    (dead,) = abandoned.glob("*.claim")
+    with monkeypatch.context() as patch:
+        patch.setattr(temporary, "_lock", removing_lock)
+        patch.setattr(type(dead), "glob", lambda *_: [dead, abandoned / "held.claim"])
+        with pytest.raises(TimeoutError):
+            temporary._clear_if_dead(abandoned)
     play_and_forget()
     assert not abandoned.exists()
 
