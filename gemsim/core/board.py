@@ -99,7 +99,8 @@ class Scene:
         if outline and self.advised in moves:
             outline = ADVISED
         if key in self.picked:
-            data, outline = {"data_pick": "\n".join(self.picked[: self.picked.index(key)])}, PICKED
+            data = {"data_pick": "\n".join(self.picked[: self.picked.index(key)])}
+            outline = ADVISED if [*self.paths] == [self.advised] else PICKED
         elif len(moves) == 1 and self.paths[moves[0]] == path:
             data, title = {"data_move": str(moves[0])}, str(moves[0])
         else:

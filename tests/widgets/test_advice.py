@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 import gemsim
-from gemsim.core.board import ADVISED
+from gemsim.core.board import ADVISED, PICKED
 from gemsim.play.pictures import picture
 from gemsim.widgets import play, side_panels
 from tests.plain.examples import Whist
@@ -26,6 +26,13 @@ def marked_moves(svg):
         for target in ElementTree.fromstring(svg).iterfind(".//*[@data-move]")
         if ADVISED["stroke"] in ElementTree.tostring(target, "unicode")
     }
+
+
+def test_a_better_move_is_green_from_its_first_click_to_its_last():
+    game = gemsim.new_game("gems", seed=1)
+    svg = picture(game, advised=game.legal_moves()[0])
+    assert PICKED["stroke"] not in svg
+    assert svg.count(ADVISED["stroke"]) >= 2
 
 
 def test_a_hint_calls_a_move_the_only_one_just_when_it_is():
