@@ -25,7 +25,7 @@ _QUESTIONS = {
     "outcome_rate": "How do games end?",
     "ending_rate": "How do games end?",
     "event_rate": "How often does each thing happen to a player in a game?",
-    "forced_rate": "How many turns leave no real choice?",
+    "forced_rate": "How often is there only one thing to pick?",
     "scoreless_rate": "How often does a player score nothing?",
 }
 _ALONE = {"win_share": "How often is it won?", "score": "How high is the score?"}

@@ -160,6 +160,6 @@ USUAL = {
 METRICS = USUAL | {  # The others are measured only when they are named.
     "event_rate": Metric("event rate", Unit.AMOUNT, Kinds("event", score_events), needs_moves=True),
     "ending_rate": Metric("chance of an ending", Unit.RATE, Kinds("ending", endings)),
-    "forced_rate": Metric("share of turns with no choice", Unit.RATE, _forced_rate, False, True),
+    "forced_rate": Metric("share of forced picks", Unit.RATE, _forced_rate, False, True),
     "scoreless_rate": Metric("chance of scoring nothing", Unit.RATE, _scoreless_rate),
 }

@@ -1,4 +1,4 @@
-"""Telling turns apart in the move log, and those that leave a player no real choice."""
+"""Telling turns apart in the move log, and those with only one thing to pick."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def opens_turn(part: Part, kind: str | None) -> Array:
 
 
 def forced_turns(part: Part) -> tuple[Array, Array]:
-    """Each seat's turns without a real choice, and all its turns. Alone, each move is a turn."""
+    """Each seat's forced turns, and all its turns. Alone, each move is a turn."""
     spec, choices = part.built_in, part.column("moves", "choices")
     opens = opens_turn(part, spec.turn_kind if spec else None) | (part.players == 1)
     is_forced = np.zeros(len(choices), bool)

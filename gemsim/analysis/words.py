@@ -40,7 +40,7 @@ _STATEMENTS = {
     "outcome_rate": "games {end} {figure} of the time",
     "ending_rate": "games {end} {figure} of the time",
     "event_rate": "“{what}” comes up for a player {figure} times in {games}",
-    "forced_rate": "{player} has no real choice in {figure} of turns",
+    "forced_rate": "{player} has only one thing to pick in {figure} of turns",
     "scoreless_rate": "{player} scores nothing in {figure} of games",
     "minutes": "a game takes {figure} minutes on average",
 }

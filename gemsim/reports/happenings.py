@@ -30,7 +30,7 @@ def happenings(run: Run, metrics: Any) -> list[Chapter]:
 def _players(run: Run) -> list[Block]:
     sentences = {"scoreless_rate": "A player scores nothing after the set-up in {} of games."}
     if run.settings["log_moves"]:
-        sentences["forced_rate"] = "Of a player's turns, {} leave no real choice."
+        sentences["forced_rate"] = "In {} of a player's turns there is only one thing to pick."
     measured = measure(run, metrics=list(sentences))
     rows = [row for row in rows_of(measured.table) if row.by == "game"]
     said = " ".join(sentences[row.metric].format(words.brief(row)) for row in rows)
@@ -82,7 +82,7 @@ def _rarest(measured: Measurement) -> str:
     row = min(rows, key=lambda row: row.estimate)
     if any(other is not row and other.low <= row.high for other in rows):
         rate = f"about {row.estimate:.2g} times a game"
-        return f"No change of score is clearly the rarest. Several happen to a player {rate}."
+        return f"Several changes of score are about equally rare. Each happens to a player {rate}."
     return (
         f"Of the changes of score that occur, the rarest is {words.subject(row.by, row.of)}. "
         f"It happens to a player {words.brief(row)} times a game."

@@ -30,7 +30,7 @@ _TITLES = {
 _OF_WHOLE_GAME = {
     "tie_rate": "Ties",
     "comeback": "Comebacks",
-    "forced_rate": "Turns with no choice",
+    "forced_rate": "Forced picks",
     "scoreless_rate": "Players who score nothing",
 }
 
