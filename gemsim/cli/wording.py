@@ -8,6 +8,7 @@ _IN_PLACE_OF = {
     r"\b(overwrite|resume)=True": r"--\1",
     r"\blog_moves=False": "--no-log-moves",
     r"\bn_jobs=(\d+)": r"--jobs \1",
+    r"(use) games=(\d+)": r"\1 --games \2",
     r"\bn_jobs must": "--jobs must",
     r"(sweep with) players=(\d+)": r"\1 --players \2",
     r"^players=(\d+)": r"--players \1",

@@ -6,8 +6,7 @@ from gemsim.stats.verdicts import Judgement
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, UNCLEAR, Range, percent
 from gemsim.studies.diagnosis.result import Diagnosis, limits_of
 from gemsim.studies.figurine_bonus import SHARE
-from gemsim.studies.sections import with_players
-from gemsim.support.text import as_percent
+from gemsim.support.text import as_percent, with_players
 
 QUESTION = "Is the figurine bonus too strong?"
 LEVEL = 0.95

@@ -31,11 +31,10 @@ from gemsim.studies.diagnosis.limits import Limits
 from gemsim.studies.own import own_study
 from gemsim.studies.plan import BOTS, QUICK
 from gemsim.studies.seating import turns_section
-from gemsim.studies.sections import with_players
 from gemsim.studies.study import Study, gist_of
 from gemsim.support.checks import one_or_several, whole
 from gemsim.support.meanwhile import meanwhile
-from gemsim.support.text import counted
+from gemsim.support.text import counted, with_players
 from gemsim.support.workers import worker_count
 
 T = TypeVar("T")

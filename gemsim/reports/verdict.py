@@ -25,8 +25,7 @@ from gemsim.studies.diagnosis.result import (
     problems_of,
     the_rest,
 )
-from gemsim.studies.sections import with_players
-from gemsim.support.text import capital, listed, number_word, sentence
+from gemsim.support.text import capital, listed, number_word, sentence, with_players
 
 MOST_CARDS = 6  # So many fit on a PDF's first page.
 VERDICTS = {PROBLEM: "differs", UNCLEAR: "undecided", FINE: "negligible"}

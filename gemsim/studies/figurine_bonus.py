@@ -23,11 +23,10 @@ from gemsim.studies.sections import (
     extremes,
     from_fair,
     win_share,
-    with_players,
 )
 from gemsim.studies.study import Study
 from gemsim.support.checks import is_whole
-from gemsim.support.text import capital, counted
+from gemsim.support.text import capital, counted, with_players
 
 GAMES = 2_400
 BASE_SHARE = 4  # The rules in force get this many times the games, for the sections on them alone.

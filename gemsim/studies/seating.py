@@ -27,10 +27,10 @@ from gemsim.runs.run import Run, store_of
 from gemsim.stats.estimates import Unit, pooled
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.studies.plan import BOTS, StudyPlan
-from gemsim.studies.sections import Section, agreement, from_fair, with_players
+from gemsim.studies.sections import Section, agreement, from_fair
 from gemsim.studies.study import Study
 from gemsim.support.numbers import PERCENT, fair_share
-from gemsim.support.text import listed, plural, sentence
+from gemsim.support.text import listed, plural, sentence, with_players
 
 ROUNDS_STARTED = "rounds started"
 SECONDS = 60  # Of one core, for the main bot at all player counts.

@@ -1,6 +1,6 @@
 """A section of a study: one question, its figures, and how to draw them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -14,7 +14,7 @@ from gemsim.analysis.second_opinions import NO_OPINION
 from gemsim.stats.estimates import Interval, Sums, Unit, bonferroni, estimate
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.support.numbers import PERCENT, NumberFormat, fair_share
-from gemsim.support.text import capital, counted, listed, number_word, plural
+from gemsim.support.text import capital, counted, listed, plural
 
 Subject = tuple[Any, ...]
 
@@ -169,12 +169,6 @@ def levels(names: tuple[str, ...], figures: Mapping[Subject, Sums], level: float
 def from_fair(sums: Sums, fair: float) -> Pair:
     """The pair whose difference is how far a rate lies from `fair`."""
     return fair, sums
-
-
-def with_players(counts: Sequence[int]) -> str:
-    """Such as "with three and four players"."""
-    numbers = listed([number_word(count) for count in sorted(counts)])
-    return f"with {numbers} {plural('player', max(counts))}"
 
 
 def said(sums: Sums, level: float) -> str:

@@ -39,6 +39,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {plural(noun, count)}"
 
 
+def with_players(counts: Iterable[int]) -> str:
+    """Such as "with three and four players"."""
+    counts = sorted(counts)
+    return f"with {listed([*map(number_word, counts)])} {plural('player', counts[-1])}"
+
+
 def number_word(count: int) -> str:
     """A small number as a word."""
     return _NUMBERS[count] if 0 <= count < len(_NUMBERS) else f"{count:,}"

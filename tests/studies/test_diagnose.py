@@ -10,6 +10,7 @@ import pytest
 
 import gemsim
 from gemsim.bots import Greedy
+from gemsim.cli.wording import with_flags
 from gemsim.stats.estimates import Interval
 from gemsim.studies.diagnosis.findings import findings_of
 from gemsim.studies.diagnosis.fixes import Fix, best_of
@@ -52,6 +53,14 @@ def test_the_planted_flaw_is_the_first_problem(check):
     assert (first.check, first.grade) == (check, "problem")
     assert first.of in FLAWS[check][1]
     assert result.finding.startswith("Market has one problem")
+
+
+def test_what_is_unclear_comes_with_the_games_to_ask_for():
+    result = diagnose(games=40)
+    assert "unclear" in set(result.table.grade)
+    assert "use games=160." in " ".join(repr(result).split())
+    assert "use --games 160." in " ".join(with_flags(result).split())
+    assert "games=" not in " ".join(result.notes)
 
 
 def test_the_sound_twin_has_no_problem():
@@ -466,6 +475,10 @@ def test_a_fix_says_what_its_figure_is_of_and_names_all_that_it_leaves_or_harms(
     before, after = (reading("strong", "Yam", rate, picks) for rate in (0.97, 0.66))
     said = remedy(Fix(before, change, after, True, harmed, tried=("Yam",)))
     assert "That takes its pick rate from 97% to 66%" in said
-    assert said.endswith("end in a shared win. It also has a bad effect on picks of Pear.")
+    assert "16% of games end in a shared win. That is a problem of its own." in said
+    assert said.endswith("It also has a bad effect on picks of Pear (to 95%).")
+    near = reading("ties", "", 0.1005, Range(most=0.1))
+    said = remedy(Fix(before, change, after, True, (near,), tried=("Yam",)))
+    assert said.endswith("That may be a problem of its own.")
     hurried = Fix(before, change, after, True, tried=("Yam",), is_cut_short=True)
     assert remedy(hurried).endswith("There was no time to try every smaller change.")

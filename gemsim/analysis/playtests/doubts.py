@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gemsim.analysis.playtests.records import Record
 from gemsim.analysis.playtests.stand_ins import Scores, Setup
 from gemsim.support.text import counted, listed, shown
 
@@ -46,12 +47,12 @@ def _far_scores(setups: Sequence[Setup], tables: Sequence[Sequence[Scores]]) -> 
         theirs = np.concatenate([games.scores for games in played])
         low, high, ours = theirs.min(), theirs.max(), setup.people.scores
         is_far = (ours < 2 * low - high) | (ours > 2 * high - low)
-        far += [(setup.records[at], ours[at, seat], low, high) for at, seat in np.argwhere(is_far)]
+        far += [(setup.records[at], seat, low, high) for at, seat in np.argwhere(is_far)]
     if len(far) <= STRAYS * sum(setup.people.scores.size for setup in setups):
-        for record, score, low, high in far:
+        for record, seat, low, high in far:
             yield (
-                f"{record.place}: this game has a score of {score:,.0f}, where the bots score "
-                f"from {low:,.0f} to {high:,.0f}. It is counted, so check that it is typed right."
+                f"{_score_at(record, seat)}, where the bots score from {low:,.0f} to {high:,.0f}. "
+                "It is counted, so check that it is typed right."
             )
 
 
@@ -67,12 +68,18 @@ def _wrong_sums(setups: Sequence[Setup], tables: Sequence[Sequence[Scores]]) -> 
             if not written or record.saved or len(rests[written]) > 1:
                 continue
             totals = np.sum([points[name] for name in written], axis=0) + min(rests[written])
-            for score, total in zip(setup.people.scores[at], totals, strict=True):
-                if score != total:
+            for seat, total in enumerate(totals):
+                if setup.people.scores[at, seat] != total:
                     yield (
-                        f"{record.place}: this game has a score of {score:,.0f}, but that player's "
-                        f"points make {total:,.0f}. Both are counted as typed, so check them."
+                        f"{_score_at(record, seat)}, but that player's points make {total:,.0f}. "
+                        "Both are counted as typed, so check them."
                     )
+
+
+def _score_at(record: Record, at: int) -> str:
+    """How a doubt about one score begins. A sheet may have a row for each player."""
+    seat = record.seats[at]
+    return f"{seat.place or record.place}: this game has a score of {seat.score:,}"
 
 
 def _rests(played: Sequence[Scores], sources: Sequence[str]) -> set[int]:

@@ -151,7 +151,7 @@ def _compared(
     tables[1].loc[is_fitted, ["verdict", "games_needed"]] = FITTED, pd.NA
     table = pd.concat(tables, ignore_index=True)
     pace = pace_of(setups, games[FITTED])
-    said = [sentences.against_usual(rows_of(table)[0]), *said, sentences.likeness(table)]
+    said = [sentences.against_usual(rows_of(table)[0], setups), *said, sentences.likeness(table)]
     scores = {TESTERS: _scores([setup.people for setup in setups])}
     scores |= {"fitted bot": _scores(games[FITTED]), "default bot": _scores(games[usual])}
     fitted = pd.DataFrame(

@@ -15,6 +15,7 @@ class Seat:
     Attributes:
         points: By source, for the sources that were written down in this game.
         bot: The name of the bot that sat here, or None for a person.
+        place: Where it was read, if a sheet has it.
     """
 
     score: int
@@ -22,6 +23,7 @@ class Seat:
     group: str = ""
     points: Mapping[str, int] = field(default_factory=dict)
     bot: str | None = None
+    place: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

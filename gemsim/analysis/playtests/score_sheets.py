@@ -296,6 +296,7 @@ def _record(game: list[Row], number: int, first_seat: int, hours_first: bool) ->
             entry["player"],
             entry["group"],
             {s.removeprefix(POINTS): _points(entry, s) if entry[s] else 0 for s in sources},
+            place=entry.place,
         )
         for entry in game
     ]

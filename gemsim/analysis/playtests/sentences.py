@@ -10,7 +10,7 @@ from gemsim.analysis.playtests.side_by_side import NAMES, TOLERANCE, games_for_e
 from gemsim.analysis.playtests.stand_ins import Setup
 from gemsim.analysis.results import rows_of
 from gemsim.stats.fitting import Fit
-from gemsim.support.text import counted, listed, number_word, plural, shown
+from gemsim.support.text import counted, listed, number_word, plural, shown, with_players
 
 FITTED, TESTERS = "fitted", "testers"
 VAGUE = 0.9  # An interval of skills that is this wide says nothing.
@@ -54,11 +54,14 @@ def is_vague(fit: Fit) -> bool:
     return not fit.miss and fit.high - fit.low >= VAGUE
 
 
-def against_usual(row: Any) -> str:
+def against_usual(row: Any, setups: Sequence[Setup]) -> str:
     """The mean score, beside the default bot's."""
+    games = counted(row.games, "game")
+    if len(setups[0].job.ruleset.spec.players) > 1:
+        games += f" {with_players({setup.job.players for setup in setups})}"
     text = (
-        f"In {counted(row.games, 'game')}, your testers score {amount(row, row.people)} on "
-        f"average, where the default bot, {row.bot}, scores {amount(row, row.estimate)}."
+        f"In {games}, your testers score {amount(row, row.people)} on average, where the default "
+        f"bot, {row.bot}, scores {amount(row, row.estimate)}."
     )
     if row.verdict == "differs":
         return f"{text} That gap is more than chance."

@@ -7,8 +7,7 @@ from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.changes import OF_ONE_THING
 from gemsim.studies.diagnosis.fixes import Fix
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of
-from gemsim.studies.sections import with_players
-from gemsim.support.text import sentence
+from gemsim.support.text import sentence, with_players
 
 PLANNING = "People who aim for it may do better than a bot that does not."
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 COLUMNS = ["check", "players", "of", "grade", "estimate", "low", "high"]
 FIX_COLUMNS = ["check", "players", "rules", "before", "after", "confirmed", "side_effects"]
 MOST_UNCLEAR = 3  # Those that are spelled out.
+CLOSER = 4  # So many times the games halve an interval.
 
 
 class Diagnosis(Result):
@@ -134,13 +135,21 @@ class Diagnosis(Result):
         ]
         return pd.DataFrame(rows)
 
+    def _small_print(self) -> str:
+        """The notes, and a tip that a report's reader could not use."""
+        said = [*self.notes]
+        if any(not topic.worst.doubt for topic in doubts_of(self)):
+            most = max(each.job.games for each in self._examinations)
+            said.append(f"For a closer look at what is unclear, use games={CLOSER * most}.")
+        return " ".join(said)
+
     def __repr__(self) -> str:
         paragraphs = [self.finding, *self.cautions]
         for problem in problems_of(self):
             fix = f"\n{problem.remedy_label}: {problem.remedy}" if problem.remedy else ""
             paragraphs.append(f"Problem: {problem.title}. {problem.text}{fix}")
         paragraphs += [f"{label}: {text}" for label, text in the_rest(self).items()]
-        lines = "\n\n".join([*paragraphs, " ".join(self.notes)]).split("\n")
+        lines = "\n\n".join([*paragraphs, self._small_print()]).split("\n")
         return "\n".join(textwrap.fill(line, 100) for line in lines)
 
     def _ipython_display_(self) -> None:
@@ -169,7 +178,7 @@ class Diagnosis(Result):
         parts.append(
             f"<details><summary>All figures</summary>{html_table(self._readable())}</details>"
         )
-        parts.append(f"<p style='opacity:.75'>{text(' '.join(self.notes))}</p>")
+        parts.append(f"<p style='opacity:.75'>{text(self._small_print())}</p>")
         return f"{AS_TEXT}{''.join(parts)}</div>"
 
 

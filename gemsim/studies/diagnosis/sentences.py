@@ -177,13 +177,16 @@ def _result(fix: Fix) -> str:
 
 
 def _costs(fix: Fix) -> list[str]:
-    effects = [statement(effect) for effect in fix.side_effects]
+    if not fix.side_effects:
+        return ["No other check clearly gets worse.", *_seat_left(fix)]
+    worst, *others = fix.side_effects
     said = [
-        f"A side effect is that {effects[0]}." if effects else "No other check clearly gets worse."
+        f"A side effect is that {statement(worst)}.",
+        f"That {'is' if worst.grade == PROBLEM else 'may be'} a problem of its own.",
     ]
-    if effects[1:]:
-        others = some_of([measure(effect) for effect in fix.side_effects[1:]])
-        said.append(f"It also has a bad effect on {others}.")
+    if others:
+        figures = some_of([f"{measure(effect)} (to {figure_of(effect)})" for effect in others])
+        said.append(f"It also has a bad effect on {figures}.")
     return [*said, *_seat_left(fix)]
 
 

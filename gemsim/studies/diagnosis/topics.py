@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.findings import Finding
 from gemsim.studies.diagnosis.readings import PROBLEM, Reading
-from gemsim.studies.sections import with_players
-from gemsim.support.text import capital
+from gemsim.support.text import capital, with_players
 
 ALL_CONFIRMED = "Each fix is confirmed on fresh deals, and makes no other check clearly worse."
 

@@ -8,8 +8,7 @@ import pandas as pd
 from gemsim.analysis.results import Result
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading, figure_of
-from gemsim.studies.sections import with_players
-from gemsim.support.text import listed, number_word, sentence
+from gemsim.support.text import listed, number_word, sentence, with_players
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

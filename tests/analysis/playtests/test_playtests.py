@@ -110,6 +110,17 @@ def test_players_without_seats_are_grouped_by_name():
         playtests(sheet, groups={"c": "child"})
 
 
+def test_a_mistyped_score_is_named_by_its_own_row():
+    sheet = sheet_of("gems", {"all": 0.5}, 4, players=2)
+    right, sheet.loc[3, "score"] = sheet.score[3], 311
+    with pytest.warns(UserWarning, match="row 3: this game has a score of 311") as caught:
+        tests = playtests(sheet)
+    said = " ".join(str(each.message) for each in caught)
+    assert "311, where the bots score from" in said
+    assert f"311, but that player's points make {right}." in said
+    assert tests.finding.startswith("In 4 games with two players, your testers score")
+
+
 def test_a_game_with_too_many_players_is_refused_at_its_row():
     with pytest.raises(GemsimError, match="row 0: spider is for 1 player, not 2"):
         playtests(pd.DataFrame({"p1": [1], "p2": [2]}), "spider")
