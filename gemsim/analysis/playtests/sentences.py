@@ -10,7 +10,7 @@ from gemsim.analysis.playtests.side_by_side import NAMES, TOLERANCE, games_for_e
 from gemsim.analysis.playtests.stand_ins import Setup
 from gemsim.analysis.results import rows_of
 from gemsim.stats.fitting import Fit
-from gemsim.support.text import counted, listed, number_word, plural, shown, with_players
+from gemsim.support.text import counted, listed, shown, with_players
 
 FITTED, TESTERS = "fitted", "testers"
 VAGUE = 0.9  # An interval of skills that is this wide says nothing.
@@ -22,7 +22,7 @@ def name_of(row: Any) -> str:
     """What a row of the table is about."""
     if row.metric == "version_score" and not row.of:
         return "mean score in games with no version"
-    players = _players(int(row.of)) if row.metric == "players_score" else ""
+    players = with_players([int(row.of)]) if row.metric == "players_score" else ""
     return NAMES[row.metric].format(
         of=row.of, group=shown(row.of), players=players, source=row.of.replace("_", " ")
     )
@@ -31,10 +31,6 @@ def name_of(row: Any) -> str:
 def bot_of(row: Any) -> str:
     """Which bot a row of the table is about."""
     return f"{FITTED if row.bot == FITTED else 'default'} bot"
-
-
-def _players(count: int) -> str:
-    return f"{number_word(count)} {plural('player', count)}"
 
 
 def amount(row: Any, value: float) -> str:
@@ -158,7 +154,7 @@ def limits(table: pd.DataFrame, setups: Sequence[Setup]) -> list[str]:
             seated[len(setup.sides), len(setup.seats)] += len(setup.records)
     if seated:
         (sides, players), games = seated.most_common(1)[0]
-        which = f" with {_players(players)}" if len(seated) > 1 else ""
+        which = f" {with_players([players])}" if len(seated) > 1 else ""
         said.append(_of_seats(sides, games, which))
     elif not all(setup.records[0].is_seated for setup in setups):
         said.append("The sheet has no order of play, so it shows nothing about seats.")

@@ -23,7 +23,7 @@ NAMES = {
     "score": "mean score",
     "score_spread": "spread of scores",
     "group_score": "mean score of {group}",
-    "players_score": "mean score with {players}",
+    "players_score": "mean score {players}",
     "version_score": "mean score in version {of}",
     "margin": "winning margin",
     "margin_spread": "spread of margins",

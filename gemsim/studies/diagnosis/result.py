@@ -11,7 +11,7 @@ from gemsim.analysis.results import AS_TEXT, Result, html_cautions, html_table
 from gemsim.errors import GemsimError
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.changes import Change
-from gemsim.studies.diagnosis.examination import Examination
+from gemsim.studies.diagnosis.examination import GROWTH, Examination
 from gemsim.studies.diagnosis.findings import Finding
 from gemsim.studies.diagnosis.limits import CHECKS, Limits
 from gemsim.studies.diagnosis.readings import FINE, PROBLEM, Reading
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 COLUMNS = ["check", "players", "of", "grade", "estimate", "low", "high"]
 FIX_COLUMNS = ["check", "players", "rules", "before", "after", "confirmed", "side_effects"]
 MOST_UNCLEAR = 3  # Those that are spelled out.
-CLOSER = 4  # So many times the games halve an interval.
 
 
 class Diagnosis(Result):
@@ -140,7 +139,7 @@ class Diagnosis(Result):
         said = [*self.notes]
         if any(not topic.worst.doubt for topic in doubts_of(self)):
             most = max(each.job.games for each in self._examinations)
-            said.append(f"For a closer look at what is unclear, use games={CLOSER * most}.")
+            said.append(f"For a closer look at what is unclear, use games={GROWTH * most}.")
         return " ".join(said)
 
     def __repr__(self) -> str:

@@ -147,7 +147,8 @@ def remedy(fix: Fix, opening: str = "") -> str:
     status = "confirmed on fresh deals"
     if not fix.is_confirmed:
         status = "but more games are needed to confirm it"
-    said = [sentence(advice, opening), f"That {_result(fix)}, {status}.", *_costs(fix)]
+    said = [sentence(advice, opening), f"That {_result(fix)}, {status}."]
+    said += [*_costs(fix), *_seat_left(fix)]
     if fix.is_cut_short:
         said.append("There was no time to try every smaller change.")
     return " ".join(said)
@@ -178,7 +179,7 @@ def _result(fix: Fix) -> str:
 
 def _costs(fix: Fix) -> list[str]:
     if not fix.side_effects:
-        return ["No other check clearly gets worse.", *_seat_left(fix)]
+        return ["No other check clearly gets worse."]
     worst, *others = fix.side_effects
     said = [
         f"A side effect is that {statement(worst)}.",
@@ -187,7 +188,7 @@ def _costs(fix: Fix) -> list[str]:
     if others:
         figures = some_of([f"{measure(effect)} (to {figure_of(effect)})" for effect in others])
         said.append(f"It also has a bad effect on {figures}.")
-    return [*said, *_seat_left(fix)]
+    return said
 
 
 def _seat_left(fix: Fix) -> list[str]:
