@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import Annotated
 
+import numpy as np
+
 from gemsim.compiled.pool import Pool, conceal
 from gemsim.compiled.primitives import blank
 from gemsim.compiled.records import Grid, Ints, Record
@@ -18,6 +20,8 @@ SETS = 8
 CARDS = SETS * KING
 SUIT_STEP = 16  # Wider than a suit, so that cards one apart always share their suit.
 GAP = 0  # The rank that an empty column shows.
+# The columns of each pair. Looking them up is quicker than dividing.
+FIRST, SECOND = np.divmod(np.arange(COLUMNS * COLUMNS), COLUMNS)
 
 
 class Kind(IntEnum):
@@ -179,7 +183,7 @@ def offer_card_moves(s: State, r: Rules, moves: MoveList) -> None:
             pairs |= parents(s, ends, half + at) << at * COLUMNS
         while pairs != EMPTY:
             pair, pairs = first_of(pairs), rest_of(pairs)
-            source, target = half + pair // COLUMNS, pair % COLUMNS
+            source, target = half + FIRST[pair], SECOND[pair]
             count = s.end_rank[target] - s.end_rank[source]
             offer(moves, encode(Kind.MOVE, count, source, target))
     targets = ends.up_to[GAP]
@@ -267,14 +271,13 @@ def ending(s: State, r: Rules) -> int:
 
 def can_move(s: State, r: Rules) -> bool:
     """Whether `offer_card_moves` would offer anything."""
-    ends = blank(Ends)
-    sort_ends(s, ends)
-    has_gap = ends.up_to[GAP] != EMPTY
-    found = False
-    for source in range(COLUMNS):
-        found |= parents(s, ends, source) != EMPTY
-        found |= has_gap & (fewest_for_gap(s, r, source) <= s.end_run[source])
-    return found
+    shown, wanted = EMPTY, EMPTY  # Ranks that end a column, and ranks that a run could go on.
+    for column in range(COLUMNS):
+        rank = s.end_rank[column]
+        shown |= just(rank)
+        wanted |= (just(s.end_run[column]) - 1) << rank + 1
+        wanted |= just(GAP) if fewest_for_gap(s, r, column) <= s.end_run[column] else EMPTY
+    return shown & wanted != EMPTY
 
 
 def hidden(s: State, seat: int, pool: Pool) -> None:
