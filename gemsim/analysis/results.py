@@ -69,7 +69,8 @@ class Result(ABC):
 
     def __repr__(self) -> str:
         table = self._readable().to_string(index=False, max_rows=MOST_ROWS)
-        return f"{textwrap.fill(self.summary, 100)}\n\n{table}"
+        paragraphs = self.finding, " ".join(self.cautions), " ".join(self.notes)
+        return "\n\n".join([*(textwrap.fill(text, 100) for text in paragraphs if text), table])
 
     def _repr_html_(self) -> str:
         from gemsim.plots.images import as_html

@@ -81,8 +81,10 @@ def _rarest(measured: Measurement) -> str:
         return f"In these games, nobody scores for {listed(unseen)}."
     row = min(rows, key=lambda row: row.estimate)
     if any(other is not row and other.low <= row.high for other in rows):
-        rate = f"about {row.estimate:.2g} times a game"
-        return f"Several changes of score are about equally rare. Each happens to a player {rate}."
+        return (
+            f"The rarest changes of score, such as {words.subject(row.by, row.of)}, each happen to "
+            f"a player about {row.estimate:.2g} times a game."
+        )
     return (
         f"Of the changes of score that occur, the rarest is {words.subject(row.by, row.of)}. "
         f"It happens to a player {words.brief(row)} times a game."

@@ -120,6 +120,16 @@ def difference(a: Sums, b: Sums, level: float, *, paired: bool) -> Interval:
     return Interval(change, low, high, deals)
 
 
+def is_steady(a: Sums, b: Sums) -> bool:
+    """Whether two figures on the same deals lie equally far apart in all of them."""
+    influence = b.influence() - a.influence()
+    return _is_only_rounding(float(influence @ influence), max(a.span, b.span))
+
+
+def _is_only_rounding(variance: float, span: float) -> bool:
+    return variance < (ROUNDING * span) ** 2
+
+
 def against_mean(sums: Sums, group: Sequence[Sums], level: float) -> Interval:
     """A figure, with an interval that also holds as a multiple of a group's estimated mean.
 
@@ -153,7 +163,7 @@ def _reach(influence: Floats, deals: int, span: float, level: float) -> float:
     unseen = span * -math.log(tail) / deals
     squares = influence * influence
     variance = float(squares.sum())
-    if clusters < 2 or variance < (ROUNDING * span) ** 2:
+    if clusters < 2 or _is_only_rounding(variance, span):
         return unseen
     varying = variance**2 / float(squares @ squares)  # In effect, the deals that make the spread.
     freedom = min(clusters - 1, 2 / max(1 / varying - 1 / len(influence), ROUNDING))

@@ -38,5 +38,10 @@ def games_needed(
     if wanted < reach * math.sqrt(games / most):
         return None
     needed = games * max(LEAST_GROWTH, (reach / wanted) ** 2)
-    step = 10 ** max(0, math.floor(math.log10(needed)) - 1)
-    return min(most, int(math.ceil(needed / step) * step))
+    return min(most, rounded_up(needed))
+
+
+def rounded_up(games: float) -> int:
+    """A count of games, to two digits."""
+    step = 10 ** max(0, math.floor(math.log10(games)) - 1)
+    return int(math.ceil(games / step) * step)

@@ -11,7 +11,7 @@ from gemsim.analysis import words
 from gemsim.analysis.compare import Pair, differences
 from gemsim.analysis.results import rows_of
 from gemsim.analysis.second_opinions import NO_OPINION
-from gemsim.stats.estimates import Interval, Sums, Unit, bonferroni, estimate
+from gemsim.stats.estimates import Interval, Sums, Unit, bonferroni, estimate, is_steady
 from gemsim.stats.verdicts import Judgement, overall
 from gemsim.support.numbers import PERCENT, NumberFormat, fair_share
 from gemsim.support.text import capital, counted, listed, plural
@@ -99,7 +99,9 @@ class Section:
         return NumberFormat(row.percent, self.is_change)
 
     def text(self, row: Any, unit: str | None = None) -> str:
-        """A row's estimate with its interval."""
+        """A row's estimate, with its interval unless it is a gap that never varies."""
+        if self._is_steady_gap(row):
+            return f"{row.estimate:+.3g} (every time)"
         found = row.estimate, row.low, row.high
         return self.format_of(row).with_interval(*found, fair=self.fair, unit=unit)
 
@@ -113,6 +115,12 @@ class Section:
 
     def _pair(self, row: Any) -> Pair:
         return self.pairs[tuple(getattr(row, name) for name in self.names)]
+
+    def _is_steady_gap(self, row: Any) -> bool:
+        if not self.pairs or row.percent or row.verdict != "differs":
+            return False
+        first, second = self._pair(row)
+        return isinstance(first, Sums) and is_steady(first, second)
 
     def ends(self, row: Any) -> list[str]:
         """The two figures that a row is the difference of, the usual one first."""

@@ -103,7 +103,7 @@ def test_a_way_to_score_is_called_the_rarest_only_if_it_clearly_is():
         (chapter,) = happenings(simulate("gems", "greedy", games=400, rules=rules), None)
         return " ".join(block.text for block in chapter.blocks if block.kind == "text")
 
-    assert "Several changes of score are about equally rare" in said()
+    assert "The rarest changes of score, such as figurine (" in said()
     cards = ["red/blue", "blue/red", "red/red", "blue/blue"] * 9 + ["green/red"] * 8
     assert "the rarest is figurine (green)" in said(cards=cards)
 

@@ -13,7 +13,7 @@ from gemsim.bots import Greedy
 from gemsim.cli.wording import with_flags
 from gemsim.stats.estimates import Interval
 from gemsim.studies.diagnosis.findings import findings_of
-from gemsim.studies.diagnosis.fixes import Fix, best_of
+from gemsim.studies.diagnosis.fixes import Fix, best_of, side_effects_among
 from gemsim.studies.diagnosis.readings import Range, Reading, Worth
 from gemsim.studies.diagnosis.result import the_rest
 from gemsim.studies.diagnosis.sentences import remedy
@@ -61,6 +61,7 @@ def test_what_is_unclear_comes_with_the_games_to_ask_for():
     assert "use games=160." in " ".join(repr(result).split())
     assert "use --games 160." in " ".join(with_flags(result).split())
     assert "games=" not in " ".join(result.notes)
+    assert "use games=170." in " ".join(repr(diagnose(games=42)).split())
 
 
 def test_the_sound_twin_has_no_problem():
@@ -322,6 +323,47 @@ def test_a_card_that_nobody_picks_or_scores_is_one_problem():
     assert [each.headline for each in found] == ["hardly anyone scores jackpot", "Fig is too weak"]
 
 
+def test_a_fix_is_not_blamed_where_nobody_scores_a_card_that_was_too_weak_already():
+    def reading(check, of, rate):
+        return Reading(check, 2, of, Interval(rate, rate, rate + 0.001, 9_000), Range(least=0.01))
+
+    def blamed(picked_before, picked_now):
+        before, now = (
+            [reading("weak", "Fig", picked), reading("unreached", "cards.Fig", scored)]
+            for picked, scored in ((picked_before, 0.02), (picked_now, 0))
+        )
+        return [effect.check for effect in side_effects_among(now, before)]
+
+    assert blamed(0, 0) == []
+    assert blamed(0.3, 0) == ["weak"]
+    assert blamed(0.3, 0.3) == ["unreached"]
+
+
+def test_a_problem_names_the_player_counts_at_which_it_is_unclear():
+    ties = [
+        Reading("ties", players, "", Interval(rate, rate - 0.02, rate + 0.02, 900), Range(most=0.1))
+        for players, rate in ((3, 0.05), (4, 0.09), (5, 0.11), (6, 0.14))
+    ]
+    (finding,) = findings_of(ties, names_players=True)
+    assert finding.headline == "too many games are tied with six players"
+    assert finding.text.endswith("in a shared win. With four and five players, it is unclear.")
+    (alone,) = findings_of([ties[0], ties[3]], names_players=True)
+    assert "unclear" not in alone.text
+
+
+def test_fixes_for_two_cards_do_not_read_as_one():
+    def picks(card, rate):
+        figure = Interval(rate, rate - 0.01, rate + 0.01, 900)
+        return Reading("strong", 2, card, figure, Range(most=0.9))
+
+    (topic,) = topics_of(findings_of([picks("Yam", 0.98), picks("Nut", 0.95)], names_players=False))
+    for finding in topic.findings:
+        card = finding.worst.of
+        change = SimpleNamespace(advice=f"Lower {card}")
+        finding.fix = Fix(finding.worst, change, picks(card, 0.89), tried=(card,))
+    assert re.match(r"Lower Yam\. .*\. Separately, lower Nut\.", topic.remedy)
+
+
 def test_like_ways_to_score_are_named_together_and_a_lack_of_time_is_not_blamed_on_the_rules():
     figure, allowed = Interval(0, 0, 0.001, 9_000), Range(least=0.01)
     ways = [Reading("unreached", 2, f"number_bonus.{n}", figure, allowed) for n in (10, 4, 5)]
@@ -463,6 +505,7 @@ def test_a_fix_for_one_seat_names_another_that_it_leaves_past_the_limit():
     assert result.fixes.query("check == 'seat'").rules.item() == {"head_start": [0, 1, 0, 0, 0, 0]}
     said = " ".join(repr(result).split())
     assert re.search(r"Player 3 then wins 14(\.\d)?%, which may still be unfair", said)
+    assert "No head start was found that suits every seat." in said
 
 
 def test_a_fix_says_what_its_figure_is_of_and_names_all_that_it_leaves_or_harms():

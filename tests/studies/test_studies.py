@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from matplotlib.text import Text
 
 import gemsim
 from gemsim import studies
@@ -211,6 +212,13 @@ def test_a_score_of_runs_alone_never_misranks_and_one_that_fines_them_always_doe
         rules = {"reveal_points": 0, "run_points": points, "suits": 1}
         study = studies.spider_scoring(bots=["greedy", "random"], rules=rules, games=200, **QUIET)
         assert row(study, "ranking", bot="greedy").estimate == share
+
+
+def test_a_gap_that_never_varies_is_shown_without_an_interval(same_starter):
+    labels = [text.get_text() for text in same_starter.plot("turns").figure.findobj(Text)]
+    assert "+0.6 (every time)  differs" in labels
+    varying = [text.get_text() for text in same_starter.plot("seats").figure.findobj(Text)]
+    assert not any("every time" in label for label in varying)
 
 
 def test_a_seat_that_always_starts_is_found_and_unequal_turns_are_pointed_out(same_starter):

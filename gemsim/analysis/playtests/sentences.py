@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
-from gemsim.analysis.playtests.side_by_side import NAMES, TOLERANCE, games_for_edge, rounded_up
+from gemsim.analysis.playtests.side_by_side import NAMES, TOLERANCE, games_for_edge
 from gemsim.analysis.playtests.stand_ins import Setup
 from gemsim.analysis.results import rows_of
 from gemsim.stats.fitting import Fit
+from gemsim.stats.sample_sizes import rounded_up
 from gemsim.support.text import counted, listed, shown, with_players
 
 FITTED, TESTERS = "fitted", "testers"

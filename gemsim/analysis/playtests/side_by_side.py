@@ -11,6 +11,7 @@ from scipy.special import ndtri
 from gemsim.analysis.parts import Array
 from gemsim.analysis.playtests.stand_ins import Scores, Setup
 from gemsim.stats.estimates import bonferroni
+from gemsim.stats.sample_sizes import rounded_up
 from gemsim.stats.verdicts import verdict
 
 SAMPLES = 10_000
@@ -156,12 +157,6 @@ def _row(
     needed = len(real) * max(1.5, (errors * samples.std() / tolerance) ** 2)
     wanted = rounded_up(needed) if judged == "undecided" else None
     return *figure, bot, len(real), people, usual, low, high, judged, wanted
-
-
-def rounded_up(games: float) -> int:
-    """A count of games, to two digits."""
-    step = 10 ** max(0, math.floor(math.log10(games)) - 1)
-    return int(math.ceil(games / step) * step)
 
 
 def games_for_edge(sides: int, share: float) -> float:

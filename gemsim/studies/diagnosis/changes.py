@@ -28,6 +28,7 @@ class Change(NamedTuple):
     Attributes:
         may_remove: Whether a component that is then never offered counts as mended. One that a
             higher number has put out of reach is still in the box, and of no use.
+        is_most_even: Whether it is the best of some head starts, none of which suits every seat.
     """
 
     rules: dict[str, Any]
@@ -35,6 +36,7 @@ class Change(NamedTuple):
     subject: str
     advice: str
     may_remove: bool = True
+    is_most_even: bool = False
 
 
 class Dial(NamedTuple):
@@ -170,7 +172,10 @@ def _head_starts(options: Options, scores: Array, problem: Reading) -> list[Chan
     mending = [key for key, excess in tried.items() if any(key) and excess[int(problem.of)] < 0]
     within = [key for key in mending if max(tried[key]) < -ROOM]
     best = sorted(mending, key=lambda key: max(tried[key]))
-    return [_head_start(options, scores, key) for key in dict.fromkeys(within[:1] + best[:1])]
+    return [
+        _head_start(options, scores, key)._replace(is_most_even=max(tried[key]) > 0)
+        for key in dict.fromkeys(within[:1] + best[:1])
+    ]
 
 
 def _points_dial(options: Options, scores: Array, problem: Reading) -> Dial:

@@ -1,7 +1,7 @@
 """Gathering readings into findings: one for each thing that a designer would mend."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.changes import OF_ONE_THING
@@ -18,11 +18,13 @@ class Finding:
 
     Attributes:
         names_players: Whether the game has more than one player count.
+        unclear_at: Other player counts, at which a problem is unclear.
     """
 
     readings: list[Reading]
     names_players: bool
     fix: Fix | None = None
+    unclear_at: list[int] = field(default_factory=list)
 
     @property
     def worst(self) -> Reading:
@@ -57,6 +59,8 @@ class Finding:
             telling = others[:1] if worst.allowed.ideal < 0.5 else []  # Of two, it is the rest.
             said += [f"{sentences.subject(r)} wins {figure_of(r)}." for r in telling]
             said += [worst.aside] if worst.aside else []
+            if self.unclear_at:
+                said.append(sentence("it is unclear", with_players(self.unclear_at)))
             said += [PLANNING] if worst.check == "unreached" else []
         elif worst.doubt:
             said.append(worst.doubt)
@@ -74,20 +78,17 @@ class Finding:
 
 def findings_of(readings: Iterable[Reading], *, names_players: bool) -> list[Finding]:
     """The problems and then what is unclear, the worst first. Nothing is listed as both."""
-    groups: dict[tuple[object, ...], list[Reading]] = {}
+    groups: dict[tuple[object, ...], Finding] = {}
     for reading in sorted(readings, key=lambda reading: reading.rank):
+        if reading.grade == FINE:
+            continue
         apart = reading.of if reading.check in OF_ONE_THING else None
         key = reading.check, reading.players if reading.check == "seat" else apart
-        group = groups.get(key)
-        if reading.grade != FINE and (group is None or group[0].grade == reading.grade):
-            groups.setdefault(key, []).append(reading)
-    findings = [Finding(group, names_players) for group in groups.values()]
-    return [each for each in findings if not any(_explains(other, each) for other in findings)]
-
-
-def _explains(cause: Finding, effect: Finding) -> bool:
-    """Nobody scores a card that nobody picks, and that is no second thing to mend."""
-    weak, way = cause.worst, effect.worst
-    if (weak.check, way.check) != ("weak", "unreached") or weak.grade not in (PROBLEM, way.grade):
-        return False
-    return weak.of in (way.of, way.of.partition(".")[2])
+        if key not in groups:
+            groups[key] = Finding([reading], names_players)
+        elif groups[key].worst.grade == reading.grade:
+            groups[key].readings.append(reading)
+        elif reading.check != "seat":
+            groups[key].unclear_at.append(reading.players)
+    causes = [finding.worst for finding in groups.values()]
+    return [each for each in groups.values() if not each.worst.follows_from(causes)]

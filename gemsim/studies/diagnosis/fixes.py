@@ -199,12 +199,12 @@ class Workshop:
         found = self._examiner.examine(
             job, looks=2, ways=self._ways, with_worth=False, insist=[self._worst]
         )
-        own, earlier = self._own(found), {r.key: r for r in self._found.readings}
+        own = self._own(found)
         if not own and (found.is_stalled or not self._may_remove(change)):
             return Fix(self._worst)
         is_mended = all(r.grade == FINE for r in own[:1]) and all(r.grade != PROBLEM for r in own)
-        worse = (r for r in found.readings if r not in own and _is_worse(r, earlier.get(r.key)))
-        side_effects = tuple(sorted(worse, key=lambda reading: reading.rank))
+        others = [reading for reading in found.readings if reading not in own]
+        side_effects = side_effects_among(others, self._found.readings)
         after = own[0] if own else None
         seats = found.readings if self._worst.check == "seat" else []
         past = (r for r in seats if r.check == "seat" and r.excess > 0)
@@ -223,6 +223,15 @@ def best_of(fixes: list[Fix]) -> Fix:
         fixes,
         key=lambda fix: (not fix.is_confirmed, any(e.check in harmed for e in fix.side_effects)),
     )
+
+
+def side_effects_among(now: list[Reading], before: list[Reading]) -> tuple[Reading, ...]:
+    """The readings that a change has made worse, the worst first."""
+    earlier = {reading.key: reading for reading in before}
+    worse = [reading for reading in now if _is_worse(reading, earlier.get(reading.key))]
+    causes = [*worse, *(reading for reading in before if reading.grade == PROBLEM)]
+    own = (reading for reading in worse if not reading.follows_from(causes))
+    return tuple(sorted(own, key=lambda reading: reading.rank))
 
 
 def _is_worse(now: Reading, then: Reading | None) -> bool:

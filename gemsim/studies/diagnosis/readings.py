@@ -1,6 +1,7 @@
 """One figure of a diagnosis, and its grade."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -82,6 +83,14 @@ class Reading:
     def is_apart_from(self, other: "Reading") -> bool:
         """Whether two figures differ by more than chance."""
         return self.figure.low > other.figure.high or self.figure.high < other.figure.low
+
+    def follows_from(self, others: Iterable["Reading"]) -> bool:
+        """Nobody scores a card that nobody picks, and that is no second thing to mend."""
+        names = self.of, self.of.partition(".")[2]
+        return self.check == "unreached" and any(
+            other.check == "weak" and other.of in names and other.grade in (PROBLEM, self.grade)
+            for other in others
+        )
 
     @property
     def rank(self) -> tuple[int, float]:

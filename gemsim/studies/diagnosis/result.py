@@ -9,6 +9,7 @@ import pandas as pd
 
 from gemsim.analysis.results import AS_TEXT, Result, html_cautions, html_table
 from gemsim.errors import GemsimError
+from gemsim.stats.sample_sizes import rounded_up
 from gemsim.studies.diagnosis import sentences
 from gemsim.studies.diagnosis.changes import Change
 from gemsim.studies.diagnosis.examination import GROWTH, Examination
@@ -138,8 +139,8 @@ class Diagnosis(Result):
         """The notes, and a tip that a report's reader could not use."""
         said = [*self.notes]
         if any(not topic.worst.doubt for topic in doubts_of(self)):
-            most = max(each.job.games for each in self._examinations)
-            said.append(f"For a closer look at what is unclear, use games={GROWTH * most}.")
+            more = rounded_up(GROWTH * max(each.job.games for each in self._examinations))
+            said.append(f"For a closer look at what is unclear, use games={more}.")
         return " ".join(said)
 
     def __repr__(self) -> str:

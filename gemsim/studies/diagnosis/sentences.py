@@ -192,7 +192,10 @@ def _costs(fix: Fix) -> list[str]:
 
 
 def _seat_left(fix: Fix) -> list[str]:
-    return [
-        f"{subject(reading)} then wins {figure_of(reading)}, which may still be unfair."
-        for reading in fix.left[:1]
-    ]
+    if not fix.left:
+        return []
+    seat = fix.left[0]
+    said = [f"{subject(seat)} then wins {figure_of(seat)}, which may still be unfair."]
+    if fix.change is not None and fix.change.is_most_even:
+        said.append("No head start was found that suits every seat.")
+    return said

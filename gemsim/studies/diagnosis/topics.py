@@ -78,7 +78,7 @@ class Topic:
             elif is_plain:
                 said.append(sentences.brief_remedy(fix, opening))
             else:
-                said.append(sentences.remedy(fix, opening))
+                said.append(sentences.remedy(fix, opening or ("separately" if said else "")))
         if said and is_plain:
             said.append(ALL_CONFIRMED if said[1:] else sentences.CONFIRMED)
         if vain:
