@@ -95,7 +95,6 @@ class BuiltInBot(Bot):
     """One of gemsim's own bots. Its `choose(view, rules, moves, bot)` returns a move's index."""
 
     choose: ClassVar[Callable[..., int]]
-    blind: ClassVar[bool] = False
 
     def __init__(self, *, name: str | None = None) -> None:
         self.name = self.kind if name is None else checked_name(name)
@@ -115,7 +114,6 @@ class BuiltInBot(Bot):
             return super().compiled(ruleset, players)
         settings = self._settings(ruleset, players)
         settings.address = ruleset.kernels.address(self._choose_in(ruleset), f"{self.kind} bot")
-        settings.blind = self.blind
         return settings
 
     def code_in(self, ruleset: Ruleset) -> list[Callable[..., int]]:
@@ -138,9 +136,11 @@ class BuiltInBot(Bot):
         """Text that changes whenever the bot's code, its features or its settings do."""
         if self.training is not None:
             return repr((self.parameters(), self.training.model(ruleset, players).digest))
-        if not isinstance(ruleset, CompiledRuleset):
+        functions = self.code_in(ruleset)
+        if not functions:
             return repr((self.kind, self.version, self.parameters()))
-        settings, functions = self._settings(ruleset, players), [self._choose_in(ruleset)]
+        assert isinstance(ruleset, CompiledRuleset)
+        settings = self._settings(ruleset, players)
         if settings.appraiser:
             functions.append(appraise)
             settings.appraiser = 0  # An address differs in each process.

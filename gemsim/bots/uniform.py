@@ -1,17 +1,14 @@
 """The `random` bot."""
 
+from collections.abc import Callable
+from typing import Any
+
 from gemsim.bots.base import BuiltInBot
 from gemsim.bots.plain import Policy
-from gemsim.compiled.bot_settings import BotSettings
-from gemsim.compiled.state import BaseRules, BaseState, MoveList
-from gemsim.compiled.streams import below
+from gemsim.compiled.bot_settings import AT_RANDOM
+from gemsim.compiled.ruleset import CompiledRuleset
 from gemsim.core.ruleset import Ruleset
 from gemsim.plain.ruleset import PlainRuleset
-
-
-def choose(view: BaseState, r: BaseRules, moves: MoveList, bot: BotSettings) -> int:
-    """Any move, with equal chance."""
-    return below(bot, moves.count)
 
 
 class Random(BuiltInBot):
@@ -27,8 +24,16 @@ class Random(BuiltInBot):
     """
 
     kind = "random"
-    choose = choose
-    blind = True
+
+    def compiled(self, ruleset: CompiledRuleset, players: int) -> Any:
+        """Settings that have the engine draw the move."""
+        settings = self._settings(ruleset, players)
+        settings.address = AT_RANDOM
+        return settings
+
+    def code_in(self, ruleset: Ruleset) -> list[Callable[..., int]]:
+        """Nothing."""
+        return []
 
     def seconds_per_move(self, ruleset: Ruleset) -> float:
         """About what the rules themselves cost."""

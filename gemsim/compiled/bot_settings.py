@@ -22,9 +22,8 @@ class Memory(Record):
 class BotSettings(StreamOwner):
     """A bot's settings, and its random stream."""
 
-    address: Annotated[int, "i8"]  # Of `choose(view, rules, moves, bot)`; 0 for a Python bot.
+    address: Annotated[int, "i8"]  # Of `choose(view, rules, moves, bot)`, or one of those below.
     appraiser: Annotated[int, "i8"]  # The address of `appraise`, for a bot that weighs features.
-    blind: bool  # It reads only the list of moves, so it needs no view.
     ignores_order: bool  # It only counts the hidden cards, so they need no shuffling.
     halted: bool  # Set from another thread: return at once, with any move.
     feature_count: int
@@ -42,6 +41,9 @@ class BotSettings(StreamOwner):
     trust: float
     memory: Memory  # It holds for these weights, and for one set of rules and number of seats.
 
+
+IN_PYTHON = 0  # The loop pauses for this bot's move.
+AT_RANDOM = -1  # Any move will do, so no view is made and no bot is called.
 
 HASTY = 0  # Inside a search's play-outs.
 NORMAL = 1

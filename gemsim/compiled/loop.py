@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from numpy.typing import NDArray
 
 from gemsim.compiled import hooks
-from gemsim.compiled.bot_settings import BotSettings
+from gemsim.compiled.bot_settings import IN_PYTHON, BotSettings
 from gemsim.compiled.hiding import hide
 from gemsim.compiled.primitives import overwrite
 from gemsim.compiled.records import Grid, Ints, Record
@@ -143,7 +143,7 @@ def _ask(workspace: Workspace, fixture: Fixture, bot: BotSettings) -> int:
     list_moves(workspace.state, workspace.rules, workspace.moves)
     bot.stream = fixture.streams[seat]
     move = NOTHING
-    if bot.address == 0:
+    if bot.address == IN_PYTHON:
         show(workspace, bot, False)
     else:
         move = consult(workspace, bot)

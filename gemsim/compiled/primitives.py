@@ -27,6 +27,11 @@ def trailing_zeros(number: int) -> int:
     return (number & -number).bit_length() - 1
 
 
+def bits_set(number: int) -> int:
+    """How many bits are set."""
+    return number.bit_count()
+
+
 def call_at(address: int, arguments: tuple[Any, ...]) -> int:
     """Call the compiled function at `address`, passing on any exception that it raises."""
     raise TypeError("call_at() works only in compiled code")

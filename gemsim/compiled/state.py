@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from gemsim.compiled.records import Ints, Record
+from gemsim.compiled.sets import EMPTY, first_of, rest_of, size_of
 from gemsim.compiled.streams import StreamOwner
 from gemsim.core.seat_rules import SeatRules
 from gemsim.core.status import MAX_SEATS, NOTHING
@@ -12,6 +13,7 @@ MAX_SOURCES = 16  # Kinds of score event in one game.
 MAX_CHOICES = 1024  # Legal moves in one position.
 MAX_EVENTS = 96  # Score events in one move.
 MAX_NOTES = 8  # A game's own columns in the move log.
+AT_ONCE = 6  # Moves that `offer_each` lists in one pass.
 
 
 class BaseState(StreamOwner):
@@ -53,7 +55,7 @@ class MoveList(Record):
     """The codes of the legal moves."""
 
     count: int
-    codes: Annotated[Ints, "i8", (MAX_CHOICES + 1,)]  # One spare, which `offer_if` may write.
+    codes: Annotated[Ints, "i8", (MAX_CHOICES + AT_ONCE,)]  # Listing may write past the count.
 
 
 class Log(Record):
@@ -76,8 +78,28 @@ def offer_if(moves: MoveList, code: int, legal: bool) -> None:
     """List a move if it is legal. It has no branch on `legal` for the processor to mispredict."""
     at = moves.count  # Read once, since LLVM fears that storing the code may change it.
     moves.codes[at] = code
-    moves.count = at + legal
-    if moves.count > MAX_CHOICES:
+    _set_count(moves, at + legal)
+
+
+def offer_each(moves: MoveList, members: int, codes: Ints) -> None:
+    """List the move that a `table_of` codes has for each number of a set.
+
+    A loop that ends with the set would be mispredicted, so each pass has the same length.
+    """
+    at = moves.count
+    _set_count(moves, at + size_of(members))
+    while True:
+        for ahead in range(AT_ONCE):
+            moves.codes[at + ahead] = codes[first_of(members)]
+            members = rest_of(members)
+        at += AT_ONCE
+        if members == EMPTY:
+            return
+
+
+def _set_count(moves: MoveList, count: int) -> None:
+    moves.count = count
+    if count > MAX_CHOICES:
         raise OverflowError("a position has too many legal moves")
 
 

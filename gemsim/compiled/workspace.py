@@ -5,12 +5,12 @@ Each call takes a one-element array, which is far cheaper to pass to Numba than 
 
 from collections.abc import Sequence
 
-from gemsim.compiled.bot_settings import BotSettings
+from gemsim.compiled.bot_settings import AT_RANDOM, BotSettings
 from gemsim.compiled.hiding import hide, mask
 from gemsim.compiled.primitives import call_at, overwrite
 from gemsim.compiled.records import Record
 from gemsim.compiled.state import BaseRules, BaseState, Log, MoveList
-from gemsim.compiled.streams import draw
+from gemsim.compiled.streams import below, draw
 from gemsim.compiled.turns import list_moves, play_turn, start, step
 
 
@@ -36,11 +36,13 @@ def consult(workspace: Workspace, bot: BotSettings) -> int:
     """The move from `workspace.moves` that a compiled bot chooses."""
     if workspace.moves.count == 1:
         return workspace.moves.codes[0]
+    if bot.address == AT_RANDOM:
+        return workspace.moves.codes[below(bot, workspace.moves.count)]
     view = workspace.seen
     if bot.ignores_order:
         view = workspace.state
         draw(bot)  # As `show` does, so that the bot's luck is the same either way.
-    elif not bot.blind:
+    else:
         show(workspace, bot, True)
     choice = call_at(bot.address, (view, workspace.rules, workspace.moves, bot))
     return workspace.moves.codes[choice]

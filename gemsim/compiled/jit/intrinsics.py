@@ -53,6 +53,13 @@ def _trailing_zeros(_typing: Any, _number: Any) -> Any:
     return types.int64(types.int64), emit
 
 
+def _bits_set(_typing: Any, _number: Any) -> Any:
+    def emit(_context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.ctpop(args[0])
+
+    return types.int64(types.int64), emit
+
+
 def _call_at(_typing: Any, address: Any, arguments: Any) -> Any:
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
         convention, kinds = context.call_conv, tuple(arguments)
@@ -96,6 +103,7 @@ INTRINSICS: dict[Callable[..., Any], Any] = {
     primitives.copy_of: intrinsic(_copy_of),
     primitives.overwrite: intrinsic(_overwrite),
     primitives.trailing_zeros: intrinsic(_trailing_zeros),
+    primitives.bits_set: intrinsic(_bits_set),
     primitives.call_at: intrinsic(_call_at),
     primitives.detached: intrinsic(_detached),
     primitives.is_in_record: intrinsic(_is_in_record),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gemsim.compiled.sets import just
+from gemsim.compiled.sets import just, table_of
 from gemsim.games.pavilion.layout import CENTRE, COLOUR_COUNT, FULL, PATTERNS, SPACES
 from gemsim.games.pavilion.state import Kind, encode
 
@@ -13,15 +13,12 @@ _WAYS = [
     for wilds in range(space + 1)
     for in_centre in range(2)
 ]
-LAST_WAY = just(len(_WAYS) - 1)
-# By colour and way: the move.
-CODES = np.array(
-    [
-        [encode(Kind.PLACE, colour, CENTRE if where else colour, *paid) for *paid, where in _WAYS]
-        for colour in range(COLOUR_COUNT)
-    ],
-    np.int32,
-)
+
+
+def _codes(colour: int) -> list[int]:
+    return [
+        encode(Kind.PLACE, colour, CENTRE if where else colour, *paid) for *paid, where in _WAYS
+    ]
 
 
 def _affordable(tiles: int, spare: int) -> int:
@@ -34,6 +31,8 @@ def _onto(spaces: int, star: int) -> int:
     return sum(just(at) for at, (space, _, where) in ways if where == star and spaces & just(space))
 
 
+# By colour and way: the move.
+CODES = np.array([table_of(_codes(colour)) for colour in range(COLOUR_COUNT)])
 # By the tiles of the colour and the wilds in hand, each counted up to SPACES.
 AFFORDABLE = np.array([[_affordable(t, w) for w in range(SPACES + 1)] for t in range(SPACES + 1)])
 # By the covered spaces of the colour's own star, and of the centre.

@@ -3,8 +3,17 @@
 from gemsim.compiled.hooks import FollowUp
 from gemsim.compiled.pool import Pool, conceal
 from gemsim.compiled.records import Ints
-from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
-from gemsim.compiled.state import Log, MoveList, award, award_always, next_seat, offer, offer_if
+from gemsim.compiled.sets import EMPTY, just, table_of
+from gemsim.compiled.state import (
+    Log,
+    MoveList,
+    award,
+    award_always,
+    next_seat,
+    offer,
+    offer_each,
+    offer_if,
+)
 from gemsim.compiled.streams import shuffle
 from gemsim.core.status import NOTHING, Outcome
 from gemsim.games.pavilion.layout import (
@@ -18,8 +27,9 @@ from gemsim.games.pavilion.layout import (
     SPACES,
     STAR_COUNT,
 )
-from gemsim.games.pavilion.payments import AFFORDABLE, CODES, LAST_WAY, ONTO_CENTRE, ONTO_STAR
+from gemsim.games.pavilion.payments import AFFORDABLE, CODES, ONTO_CENTRE, ONTO_STAR
 from gemsim.games.pavilion.state import (
+    MAX_PLACES,
     MIDDLE,
     Kind,
     Note,
@@ -34,7 +44,13 @@ from gemsim.games.pavilion.state import (
     wild_colour,
 )
 
-AT_ONCE = 4  # Placements listed in one pass, so that the processor can foresee the loop's end.
+TAKES = table_of(
+    [
+        encode(Kind.TAKE, colour, place, 0, 0)
+        for place in range(MAX_PLACES)
+        for colour in range(COLOUR_COUNT)
+    ]
+)
 
 
 def setup(s: State, r: Rules, log: Log) -> None:
@@ -106,16 +122,14 @@ def offer_takes(s: State, wild: int, moves: MoveList) -> None:
         takes |= (
             colours if colours == just(wild) else colours & ~just(wild)
         ) << place * COLOUR_COUNT
-    while takes != EMPTY:
-        pair, takes = first_of(takes), rest_of(takes)
-        offer(moves, encode(Kind.TAKE, pair % COLOUR_COUNT, pair // COLOUR_COUNT, 0, 0))
+    offer_each(moves, takes, TAKES)
 
 
 def colours_in(group: Ints) -> int:
     """The set of colours that a group holds."""
     colours = EMPTY
     for colour in range(COLOUR_COUNT):
-        colours |= just(colour) if group[colour] > 0 else EMPTY
+        colours += min(1, group[colour]) << colour
     return colours
 
 
@@ -123,17 +137,11 @@ def offer_placements(s: State, wild: int, moves: MoveList) -> None:
     """Each free space of a colour's star, and of the centre, with each way to pay for it."""
     seat = s.to_move
     hand, covered = s.hands[seat], s.covered[seat]
-    colours = colours_in(hand)
-    while colours != EMPTY:
-        colour, colours = first_of(colours), rest_of(colours)
-        spare = 0 if colour == wild else hand[wild]
-        ways = ONTO_STAR[covered[colour]]
-        ways |= ONTO_CENTRE[FULL if s.in_centre[seat, colour] else covered[CENTRE]]
-        ways &= AFFORDABLE[min(SPACES, hand[colour]), min(SPACES, spare)]
-        while ways != EMPTY:
-            for _ in range(AT_ONCE):
-                offer_if(moves, CODES[colour, first_of(ways | LAST_WAY)], ways != EMPTY)
-                ways = rest_of(ways)
+    onto_centre, wilds = ONTO_CENTRE[covered[CENTRE]], min(SPACES, hand[wild])
+    for colour in range(COLOUR_COUNT):
+        ways = ONTO_STAR[covered[colour]] | (EMPTY if s.in_centre[seat, colour] else onto_centre)
+        ways &= AFFORDABLE[min(SPACES, hand[colour]), 0 if colour == wild else wilds]
+        offer_each(moves, ways, CODES[colour])
 
 
 def offer_each_colour(kind: int, group: Ints, moves: MoveList) -> None:

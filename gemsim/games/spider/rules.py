@@ -8,8 +8,8 @@ import numpy as np
 from gemsim.compiled.pool import Pool, conceal
 from gemsim.compiled.primitives import blank
 from gemsim.compiled.records import Grid, Ints, Record
-from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
-from gemsim.compiled.state import BaseRules, BaseState, Log, MoveList, award, offer
+from gemsim.compiled.sets import EMPTY, first_of, just, rest_of, table_of
+from gemsim.compiled.state import BaseRules, BaseState, Log, MoveList, award, offer, offer_each
 from gemsim.compiled.streams import shuffle
 from gemsim.core.status import NOTHING, Outcome
 from gemsim.games.spider.options import SpiderOptions
@@ -20,8 +20,9 @@ SETS = 8
 CARDS = SETS * KING
 SUIT_STEP = 16  # Wider than a suit, so that cards one apart always share their suit.
 GAP = 0  # The rank that an empty column shows.
-# The columns of each pair. Looking them up is quicker than dividing.
-FIRST, SECOND = np.divmod(np.arange(COLUMNS * COLUMNS), COLUMNS)
+SOURCES_AT_ONCE = COLUMNS // 2  # A set cannot hold all hundred pairs of columns.
+# For each rank shown, all bits set from that rank up. A row fits one vector of the processor.
+FROM_RANK = np.triu(np.full((SUIT_STEP, SUIT_STEP), np.iinfo(np.uint16).max, np.uint16))
 
 
 class Kind(IntEnum):
@@ -79,7 +80,7 @@ class State(BaseState):
 class Ends(Record):
     """For each rank, the set of columns that show that rank or a lower one."""
 
-    up_to: Annotated[Ints, "i4", (KING + 2,)]
+    up_to: Annotated[Ints, "u2", (SUIT_STEP,)]
 
 
 def pack(options: SpiderOptions, r: Rules) -> None:
@@ -118,6 +119,11 @@ def encode(kind: int, count: int, source: int, target: int) -> int:
 def decode(move: int) -> tuple[int, int, int, int]:
     """The reverse of `encode`."""
     return move >> 12, move >> 8 & 15, move >> 4 & 15, move & 15
+
+
+# For each half of the sources, and each pair of a source and a target: the move without its count.
+_UNCOUNTED = [encode(Kind.MOVE, 0, *divmod(pair, COLUMNS)) for pair in range(COLUMNS * COLUMNS)]
+PAIRS = np.array([table_of(half) for half in np.reshape(_UNCOUNTED, (2, -1))])
 
 
 def setup(s: State, r: Rules, log: Log) -> None:
@@ -177,15 +183,14 @@ def offer_card_moves(s: State, r: Rules, moves: MoveList) -> None:
     """Any tail of the run that ends a column goes on a card one rank higher, or into a gap."""
     ends = blank(Ends)
     sort_ends(s, ends)
-    for half in (0, COLUMNS // 2):  # A set cannot hold all hundred pairs of columns.
+    for half in range(2):
         pairs = EMPTY
-        for at in range(COLUMNS // 2):
-            pairs |= parents(s, ends, half + at) << at * COLUMNS
-        while pairs != EMPTY:
-            pair, pairs = first_of(pairs), rest_of(pairs)
-            source, target = half + FIRST[pair], SECOND[pair]
-            count = s.end_rank[target] - s.end_rank[source]
-            offer(moves, encode(Kind.MOVE, count, source, target))
+        for at in range(SOURCES_AT_ONCE):
+            pairs |= parents(s, ends, half * SOURCES_AT_ONCE + at) << at * COLUMNS
+        offer_each(moves, pairs, PAIRS[half])
+    for at in range(moves.count):  # The two ranks decide how many cards go.
+        _, _, source, target = decode(moves.codes[at])
+        moves.codes[at] = encode(Kind.MOVE, s.end_rank[target] - s.end_rank[source], source, target)
     targets = ends.up_to[GAP]
     while targets != EMPTY:
         target, targets = first_of(targets), rest_of(targets)
@@ -196,12 +201,12 @@ def offer_card_moves(s: State, r: Rules, moves: MoveList) -> None:
 
 def sort_ends(s: State, ends: Ends) -> None:
     """Fill `ends`, which spares comparing each column with each other."""
-    for rank in range(KING + 2):
+    for rank in range(SUIT_STEP):
         ends.up_to[rank] = EMPTY
     for column in range(COLUMNS):
-        ends.up_to[s.end_rank[column]] |= just(column)
-    for rank in range(KING + 1):
-        ends.up_to[rank + 1] |= ends.up_to[rank]
+        counted = FROM_RANK[s.end_rank[column]]
+        for rank in range(SUIT_STEP):
+            ends.up_to[rank] |= counted[rank] & just(column)
 
 
 def parents(s: State, ends: Ends, source: int) -> int:

@@ -2,10 +2,8 @@
 
 from typing import Annotated, Any
 
-import numpy as np
-
 from gemsim.compiled.records import Grid, Ints, Record
-from gemsim.compiled.sets import EMPTY, just
+from gemsim.compiled.sets import EMPTY, just, size_of
 from gemsim.games.spider.bot.ledger import Ledger, Trait, enter
 from gemsim.games.spider.bot.piles import (
     FLOOR,
@@ -22,7 +20,6 @@ from gemsim.games.spider.bot.piles import (
 from gemsim.games.spider.rules import COLUMNS, KING, Rules, State
 
 START = 0  # The position on the table.
-SIZE_OF_SET = np.array([ranks.bit_count() for ranks in range(just(KING - 1))], np.uint8)
 
 
 class Tree(Record):
@@ -129,8 +126,7 @@ def count_landings(tree: Tree, at: int) -> int:
     ranks = EMPTY
     for column in range(COLUMNS):
         ranks |= just(end_rank(tree.piles, tree.tops[at, column]))
-    size: int = SIZE_OF_SET[(ranks % just(KING + 1)) >> 2]
-    return size
+    return size_of((ranks % just(KING + 1)) >> 2)
 
 
 def strands_a_gap(tree: Tree, r: Rules, at: int, new: int) -> bool:
