@@ -118,7 +118,7 @@ def head(file: Path, size: int = MAX_JSON_BYTES) -> bytes:
 
 
 @contextmanager
-def _staging(files: Mapping[Path, bytes], folder: Path) -> Iterator[dict[Path, Path]]:
+def _staging(files: Mapping[Path, bytes | bytearray], folder: Path) -> Iterator[dict[Path, Path]]:
     """Write each file under a temporary name, which is removed unless it has been renamed."""
     staged = {path: _staged_in(folder) for path in files}
     try:
@@ -140,7 +140,7 @@ def _put_in_place(staged: Mapping[Path, Path]) -> None:
             temporary.replace(path)
 
 
-def write_together(files: Mapping[Path, bytes], staging: Path) -> None:
+def write_together(files: Mapping[Path, bytes | bytearray], staging: Path) -> None:
     """Write every file to `staging` first, and only then rename each to its place, in order."""
     with _staging(files, staging) as staged:
         _put_in_place(staged)

@@ -22,7 +22,7 @@ def _checksum(content: bytes | bytearray, place: slice) -> bytes:
     return b"%08x" % zlib.crc32(view[place.stop :], zlib.crc32(view[: place.start]))
 
 
-def sealed(blank: bytes, mark: str) -> bytes:
+def sealed(blank: bytes, mark: str) -> bytearray:
     """A file that was written with `BLANKS`, with its run's mark and its checksum filled in."""
     content = bytearray(blank)
     marked, summed = _place(content, MARK), _place(content, KEY)
@@ -30,7 +30,7 @@ def sealed(blank: bytes, mark: str) -> bytes:
     assert summed is not None
     memoryview(content)[marked] = mark.encode()
     content[summed] = _checksum(content, summed)
-    return bytes(content)
+    return content
 
 
 def checked(content: bytes) -> bytes:

@@ -226,7 +226,7 @@ class Store:
             self._announced()
         return seats if found == known else with_sources(seats, known)
 
-    def _put(self, part: range, files: Mapping[str, bytes]) -> None:
+    def _put(self, part: range, files: Mapping[str, bytes | bytearray]) -> None:
         with reporting(f"write to {self.folder}"):
             for table in self.tables:
                 (self.folder / table).mkdir(exist_ok=True)

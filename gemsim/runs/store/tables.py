@@ -20,18 +20,21 @@ Columns = dict[str, Any]
 _MAY_BE_NULL = ("detail", "ending")
 _SAMPLE = 2048  # Rows that decide how a column is encoded.
 _MOST_BENDS = 0.4
+_MOST_COUNTED = 2**20  # Smaller codes are told apart by counting them, which is quickest.
+_QUICK_MOVE = 2e-7  # Seconds. Where a move takes less, writing it is most of the wait.
 
 
 def encode(job: Job, played: Played) -> dict[str, bytes]:
     """The bytes of one Parquet file for each table that the run keeps. The store seals them."""
     tables = {"games": _games(played), "seats": _seats(job, played)}
+    files = {name: _parquet(columns, set(_MAY_BE_NULL)) for name, columns in tables.items()}
     if job.log_moves:
-        tables |= {"moves": _moves(played), "events": _events(played)}
-    optional = {
-        *_MAY_BE_NULL,
-        *(name for name, labels in played.notes.items() if labels is not None),
-    }
-    return {name: _parquet(columns, optional) for name, columns in tables.items()}
+        labelled = (name for name, labels in played.notes.items() if labels is not None)
+        optional = {*_MAY_BE_NULL, *labelled}
+        hurry = job.seconds_per_game() < _QUICK_MOVE * job.ruleset.spec.typical_moves
+        files["moves"] = _parquet(_moves(played), optional, hurry=hurry)
+        files["events"] = _parquet(_events(played), optional, hurry=hurry)
+    return files
 
 
 def _numbers(values: NDArray[Any], dtype: Any = np.int32, valid: Any = None) -> Any:
@@ -87,11 +90,18 @@ def _seats(job: Job, played: Played) -> Columns:
     }
 
 
+def _distinct(codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """What `np.unique` gives: the codes that occur, and each row's place among them."""
+    if codes.max(initial=0) >= _MOST_COUNTED:
+        return np.unique(codes, return_inverse=True)
+    codes = codes.astype(np.intp)
+    occurs = np.bincount(codes) > 0
+    return np.flatnonzero(occurs), (np.cumsum(occurs, dtype=np.int32) - 1).take(codes)
+
+
 def _moves(played: Played) -> Columns:
     rows = played.moves
-    coded = _numbers(rows[MoveColumn.CODE]).dictionary_encode()
-    which = np.frombuffer(coded.indices.buffers()[1], np.int32, len(coded))
-    codes = np.frombuffer(coded.dictionary.buffers()[1], np.int32, len(coded.dictionary))
+    codes, which = _distinct(rows[MoveColumn.CODE])
     distinct = [*map(played.move_of, codes.tolist())]
     kinds = sorted({move.kind for move in distinct})
     kind_of = np.array([kinds.index(move.kind) for move in distinct], np.int32)
@@ -136,19 +146,21 @@ def _encoding(integers: Any) -> str:
     return "PLAIN" if np.count_nonzero(bends) < _MOST_BENDS * len(bends) else "DELTA_BINARY_PACKED"
 
 
-def _parquet(columns: Columns, optional: set[str]) -> bytes:
+def _parquet(columns: Columns, optional: set[str], *, hurry: bool = False) -> bytes:
+    """In a `hurry`, the columns that Parquet packs into bits are not compressed as well."""
     schema = pa.schema(
         [pa.field(name, array.type, nullable=name in optional) for name, array in columns.items()]
     )
     integers = [field.name for field in schema if pa.types.is_integer(field.type)]
+    encodings = {name: _encoding(columns[name]) for name in integers}
+    spared = {name for name in columns if hurry and encodings.get(name) != "PLAIN"}
     sink = pa.BufferOutputStream()
     with pq.ParquetWriter(
         sink,
         schema,
-        compression="zstd",
-        compression_level=1,
+        compression={name: "none" if name in spared else "zstd" for name in columns},
         use_dictionary=[name for name in columns if name not in integers],
-        column_encoding={name: _encoding(columns[name]) for name in integers},
+        column_encoding=encodings,
         write_statistics=["game_id"],
         write_page_checksum=True,
         write_batch_size=32_768,
