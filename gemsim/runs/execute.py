@@ -26,7 +26,7 @@ from gemsim.support.notebook import progress_bar, tell
 from gemsim.support.workers import WorkerError, as_finished, checked_jobs
 
 Label = TypeVar("Label")
-Finished = tuple[range, dict[str, bytes]]
+Finished = tuple[range, dict[str, bytearray]]
 
 
 @dataclass(frozen=True)
@@ -235,7 +235,7 @@ def _fill(store: Store, finished: Iterable[Finished], bar: Any) -> None:
 
 def _play_part(
     job: Job, part: range, fingerprint: str, is_first: bool, halt: Halt
-) -> tuple[range, dict[str, bytes], list[str], str]:
+) -> tuple[range, dict[str, bytearray], list[str], str]:
     """Workers return finished files as bytes, so they need no access to the run's folder."""
     if job.fingerprint() != fingerprint:
         raise GemsimError(

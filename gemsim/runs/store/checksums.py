@@ -22,9 +22,8 @@ def _checksum(content: bytes | bytearray, place: slice) -> bytes:
     return b"%08x" % zlib.crc32(view[place.stop :], zlib.crc32(view[: place.start]))
 
 
-def sealed(blank: bytes, mark: str) -> bytearray:
-    """A file that was written with `BLANKS`, with its run's mark and its checksum filled in."""
-    content = bytearray(blank)
+def sealed(content: bytearray, mark: str) -> bytearray:
+    """Fill in the run's mark and the checksum of a file that was written with `BLANKS`."""
     marked, summed = _place(content, MARK), _place(content, KEY)
     assert marked is not None
     assert summed is not None

@@ -206,13 +206,13 @@ class Store:
         """Where one part of one table lies."""
         return self.folder / table / _name(part)
 
-    def write(self, part: range, files: Mapping[str, bytes]) -> None:
+    def write(self, part: range, files: Mapping[str, bytearray]) -> None:
         """Add a part. It is staged outside the tables' folders, where no reader sees it."""
         if "sources" in self.manifest:
             files = {**files, "seats": self._with_all_sources(files["seats"])}
         self._put(part, {table: checksums.sealed(files[table], self.mark) for table in self.tables})
 
-    def _with_all_sources(self, seats: bytes) -> bytes:
+    def _with_all_sources(self, seats: bytearray) -> bytearray:
         """Sources need no declaring, yet all parts must have the same columns."""
         known, found = self.manifest["sources"], sources_in(seats)
         if not set(found) <= set(known):

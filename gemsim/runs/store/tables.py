@@ -20,21 +20,20 @@ Columns = dict[str, Any]
 _MAY_BE_NULL = ("detail", "ending")
 _SAMPLE = 2048  # Rows that decide how a column is encoded.
 _MOST_BENDS = 0.4
-_MOST_COUNTED = 2**20  # Smaller codes are told apart by counting them, which is quickest.
 _QUICK_MOVE = 2e-7  # Seconds. Where a move takes less, writing it is most of the wait.
 
 
-def encode(job: Job, played: Played) -> dict[str, bytes]:
+def encode(job: Job, played: Played) -> dict[str, bytearray]:
     """The bytes of one Parquet file for each table that the run keeps. The store seals them."""
     tables = {"games": _games(played), "seats": _seats(job, played)}
-    files = {name: _parquet(columns, set(_MAY_BE_NULL)) for name, columns in tables.items()}
     if job.log_moves:
-        labelled = (name for name, labels in played.notes.items() if labels is not None)
-        optional = {*_MAY_BE_NULL, *labelled}
-        hurry = job.seconds_per_game() < _QUICK_MOVE * job.ruleset.spec.typical_moves
-        files["moves"] = _parquet(_moves(played), optional, hurry=hurry)
-        files["events"] = _parquet(_events(played), optional, hurry=hurry)
-    return files
+        tables |= {"moves": _moves(played), "events": _events(played)}
+    optional = {
+        *_MAY_BE_NULL,
+        *(name for name, labels in played.notes.items() if labels is not None),
+    }
+    hurry = job.seconds_per_game() < _QUICK_MOVE * job.ruleset.spec.typical_moves
+    return {name: _parquet(columns, optional, hurry=hurry) for name, columns in tables.items()}
 
 
 def _numbers(values: NDArray[Any], dtype: Any = np.int32, valid: Any = None) -> Any:
@@ -55,7 +54,10 @@ def _texts(texts: Sequence[str]) -> Any:
 
 
 def _names(indexes: NDArray[Any], names: Sequence[str], *, optional: bool = False) -> Any:
-    indices = _numbers(indexes, valid=indexes != NOTHING if optional else None)
+    return _looked_up(_numbers(indexes, valid=indexes != NOTHING if optional else None), names)
+
+
+def _looked_up(indices: Any, names: Sequence[str]) -> Any:
     return pa.DictionaryArray.from_arrays(indices, _texts(names), safe=False)
 
 
@@ -90,18 +92,12 @@ def _seats(job: Job, played: Played) -> Columns:
     }
 
 
-def _distinct(codes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """What `np.unique` gives: the codes that occur, and each row's place among them."""
-    if codes.max(initial=0) >= _MOST_COUNTED:
-        return np.unique(codes, return_inverse=True)
-    codes = codes.astype(np.intp)
-    occurs = np.bincount(codes) > 0
-    return np.flatnonzero(occurs), (np.cumsum(occurs, dtype=np.int32) - 1).take(codes)
-
-
 def _moves(played: Played) -> Columns:
+    from pyarrow.compute import take  # Slow to import, and only a move log needs it.
+
     rows = played.moves
-    codes, which = _distinct(rows[MoveColumn.CODE])
+    coded = _numbers(rows[MoveColumn.CODE]).dictionary_encode()
+    codes = np.frombuffer(coded.dictionary.buffers()[1], np.int32, len(coded.dictionary))
     distinct = [*map(played.move_of, codes.tolist())]
     kinds = sorted({move.kind for move in distinct})
     kind_of = np.array([kinds.index(move.kind) for move in distinct], np.int32)
@@ -110,8 +106,8 @@ def _moves(played: Played) -> Columns:
         "ply": _numbers(rows[MoveColumn.PLY]),
         "round": _numbers(rows[MoveColumn.ROUND]),
         "seat": _numbers(rows[MoveColumn.SEAT]),
-        "kind": _names(kind_of.take(which), kinds),
-        "move": _names(which, [*map(text_in, distinct)]),
+        "kind": _looked_up(take(_numbers(kind_of), coded.indices, boundscheck=False), kinds),
+        "move": _looked_up(coded.indices, [*map(text_in, distinct)]),
         "choices": _numbers(rows[MoveColumn.CHOICES]),
         "points": _numbers(rows[MoveColumn.POINTS]),
         "score": _numbers(rows[MoveColumn.SCORE]),
@@ -146,7 +142,7 @@ def _encoding(integers: Any) -> str:
     return "PLAIN" if np.count_nonzero(bends) < _MOST_BENDS * len(bends) else "DELTA_BINARY_PACKED"
 
 
-def _parquet(columns: Columns, optional: set[str], *, hurry: bool = False) -> bytes:
+def _parquet(columns: Columns, optional: set[str], *, hurry: bool = False) -> bytearray:
     """In a `hurry`, the columns that Parquet packs into bits are not compressed as well."""
     schema = pa.schema(
         [pa.field(name, array.type, nullable=name in optional) for name, array in columns.items()]
@@ -168,16 +164,16 @@ def _parquet(columns: Columns, optional: set[str], *, hurry: bool = False) -> by
     ) as writer:
         writer.write_table(pa.Table.from_arrays(list(columns.values()), schema=schema))
         writer.add_key_value_metadata(checksums.BLANKS)
-    return bytes(sink.getvalue())
+    return bytearray(sink.getvalue())
 
 
-def sources_in(seats: bytes) -> list[str]:
+def sources_in(seats: bytearray) -> list[str]:
     """The sources that have a column in a part of the `seats` table."""
     names = pq.read_schema(pa.BufferReader(seats)).names
     return [name.removeprefix("points_") for name in names if name.startswith("points_")]
 
 
-def with_sources(seats: bytes, sources: Sequence[str]) -> bytes:
+def with_sources(seats: bytes | bytearray, sources: Sequence[str]) -> bytearray:
     """A part of the `seats` table with a column for each of these sources, in their order."""
     table = pq.ParquetFile(pa.BufferReader(seats)).read(use_threads=False)
     found = {name: table[name].combine_chunks() for name in table.column_names}

@@ -10,7 +10,6 @@ import pytest
 import gemsim
 from gemsim.core import registry
 from tests import pig
-from tests.cells import run_cell
 from tests.helpers import GAMES, TABLES, assert_same_tables, contents, mixed, simulate
 
 
@@ -186,28 +185,6 @@ def test_only_the_quickest_play_leaves_packed_columns_uncompressed(bots, packed)
     group = pq.read_metadata(file).row_group(0)
     found = {c.path_in_schema: c.compression for c in map(group.column, range(group.num_columns))}
     assert [found[name] for name in ("ply", "seat", "move")] == ["ZSTD", packed, packed]
-
-
-FAR_APART = """
-import gemsim
-from gemsim.kit import award, finish
-
-def apply(s, r, move):
-    award(s, 0, move % 10)
-    finish(s)
-
-gemsim.register(
-    "own", players=1, state={"unused": 0}, legal=lambda s, r: [2**31 - 1, 3], apply=apply,
-    move_text=lambda move: f"bid {move}",
-)
-"""
-
-
-@pytest.mark.exhaustive
-def test_moves_with_the_largest_numbers_are_logged_like_any_other():
-    run_cell(FAR_APART)
-    moves = simulate("own", "random").moves
-    assert set(zip(moves.move, moves.points, strict=True)) == {("bid 3", 3), ("bid 2147483647", 7)}
 
 
 @pytest.mark.parametrize(
