@@ -245,7 +245,7 @@ class Store:
         except MemoryError:
             raise
         except (OSError, ValueError, pa.ArrowException) as error:
-            cause = " ".join(str(error).split()).rstrip(".")
+            cause = " ".join(filter(str.isprintable, str(error).split())).rstrip(".:")
             raise PartError(f"The run's part {file} is damaged: {cause}. {CURE}") from None
 
     def outline(self, table: str, part: range) -> Any:

@@ -171,6 +171,16 @@ def test_a_missing_or_damaged_part_is_named(tmp_path):
         _ = run.events
 
 
+def test_a_damaged_footer_gives_a_message_that_can_be_printed(tmp_path):
+    simulate("gems", "random", out=tmp_path)
+    (file,) = (tmp_path / "moves").iterdir()
+    for first in range(16):
+        file.write_bytes(b"PAR1" + bytes([0x10 | first]) + (1).to_bytes(4, "little") + b"PAR1")
+        with pytest.raises(gemsim.GemsimError, match="is damaged") as caught:
+            _ = gemsim.load(tmp_path).moves
+        assert str(caught.value).isprintable()
+
+
 def test_parts_are_zstd_parquet_with_plain_strings():
     run = simulate("gems", "random")
     (file,) = (run.path / "moves").iterdir()
