@@ -20,7 +20,7 @@ Columns = dict[str, Any]
 _MAY_BE_NULL = ("detail", "ending")
 _SAMPLE = 2048  # Rows that decide how a column is encoded.
 _MOST_BENDS = 0.4
-_QUICK_MOVE = 2e-7  # Seconds. Where a move takes less, writing it is most of the wait.
+_QUICK_MOVE = 2e-7  # Seconds. Where a move takes less, writing it is much of the wait.
 
 
 def encode(job: Job, played: Played) -> dict[str, bytearray]:

@@ -7,7 +7,17 @@ from gemsim.compiled.records import Ints, Record
 from gemsim.compiled.sets import EMPTY, first_of, just, rest_of
 from gemsim.games.spider.bot.piles import FLOOR, MAX_POSITIONS, UNSEEN, end_rank, head_rank
 from gemsim.games.spider.bot.positions import START, Tree, assess, branch, plant, strands_a_gap
-from gemsim.games.spider.rules import COLUMNS, GAP, KING, Kind, Rules, State, decode, encode
+from gemsim.games.spider.rules import (
+    COLUMNS,
+    GAP,
+    KING,
+    SOURCES_AT_ONCE,
+    Kind,
+    Rules,
+    State,
+    decode,
+    encode,
+)
 
 MAX_BRANCHES = COLUMNS * (COLUMNS + 1)  # Each column to each other, and two ways into a gap.
 ALL_COLUMNS = just(COLUMNS) - 1
@@ -72,9 +82,9 @@ def list_branches(tree: Tree, r: Rules, at: int, branches: Branches) -> None:
     for rank in range(UNSEEN):
         up_to[rank + 1] |= up_to[rank]
     branches.count = 0
-    for half in range(0, COLUMNS, COLUMNS // 2):  # A set cannot hold all hundred pairs of columns.
+    for half in range(0, COLUMNS, SOURCES_AT_ONCE):
         pairs = EMPTY
-        for offset in range(COLUMNS // 2):
+        for offset in range(SOURCES_AT_ONCE):
             pile = tree.tops[at, half + offset]
             lowest = end_rank(piles, pile)
             pairs |= (up_to[lowest + piles.length[pile]] & ~up_to[lowest]) << offset * COLUMNS
